@@ -1,0 +1,1 @@
+"""The simulation. It knows no clock, socket or file."""
