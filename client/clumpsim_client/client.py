@@ -1,0 +1,195 @@
+"""An async client: commands with replies, and a mirror of the world."""
+
+import asyncio
+import itertools
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from websockets.asyncio import client as websocket
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from clumpsim_client import wire
+from clumpsim_client.mirror import Frame, Mirror
+from clumpsim_client.tokens import TOKEN_VARIABLE, local_token
+from clumpsim_client.wire import Message, ProtocolError, View
+
+DEFAULT_URL = f"ws://{wire.DEFAULT_HOST}:{wire.DEFAULT_PORT}"
+EVERYTHING = View()
+_MESSAGE_BYTES_MAX = 2**26
+_WELCOME_SECONDS = 60  # a server takes its port first, and may then have to compile
+_SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
+
+
+@dataclass(frozen=True)
+class Reply:
+    ok: bool
+    tick: int
+    message: str
+    data: Message
+    revision: int = 0
+
+
+def parse_address(text: str) -> tuple[str, str | None]:
+    """The socket's URL and the token, if any, from a URL, a browser link, HOST:PORT or a port."""
+    text = text.strip()
+    if text.isdecimal():
+        text = f"{wire.DEFAULT_HOST}:{text}"
+    try:
+        parts = urlsplit(text if "://" in text else f"ws://{text}")
+        bare = parts.port is None and "://" not in text
+        if parts.scheme not in _SCHEMES or not parts.hostname:
+            raise ValueError
+        parts.hostname.encode("idna")
+    except ValueError:
+        shown = text.partition("#")[0]
+        raise ProtocolError(f"{shown} is no address such as {DEFAULT_URL}", "address") from None
+    host = f"{parts.netloc}:{wire.DEFAULT_PORT}" if bare else parts.netloc
+    token = unquote(parts.fragment.removeprefix("token="))
+    return f"{_SCHEMES[parts.scheme]}://{host}{parts.path.rstrip('/')}", token or None
+
+
+class _Connect(websocket.connect):
+    def process_redirect(self, exc: Exception) -> Exception | str:
+        return exc  # a token goes to the host that the user named and to no other
+
+
+@asynccontextmanager
+async def connect(
+    address: str = DEFAULT_URL,
+    *,
+    token: str | None = None,
+    view: View | None = EVERYTHING,
+    on_frame: Callable[[Frame], None] | None = None,
+) -> AsyncIterator["Client"]:
+    """A client whose mirror holds the first frame. With `view=None` it only sends commands.
+
+    Raises ConnectionError if the server is out of reach, and ProtocolError if it refuses.
+    """
+    url, linked_token = parse_address(address)
+    try:
+        socket = await _Connect(
+            url,
+            proxy=None,
+            compression=None,
+            max_size=_MESSAGE_BYTES_MAX,
+            open_timeout=_WELCOME_SECONDS,
+            close_timeout=1,
+        )
+    except (OSError, WebSocketException) as error:
+        cause = "is `clumpsim serve` running?" if isinstance(error, ConnectionError) else error
+        raise ConnectionError(f"cannot reach {url}: {cause or 'it does not answer'}") from error
+    async with socket:
+        token = token or linked_token or os.environ.get(TOKEN_VARIABLE, "").strip()
+        token = token or local_token(socket.local_address[0], *socket.remote_address[:2])
+        client = Client(socket, await _greet(socket, token, view), on_frame)
+        reading = asyncio.create_task(client._read())
+        try:
+            if view is not None:
+                await client.until(lambda: client.frames > 0)
+            yield client
+        finally:
+            await socket.close()
+            await reading
+
+
+async def _greet(
+    socket: websocket.ClientConnection, token: str | None, view: View | None
+) -> Message:
+    hello = {"type": "hello", "protocol": wire.PROTOCOL, "token": token}
+    try:
+        await socket.send(wire.pack(hello | {"view": view and view.to_wire()}))
+        answer = wire.unpack(await asyncio.wait_for(socket.recv(), _WELCOME_SECONDS))
+    except (ConnectionClosed, TimeoutError) as error:
+        raise ConnectionError("the server did not answer the greeting") from error
+    if answer["type"] != "welcome":
+        raise ProtocolError(answer.get("message", "no clumpsim server"), answer.get("code", ""))
+    return answer
+
+
+class Client:
+    """Made by `connect`. It reads in the background for as long as the connection lasts."""
+
+    def __init__(
+        self,
+        socket: websocket.ClientConnection,
+        welcome: Message,
+        on_frame: Callable[[Frame], None] | None,
+    ) -> None:
+        self.socket = socket
+        self.welcome = welcome
+        self.mirror = Mirror(welcome)
+        self.frames = 0
+        self.bytes_received = 0
+        self._on_frame = on_frame
+        self._pieces: list[Message] = []
+        self._numbers = itertools.count(1)
+        self._replies: dict[int, Reply] = {}
+        self._news = asyncio.Event()
+        self._ending: Exception | None = None
+
+    async def command(self, line: str) -> Reply:
+        number = next(self._numbers)
+        await self._send({"type": "command", "id": number, "text": line})
+        await self.until(lambda: number in self._replies)
+        return self._replies.pop(number)
+
+    async def look(self, view: View) -> None:
+        """Changes the view. The frames that follow carry only the difference."""
+        await self._send({"type": "view", "view": view.to_wire()})
+
+    async def catch_up(self, reply: Reply) -> None:
+        """Waits until the mirror shows all that the world held when it gave this reply."""
+        status = self.mirror.status
+        await self.until(lambda: status["revision"] >= reply.revision and not status["loading"])
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Waits for the message that makes the condition true. Raises if the connection ends."""
+        while not condition():
+            if self._ending is not None:
+                raise self._ending
+            self._news.clear()
+            await self._news.wait()
+
+    async def _send(self, message: Message) -> None:
+        data = wire.pack(message)
+        if len(data) > wire.REQUEST_BYTES_MAX:
+            raise ProtocolError(f"a message may have {wire.REQUEST_BYTES_MAX:,} bytes at most")
+        with suppress(ConnectionClosed):  # the reader tells those who wait, with the cause
+            await self.socket.send(data)
+
+    async def _read(self) -> None:
+        try:
+            while True:
+                data = await self.socket.recv()
+                self.bytes_received += len(data)
+                await self._receive(wire.unpack(data))
+                self._news.set()
+        except ConnectionClosed:
+            self._ending = ConnectionError("the server closed the connection")
+        except Exception as error:  # a refusal, or a fault in `on_frame`: for those who wait
+            self._ending = error
+        self._news.set()
+
+    async def _receive(self, message: Message) -> None:
+        match message["type"]:
+            case "error":
+                raise ProtocolError(message["message"], message["code"])
+            case "reply":
+                fields = {key: message[key] for key in Reply.__annotations__}
+                self._replies[message["id"]] = Reply(**fields)
+            case "frame":
+                self._pieces.append(message)
+                if not message.get("more"):
+                    await self._finish_frame()
+
+    async def _finish_frame(self) -> None:
+        frame = self.mirror.apply(self._pieces)
+        self._pieces = []
+        self.frames += 1
+        if self._on_frame is not None:
+            self._on_frame(frame)
+        if self.frames % (wire.FRAMES_IN_FLIGHT // 2) == 0:
+            await self._send({"type": "ack", "frames": self.frames})
