@@ -1,0 +1,84 @@
+"""What a block state means to items, worked out from its name, properties and shape."""
+
+import itertools
+from functools import cache, cached_property
+
+from clumpsim.gamedata.blocks import block_of, parse_state, properties_of, shape_of
+from tests.reference.arithmetic import minus, single
+from tests.reference.geometry import FACINGS, Box, X, Y, Z, axis_of
+
+FRICTIONS = {"ice": 0.98, "packed_ice": 0.98, "frosted_ice": 0.98, "blue_ice": 0.989}
+FRICTIONS["slime_block"] = 0.8
+SLOTS = {"hopper": 5, "dropper": 9, "dispenser": 9, "crafter": 9, "barrel": 27}
+
+
+class Block:
+    def __init__(self, state):
+        self.state = state
+        self.name = block_of(state).name.removeprefix("minecraft:")
+        self.properties = properties_of(state)
+        self.boxes = [Box(box[:3], box[3:]) for box in shape_of(state)]
+        self.full_cube = self.boxes == [Box((0, 0, 0), (1, 1, 1))]
+        self.friction = single(FRICTIONS.get(self.name, 0.6))
+        self.facing = FACINGS.get(self.properties.get("facing"))
+
+        self.fluid, level = None, 0
+        if self.name in ("water", "lava"):
+            self.fluid, level = self.name, int(self.properties["level"])
+        elif self.name == "bubble_column" or self.properties.get("waterlogged") == "true":
+            self.fluid = "water"
+        self.source = self.fluid is not None and level == 0
+        self.falling = level >= 8
+        self.amount = 8 if self.falling else 8 - level
+        self.own_height = single(self.amount / 9)
+
+    @cached_property
+    def solid(self):
+        if self.name.endswith(("_sign", "_pressure_plate", "_fence_gate")):
+            return True
+        if not self.boxes:
+            return False
+        low = [min(box.low[axis] for box in self.boxes) for axis in (X, Y, Z)]
+        high = [max(box.high[axis] for box in self.boxes) for axis in (X, Y, Z)]
+        sides = minus(high, low)
+        return sides[Y] >= 1 or sum(sides) / 3 >= 0.729
+
+    @cached_property
+    def stops_fluid(self):
+        return (
+            self.solid
+            or "waterlogged" in self.properties
+            or self.name.endswith("_door")
+            or self.name in ("ladder", "sugar_cane", "bubble_column")
+        )
+
+    @cached_property
+    def slots(self):
+        if self.name.endswith(("chest", "shulker_box")) and self.name != "ender_chest":
+            return 27
+        return SLOTS.get(self.name, 0)
+
+    def has_full_face(self, direction):
+        """Whether a grid of points just inside that face all lie in the shape."""
+        axis = axis_of(direction)
+        grid = [[(step + 0.5) / 32 for step in range(32)]] * 3
+        grid[axis] = [0.999 if direction[axis] > 0 else 0.001]
+        return _covers(self, tuple(map(tuple, grid)))
+
+
+@cache
+def _covers(block, grid):
+    return all(
+        any(box.overlaps(Box(point, point)) for box in block.boxes)
+        for point in itertools.product(*grid)
+    )
+
+
+@cache
+def numbered(state):
+    return Block(state)
+
+
+@cache
+def named(text):
+    return numbered(parse_state(text))

@@ -1,0 +1,129 @@
+"""How fluids spread and drain, harden, and turn into bubble columns."""
+
+from typing import NamedTuple
+
+from tests.reference.arithmetic import plus
+from tests.reference.blocks import named
+from tests.reference.geometry import CLOCKWISE, DOWN, EAST, NORTH, SOUTH, UP, WEST, Y, opposite
+from tests.reference.terrain import HEIGHTS
+
+
+class Fluid(NamedTuple):
+    name: str
+    delay: int
+    drop_off: int
+    slope_search: int
+    makes_sources: bool
+
+
+FLUIDS = {"water": Fluid("water", 5, 1, 4, True), "lava": Fluid("lava", 30, 2, 2, False)}
+COLUMNS = {"soul_sand": "bubble_column[drag=false]", "magma_block": "bubble_column[drag=true]"}
+COLUMN_DELAY = 20
+NOTIFIED = ((0, 0, 0), WEST, EAST, DOWN, UP, NORTH, SOUTH)
+
+
+class Spreading:
+    def __init__(self, world):
+        self.world, self.terrain = world, world.terrain
+        # Each maps a cell to the tick at which it is due, in booking order.
+        self.column_ticks, self.fluid_ticks = {}, {}
+
+    def notify(self, changed):
+        for cell in (plus(changed, direction) for direction in NOTIFIED):
+            block = self.terrain[cell]
+            if block.fluid == "lava" and self._meets_water(cell):
+                self.world.set_block(cell, named("obsidian" if block.source else "cobblestone"))
+            elif block.fluid:
+                self.fluid_ticks.setdefault(cell, self.world.now + FLUIDS[block.fluid].delay)
+                if self._column_for(cell) is not block:
+                    self.column_ticks.setdefault(cell, self.world.now + COLUMN_DELAY)
+
+    def tick(self):
+        for booked, run in ((self.column_ticks, self._form_column), (self.fluid_ticks, self._flow)):
+            for cell in [cell for cell, due in booked.items() if due == self.world.now]:
+                del booked[cell]
+                run(cell)
+
+    def _meets_water(self, cell):
+        return any(self.terrain[plus(cell, side)].fluid == "water" for side in (UP, *CLOCKWISE))
+
+    def _column_for(self, cell):
+        block, below = self.terrain[cell], self.terrain[plus(cell, DOWN)]
+        if block is not named("water") and block.name != "bubble_column":
+            return block
+        return below if below.name == "bubble_column" else named(COLUMNS.get(below.name, "water"))
+
+    def _form_column(self, cell):
+        while (column := self._column_for(cell)) is not self.terrain[cell]:
+            self.world.set_block(cell, column)
+            cell = plus(cell, UP)
+
+    def _flow(self, cell):
+        block = self.terrain[cell]
+        if block.fluid is None:
+            return
+        fluid = FLUIDS[block.fluid]
+        if not block.source:
+            self.world.set_block(cell, self._settled(cell, fluid))
+            block = self.terrain[cell]
+            if block.fluid is None:
+                return
+        below = plus(cell, DOWN)
+        if self._is_open(below) and self.terrain[below].fluid != fluid.name:
+            self.world.set_block(below, self._settled(below, fluid))
+            sideways = sum(side.source for side in self._same_beside(cell, fluid)) >= 3
+        else:
+            sideways = block.source or not self._is_hole(below, fluid)
+        if sideways and block.amount > fluid.drop_off:
+            self._flow_sideways(cell, fluid)
+
+    def _flow_sideways(self, cell, fluid):
+        steps = {
+            plus(cell, side): self._steps_to_hole(plus(cell, side), side, fluid, 0)
+            for side in (NORTH, SOUTH, WEST, EAST)
+            if self._is_passable(plus(cell, side), fluid)
+        }
+        filled = {
+            target: self._settled(target, fluid)
+            for target, count in steps.items()
+            if count == min(steps.values()) and self.terrain[target].fluid != fluid.name
+        }
+        for target, block in filled.items():
+            self.world.set_block(target, block)
+
+    def _steps_to_hole(self, cell, heading, fluid, taken):
+        if self._is_hole(plus(cell, DOWN), fluid):
+            return taken
+        onward = (
+            self._steps_to_hole(plus(cell, side), side, fluid, taken + 1)
+            for side in CLOCKWISE
+            if taken < fluid.slope_search
+            and side != opposite(heading)
+            and self._is_passable(plus(cell, side), fluid)
+        )
+        return min(onward, default=float("inf"))
+
+    def _settled(self, cell, fluid):
+        """The state that its surroundings give to a cell."""
+        beside, below = self._same_beside(cell, fluid), self.terrain[plus(cell, DOWN)]
+        held_up = below.solid or (below.source and below.fluid == fluid.name)
+        if fluid.makes_sources and held_up and sum(side.source for side in beside) >= 2:
+            return named(fluid.name)
+        if self.terrain[plus(cell, UP)].fluid == fluid.name:
+            return named(f"{fluid.name}[level=8]")
+        amount = max((side.amount for side in beside), default=0) - fluid.drop_off
+        return named(f"{fluid.name}[level={8 - amount}]" if amount > 0 else "air")
+
+    def _same_beside(self, cell, fluid):
+        beside = (self.terrain[plus(cell, side)] for side in CLOCKWISE)
+        return [block for block in beside if block.fluid == fluid.name]
+
+    def _is_open(self, cell):
+        return cell[Y] in HEIGHTS and not self.terrain[cell].stops_fluid
+
+    def _is_hole(self, cell, fluid):
+        return self._is_open(cell) or self.terrain[cell].fluid == fluid.name
+
+    def _is_passable(self, cell, fluid):
+        block = self.terrain[cell]
+        return self._is_open(cell) and not (block.source and block.fluid == fluid.name)

@@ -1,0 +1,31 @@
+"""Blocks by cell."""
+
+from tests.reference.arithmetic import plus
+from tests.reference.blocks import named
+from tests.reference.geometry import DOWN, Box, cell_of, cells_between
+
+BORDER = 30_000_000
+HEIGHTS = range(-64, 320)
+FLOOR_Y = 63
+
+
+class Terrain:
+    def __init__(self, floor):
+        self.floor = named(floor or "air")
+        self.placed = {}
+
+    def __getitem__(self, cell):
+        if cell in self.placed:
+            return self.placed[cell]
+        x, y, z = cell
+        if not (-BORDER <= x < BORDER and -BORDER <= z < BORDER):
+            return named("clumpsim:edge")
+        return self.floor if y == FLOOR_Y else named("air")
+
+    def shapes(self, region):
+        """Each (cell, box) that overlaps the region. A shape may stick out of its cell."""
+        margin = Box(plus(region.low, DOWN), region.high).grown((0.25, 0.25, 0.25))
+        for cell in cells_between(cell_of(margin.low), cell_of(margin.high)):
+            for box in self[cell].boxes:
+                if box.moved(cell).overlaps(region):
+                    yield cell, box.moved(cell)
