@@ -1,0 +1,91 @@
+"""The `clumpsim` program.
+
+A subcommand is a module here with `HELP`, `add_arguments(parser)` and `main(arguments)`. All are
+imported for `--help`, so each keeps its heavy imports inside `main`.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+from typing import NoReturn
+
+from clumpsim.errors import InputError, suggestion
+from clumpsim_client.text import plain
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # An item's name must not crash a terminal whose encoding cannot show it.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except InputError as error:
+        return _refuse(str(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # As in `| head`. Python flushes once more on leaving, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        return _refuse("out of memory; try a world with fewer items or blocks")
+    return status
+
+
+def log(text: str) -> None:
+    """Writes a line to standard error. Users' text in it stays text."""
+    print(plain(text), file=sys.stderr, flush=True)
+
+
+def _refuse(cause: str) -> int:
+    log(f"clumpsim: {cause}")
+    return BAD_INPUT
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(plain(message))
+
+
+def _subcommands() -> dict[str, ModuleType]:
+    names = (module.name for module in pkgutil.iter_modules(__path__))
+    modules = {name: importlib.import_module(f"{__name__}.{name}") for name in names}
+    return {name: module for name, module in modules.items() if hasattr(module, "HELP")}
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    parser = _Parser(
+        prog="clumpsim",
+        description="A wind tunnel for Minecraft's dropped items.",
+        epilog="Exit status: 0 done; 1 an expectation, step or sent command failed; 2 bad input.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    choices = parser.add_subparsers(title="commands", dest="subcommand", metavar="COMMAND")
+    subcommands = _subcommands()
+    for name, module in subcommands.items():
+        module.add_arguments(choices.add_parser(name, help=module.HELP, description=module.HELP))
+    if argv and argv[0] not in subcommands and (hint := suggestion(argv[0], subcommands)):
+        parser.error(f"unknown command {argv[0]}{hint}")
+    arguments = parser.parse_args(argv)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"clumpsim {version('clumpsim')}")
+        return 0
+    if arguments.subcommand is None:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    return int(subcommands[arguments.subcommand].main(arguments))

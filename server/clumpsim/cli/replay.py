@@ -1,0 +1,162 @@
+"""`clumpsim replay`: run a source as fast as possible and check its expectations."""
+
+import argparse
+import csv
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, TextIO
+
+from clumpsim.cli import log
+from clumpsim.cli.options import add_world_options, load_scenario
+from clumpsim.errors import InputError
+from clumpsim_client.text import plain
+
+if TYPE_CHECKING:
+    from clumpsim.scenario import Run
+
+HELP = "Run a scenario as fast as possible, check its expectations and print a summary."
+
+_SLICE_SECONDS = 0.1
+_SLICES_MIN = 100
+_LEDGER_COLUMNS = ("spawned", "despawned", "destroyed", "held", "stored")
+_DUMP_KEYS = ("id", "item", "count", "pos", "motion", "age", "pickup_delay", "target", "on_ground")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_world_options(parser, source_required=True)
+    parser.add_argument("--json", action="store_true", help="print the summary as JSON")
+    parser.add_argument(
+        "--dump", metavar="FILE", type=Path, help="write the final entities as JSON Lines"
+    )
+    parser.add_argument("--trace", metavar="FILE", type=Path, help="write CSV, a row a tick")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    scenario = load_scenario(arguments)
+    _check_outputs(arguments)
+
+    from clumpsim.kernels import warm_up
+    from clumpsim.scenario import Run
+
+    warm_up(log)
+    started = perf_counter()
+    run = Run(scenario, on_message=log)
+    with ExitStack() as stack:
+        advance: Callable[[int], None] = run.advance
+        if arguments.trace:
+            file = stack.enter_context(arguments.trace.open("w", encoding="utf-8", newline=""))
+            advance = _tracing(run, file)
+        _play(run, advance, stack.enter_context(_progress_bar(scenario.ticks)))
+    seconds = perf_counter() - started
+    if arguments.dump:
+        _dump(run, arguments.dump)
+    print(_as_json(run) if arguments.json else plain(_as_text(run, seconds)))
+    return 1 if run.failures else 0
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    """Refuses before the run what would fail after it, or destroy a scenario."""
+    from clumpsim.scenario.files import FORMATS
+
+    taken = {"the source": arguments.source}
+    for option, path in (("--dump", arguments.dump), ("--trace", arguments.trace)):
+        if path is None:
+            continue
+        for owner, other in taken.items():
+            both_exist = path.exists() and other.exists()
+            if path.samefile(other) if both_exist else path.absolute() == other.absolute():
+                raise InputError(f"{option} {path} would overwrite {owner}")
+        if path.suffix.lower() in FORMATS:
+            raise InputError(f"{option} {path}: that ending is for sources; use .jsonl or .csv")
+        if path.is_dir():
+            raise InputError(f"{option} {path} is a folder; name a file")
+        if not path.parent.is_dir():
+            raise InputError(f"{option} {path}: there is no folder {path.parent}")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"{option} {path}: no permission to write there")
+        taken[f"the file of {option}"] = path.resolve()
+
+
+def _play(run: "Run", advance: Callable[[int], None], show: Callable[[int], None]) -> None:
+    """Advances in slices: long enough to skip idle stretches, short enough to show progress."""
+    end, size = run.scenario.ticks, 1
+    while run.world.now < end:
+        started = perf_counter()
+        advance(min(size, end - run.world.now))
+        quick = perf_counter() - started < _SLICE_SECONDS
+        size = max(1, min(size * 2, end // _SLICES_MIN) if quick else size // 2)
+        show(run.world.now)
+
+
+@contextmanager
+def _progress_bar(ticks: int) -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda tick: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = ("tick", MofNCompleteColumn(), BarColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("", total=ticks)
+        yield lambda tick: progress.update(task, completed=tick)
+
+
+def _tracing(run: "Run", file: TextIO) -> Callable[[int], None]:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(("tick", "entities", "items", "awake", "merges", "ms", *_LEDGER_COLUMNS))
+
+    def advance(ticks: int) -> None:
+        for _ in range(ticks):
+            before = run.tick_seconds
+            run.advance()
+            ms = f"{(run.tick_seconds - before) * 1000:.4f}"
+            summary = run.world.summary(digest=False)
+            counts = (summary["entities"], summary["items"], run.world.awake, summary["merges"])
+            ledger = (summary["ledger"][column] for column in _LEDGER_COLUMNS)
+            writer.writerow((summary["tick"], *counts, ms, *ledger))
+
+    return advance
+
+
+def _dump(run: "Run", path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for record in run.world.records():
+            row = {key: record[key] for key in _DUMP_KEYS}
+            if record["components"]:
+                row["components"] = record["components"]
+            file.write(json.dumps(row) + "\n")
+
+
+def _as_json(run: "Run") -> str:
+    extras = {"notes": run.notes, "not_checked": run.unchecked()}
+    return json.dumps(run.summary() | {key: value for key, value in extras.items() if value})
+
+
+def _as_text(run: "Run", seconds: float) -> str:
+    from clumpsim.commands.model import counted
+    from clumpsim.commands.reports import describe_summary
+    from clumpsim.scenario import describe_failure
+
+    scenario = run.scenario
+    lines = [
+        f"{scenario.name}: {counted(scenario.ticks, 'tick')} in {seconds:.2f} s, "
+        f"seed {scenario.seed}",
+        describe_summary(run.summary()),
+        *(f"FAILED at {describe_failure(failure)}" for failure in run.failures),
+        *(
+            "not checked: {figure} at tick {tick}, line {line}".format(**one)
+            for one in run.unchecked()
+        ),
+    ]
+    if run.steps_failed:
+        lines.append(f"{counted(run.steps_failed, 'command')} failed")
+    if scenario.expectations:
+        total = counted(len(scenario.expectations), "expectation")
+        lines.append(f"{run.expectations_met} of {total} met")
+    return "\n".join(lines)

@@ -1,0 +1,135 @@
+"""Placing blocks, and what containers hold when they are placed."""
+
+import re
+from dataclasses import dataclass
+
+from clumpsim.commands import Command, Context, Reader, Reply, command, fields
+from clumpsim.commands.model import counted, spell_place
+from clumpsim.commands.reader import NAME
+from clumpsim.commands.stacks import read_stack
+from clumpsim.gamedata.blocks import block_of, find_block, parse_state, properties_of
+from clumpsim.gamedata.items import Kind
+from clumpsim.gamedata.traits import traits
+from clumpsim.snbt import Tag, TextError
+
+Contents = dict[int, tuple[Kind, int]]
+
+_SET_MODES = ("replace", "keep", "destroy", "strict")
+_SHAPE_MODES = ("hollow", "outline")
+_STATES = re.compile(r"\[[^\]{]*\]?")
+_CONTAINER_KEYS = (
+    *("Items", "LootTable", "LootTableSeed", "TransferCooldown", "CustomName", "Lock", "lock"),
+    *("components", "id", "x", "y", "z", "keepPacked"),
+    *("crafting_ticks_remaining", "disabled_slots", "triggered"),
+)
+# Keys that would change where items go, so that passing over them would give a wrong result.
+_UNSIMULATED = ("LootTable", "disabled_slots")
+
+
+@dataclass(frozen=True)
+class _Placement:
+    state: int
+    contents: Contents | None
+    remark: str = ""
+
+
+@command(
+    {
+        "setblock X Y Z BLOCK[STATES]{SNBT} [MODE]": (
+            "Places a block. MODE is replace, keep, destroy or strict"
+        )
+    }
+)
+def setblock(reader: Reader) -> Command:
+    place, block = reader.cell(), _read_placement(reader)
+    mode = "replace" if reader.at_end else reader.choice(_SET_MODES)
+
+    def run(context: Context) -> Reply:
+        cell = place.cell(context)
+        changed = context.world.set_block(cell, block.state, contents=block.contents, mode=mode)
+        verb = "Changed" if changed else "Did not change"
+        return Reply(f"{verb} the block at {spell_place(cell)}{block.remark}", {"changed": changed})
+
+    return Command("world", run)
+
+
+@command(
+    {
+        "fill X Y Z X Y Z BLOCK [MODE]": "Fills a box. MODE as in setblock, or hollow or outline",
+        "fill X Y Z X Y Z BLOCK replace FILTER [MODE]": "Fills only where the block is FILTER",
+    }
+)
+def fill(reader: Reader) -> Command:
+    corner, opposite, block = reader.cell(), reader.cell(), _read_placement(reader)
+    mode = "replace" if reader.at_end else reader.choice(_SET_MODES + _SHAPE_MODES)
+    only = None
+    if mode == "replace" and not reader.at_end:
+        only = _read_filter(reader)
+        if not reader.at_end:
+            mode = reader.choice(("destroy", "strict", *_SHAPE_MODES))
+
+    def run(context: Context) -> Reply:
+        corners = corner.cell(context), opposite.cell(context)
+        changed = context.world.fill(
+            *corners, block.state, mode=mode, only=only, contents=block.contents
+        )
+        return Reply(f"Changed {counted(changed, 'block')}{block.remark}", {"changed": changed})
+
+    return Command("world", run)
+
+
+def _read_state(reader: Reader) -> tuple[int, str]:
+    """A block's state, and the text of the properties that were given."""
+    name = reader.word("a block", NAME)
+    if name.startswith("#"):
+        raise reader.error("block tags are not known here; name one block")
+    find_block(name)
+    listed = reader.word("states", _STATES) if reader.touches("[") else ""
+    return parse_state(name + listed), listed
+
+
+def _read_filter(reader: Reader) -> list[int]:
+    """All states of a block that have the properties given."""
+    state, listed = _read_state(reader)
+    given = re.findall(r"(\w+)\W*=", listed.lower())
+    wanted = {key: value for key, value in properties_of(state).items() if key in given}
+    return [
+        other for other in block_of(state).states if wanted.items() <= properties_of(other).items()
+    ]
+
+
+def _read_placement(reader: Reader) -> _Placement:
+    state, _ = _read_state(reader)
+    if reader.peek() != "{":
+        return _Placement(state, None)
+    tag, name, slots = reader.value(), block_of(state).name, int(traits()["slots"][state])
+    data = fields.entries(tag, name, _CONTAINER_KEYS if slots else None)
+    for key in _UNSIMULATED:
+        if key in data and data[key].value:
+            raise TextError(f"{key} is not simulated; leave it out", data[key].key_offset)
+    stacks = fields.elements(data["Items"], "Items") if "Items" in data else []
+    if stacks and not slots:
+        raise TextError(f"{name} holds no items here", data["Items"].key_offset)
+    cooldown = data.get("TransferCooldown")
+    waits = cooldown is not None and fields.whole(cooldown, "TransferCooldown", -1, 2**31 - 1) > 0
+    remark = "; a new hopper's cooldown is 0, whatever its TransferCooldown" if waits else ""
+    return _Placement(state, _read_contents(stacks, slots) or None, remark)
+
+
+def _read_contents(stacks: list[Tag], slots: int) -> Contents:
+    contents: Contents = {}
+    for tag in stacks:
+        kind, count = read_stack(tag, "a stack of Items", ("Slot",))
+        if count > kind.stack_size:
+            cause = f"a slot holds at most {kind.stack_size} of {kind.item}, not {count}"
+            raise TextError(cause, tag.offset)
+        if len(contents) == slots:
+            raise TextError(f"this container has only {slots} slots", tag.offset)
+        if "Slot" in tag.value:
+            slot = fields.whole(tag.value["Slot"], "Slot", 0, slots - 1)
+        else:
+            slot = min(set(range(slots)) - contents.keys())
+        if slot in contents:
+            raise TextError(f"slot {slot} is given twice", tag.offset)
+        contents[slot] = kind, count
+    return contents

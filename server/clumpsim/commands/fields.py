@@ -1,0 +1,46 @@
+"""Checked access to SNBT values. Each error points at the value or key at fault."""
+
+from collections.abc import Collection
+
+from clumpsim.errors import suggestion
+from clumpsim.snbt import Tag, TextError, canonical
+
+
+def mismatch(tag: Tag, what: str, wanted: str) -> TextError:
+    return TextError(f"{what} must be {wanted}, not {canonical(tag)[:40]}", tag.offset)
+
+
+def entries(tag: Tag, what: str, known: Collection[str] | None = None) -> dict[str, Tag]:
+    if tag.type != "compound":
+        raise mismatch(tag, what, "a compound in { }")
+    found: dict[str, Tag] = tag.value
+    for key, value in found.items():
+        if known is not None and key not in known:
+            same_letters = [name for name in known if name.lower() == key.lower()]
+            hint = f"; did you mean {same_letters[0]}?" if same_letters else suggestion(key, known)
+            raise TextError(f"unknown key {key[:100]} in {what}{hint}", value.key_offset)
+    return found
+
+
+def elements(tag: Tag, what: str) -> list[Tag]:
+    if not isinstance(tag.value, list):
+        raise mismatch(tag, what, "a list in [ ]")
+    return tag.value
+
+
+def whole(tag: Tag, what: str, low: int, high: int) -> int:
+    if not tag.is_number or not low <= tag.value <= high or tag.value != int(tag.value):
+        raise mismatch(tag, what, f"a whole number from {low} to {high}")
+    return int(tag.value)
+
+
+def flag(tag: Tag, what: str) -> bool:
+    if not tag.is_number:
+        raise mismatch(tag, what, "true or false")
+    return bool(tag.value)
+
+
+def text(tag: Tag, what: str) -> str:
+    if tag.type != "string":
+        raise mismatch(tag, what, "text in quotes")
+    return str(tag.value)

@@ -1,0 +1,60 @@
+"""Droppers and hopper counters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from clumpsim.commands import Command, Context, Reader, Reply, command
+from clumpsim.commands.model import counted, spell_place
+
+COLOURS = (
+    *("white", "orange", "magenta", "light_blue", "yellow", "lime", "pink", "gray"),
+    *("light_gray", "cyan", "purple", "blue", "brown", "green", "red", "black"),
+)
+
+
+@command({"dropper X Y Z": "Fires a dropper or dispenser once"})
+def dropper(reader: Reader) -> Command:
+    place = reader.cell()
+
+    def fire(context: Context) -> Reply:
+        cell = place.cell(context)
+        fired = context.world.fire_dropper(cell)
+        outcome = "fired" if fired else "had nothing that it could move"
+        return Reply(f"The dropper at {spell_place(cell)} {outcome}", {"fired": fired})
+
+    return Command("world", fire)
+
+
+@command(
+    {
+        "counter [COLOUR]": "Shows the totals and items an hour of one hopper counter, or of all",
+        "counter [COLOUR] reset": "Starts one counter, or all, again from zero",
+    }
+)
+def counter(reader: Reader) -> Command:
+    word = None if reader.at_end else reader.choice((*COLOURS, "reset"))
+    colour = None if word == "reset" else word
+
+    def show(context: Context) -> Reply:
+        counters = context.world.counters.read()
+        chosen = {name: counters[name] for name in counters if colour in (None, name)}
+        nothing = f"Nothing counted yet; a hopper that faces {colour or 'any'} wool counts items"
+        return Reply("\n".join(describe_counters(chosen)) or nothing, {"counters": chosen})
+
+    def reset(context: Context) -> Reply:
+        context.world.counters.reset(colour)
+        return Reply(f"Reset the {colour} counter" if colour else "Reset all counters")
+
+    if word == "reset" or (not reader.at_end and reader.choice(("reset",))):
+        return Command("world", reset)
+    return Command("query", show)
+
+
+def describe_counters(counters: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    lines = []
+    for colour, figures in counters.items():
+        total = counted(figures["items"], "item")
+        lines.append(f"{colour} counter: {total}, {figures['per_hour']:,.0f} an hour")
+        for item, count in figures["by_item"].items():
+            lines.append(f"  {item.removeprefix('minecraft:')}: {count:,}")
+    return lines

@@ -1,0 +1,60 @@
+"""A parsed command, what it runs in, and what it answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from clumpsim.engine.world import World
+
+Position = tuple[float, float, float]
+Cell = tuple[int, int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    message: str
+    data: dict[str, Any] = field(default_factory=dict)  # only what JSON can hold
+
+
+class Context(NamedTuple):
+    world: "World"
+    origin: Position  # where ~ and ^ start from
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """A `tick` command. The world has no clock, so a server carries it out."""
+
+    action: Literal["freeze", "unfreeze", "step", "sprint", "rate", "query", "stop"]
+    amount: int | float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """Parsed once, without a world; executed any number of times."""
+
+    category: Literal["world", "query", "pace"]
+    action: Callable[[Context], Reply] = field(compare=False, repr=False)
+    pace: Pace | None = None
+    sets_rule: str | None = None
+    name: str = ""  # `name` and `text` are filled in by the registry
+    text: str = ""
+
+    def execute(self, world: "World") -> Reply:
+        """Raises InputError if the command fails, having changed nothing."""
+        return self.action(Context(world, world.spawn))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from clumpsim.commands.registry import parse
+
+        return parse, (self.text,)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """Such as `1 item` or `2,000 items`."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def spell_place(place: Position | Cell) -> str:
+    return " ".join(f"{part:.12g}" for part in place)

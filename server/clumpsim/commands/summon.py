@@ -1,0 +1,143 @@
+"""Making items: one at a time, or in bulk."""
+
+import re
+import struct
+import uuid
+from dataclasses import replace
+from typing import Any
+
+from clumpsim.commands import Command, Context, Reader, Reply, command, fields
+from clumpsim.commands.coordinates import ordered
+from clumpsim.commands.model import Position, counted, spell_place
+from clumpsim.commands.reader import NAME
+from clumpsim.commands.stacks import read_stack
+from clumpsim.gamedata import full_name
+from clumpsim.limits import COUNT_MAX, ENTITIES_MAX, MOTION_MAX
+from clumpsim.snbt import Tag, TextError
+
+SHORT_MIN, SHORT_MAX = -32768, 32767
+# Each key's argument of `World.summon`, and a number's range.
+NUMBERS = {
+    "Age": ("age", SHORT_MIN, COUNT_MAX),
+    "PickupDelay": ("pickup_delay", SHORT_MIN, SHORT_MAX),
+    "Health": ("health", 1, SHORT_MAX),
+    "Fire": ("fire", SHORT_MIN, SHORT_MAX),
+}
+FLAGS = {"NoGravity": "no_gravity", "Invulnerable": "invulnerable", "OnGround": "on_ground"}
+# What the game writes for an item, though none of it bears on motion, merging or pickup.
+_HARMLESS = (
+    *("Air", "CustomName", "CustomNameVisible", "FallDistance", "Glowing", "HasVisualFire"),
+    *("PortalCooldown", "Pos", "Rotation", "Silent", "Thrower", "TicksFrozen", "UUID"),
+    *("data", "fall_distance", "id", "WorldUUIDLeast", "WorldUUIDMost"),
+)
+_SERVER_KEYS = ("Paper.", "Bukkit", "Spigot.", "Purpur.")
+_KNOWN = ("Item", "Motion", "Owner", "Tags", *NUMBERS, *FLAGS, *_HARMLESS)
+_EXAMPLE = '{Item:{id:"stone",count:1}}'
+
+
+@command({"summon item X Y Z {SNBT}": "Makes one item entity"})
+def summon(reader: Reader) -> Command:
+    entity = reader.word("item")
+    if full_name(entity) != "minecraft:item":
+        raise reader.error(f"expected item, the only entity here: summon item ~ ~ ~ {_EXAMPLE}")
+    place = reader.position()
+    tag = reader.compound(f"the item's data, such as {_EXAMPLE}")
+    own = {key: value for key, value in tag.value.items() if not key.startswith(_SERVER_KEYS)}
+    data = fields.entries(Tag("compound", own), "an item entity", _KNOWN)
+    if "Item" not in data:
+        raise TextError(f"an item entity needs an Item, as in {_EXAMPLE}", tag.offset)
+    kind, count = read_stack(data["Item"], "Item")
+    if "Owner" in data:
+        kind = replace(kind, target=_read_owner(data["Owner"]))
+    options = _read_options(data)
+    label = f"{kind.display_name} x{count}"
+
+    def run(context: Context) -> Reply:
+        entity_id = context.world.summon(kind, place.position(context), count=count, **options)
+        return Reply(f"Summoned {label} with id {entity_id}", {"id": entity_id})
+
+    return Command("world", run)
+
+
+def _read_options(data: dict[str, Tag]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for key, tag in data.items():
+        if key in NUMBERS:
+            name, low, high = NUMBERS[key]
+            options[name] = fields.whole(tag, key, low, high)
+        elif key in FLAGS:
+            options[FLAGS[key]] = fields.flag(tag, key)
+        elif key == "Motion":
+            options["motion"] = _read_motion(tag)
+        elif key == "Tags":
+            options["tags"] = [fields.text(word, "a tag") for word in fields.elements(tag, key)]
+    if options.get("fire", 0) < 0:  # how the game writes "not burning"
+        options["fire"] = 0
+    return options
+
+
+def _read_motion(tag: Tag) -> Position:
+    parts = fields.elements(tag, "Motion")
+    if len(parts) != 3:
+        raise fields.mismatch(tag, "Motion", "three numbers")
+    for part in parts:
+        if not part.is_number or abs(part.value) > MOTION_MAX:
+            raise fields.mismatch(part, "Motion", f"from -{MOTION_MAX:g} to {MOTION_MAX:g}")
+    x, y, z = (float(part.value) for part in parts)
+    return x, y, z
+
+
+def _read_owner(tag: Tag) -> str:
+    """A player's name, or a UUID in its one usual spelling."""
+    if tag.type == "string" and re.fullmatch(r"[A-Za-z0-9_]{1,16}", tag.value):
+        return str(tag.value)
+    try:
+        if isinstance(tag.value, list):
+            return str(uuid.UUID(bytes=struct.pack(">4i", *tag.plain())))
+        return str(uuid.UUID(str(tag.value)))
+    except (ValueError, struct.error):
+        raise fields.mismatch(tag, "Owner", "a player's name or a UUID") from None
+
+
+@command(
+    {
+        "scatter ITEM[,ITEM...] N X Y Z X Y Z [count=C] [speed=S]": (
+            "Makes N entities of C items at random in a box, moving sideways at S blocks a tick"
+        )
+    }
+)
+def scatter(reader: Reader) -> Command:
+    kinds = [reader.item()]
+    while reader.symbol(","):
+        kinds.append(reader.item())
+    entities = reader.integer("the number of entities", 1, ENTITIES_MAX)
+    corner, opposite = reader.position(centred=False), reader.position(centred=False)
+    count, speed = _read_scatter_options(reader)
+
+    def run(context: Context) -> Reply:
+        low, high = ordered(corner.position(context), opposite.position(context))
+        first_id = context.world.next_id
+        context.world.scatter(kinds, entities, low, high, count=count, speed=speed)
+        return Reply(
+            f"Scattered {counted(entities * count, 'item')} as "
+            f"{counted(entities, 'entity', 'entities')} "
+            f"from {spell_place(low)} to {spell_place(high)}",
+            {"entities": entities, "items": entities * count, "first_id": first_id},
+        )
+
+    return Command("world", run)
+
+
+def _read_scatter_options(reader: Reader) -> tuple[int, float]:
+    count, speed, seen = 1, 0.0, set()
+    while not reader.at_end:
+        option = reader.choice(("count", "speed"), NAME)
+        if option in seen:
+            raise reader.error(f"{option} is given twice")
+        seen.add(option)
+        reader.expect("=")
+        if option == "count":
+            count = reader.integer("count", 1, COUNT_MAX)
+        else:
+            speed = reader.number("speed", 0, MOTION_MAX)
+    return count, speed

@@ -1,0 +1,105 @@
+"""A checked scenario. It is self-contained and can be pickled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from clumpsim.commands import Command
+from clumpsim.commands.model import Position
+from clumpsim.gamedata.items import Kind
+from clumpsim.rules import Value, find_rule
+
+DEFAULT_TICKS = 6000
+SEED_MIN, SEED_MAX = -(2**63), 2**63 - 1
+
+Format = Literal["toml", "mcfunction"]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    commands: tuple[tuple[int, Command], ...]  # each with its line
+    at: int = 0
+    every: int | None = None
+    until: int | None = None
+
+    def next_after(self, tick: int) -> int | None:
+        """When it runs again, having run at `tick`."""
+        if self.every is None or (self.until is not None and tick + self.every > self.until):
+            return None
+        return tick + self.every
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    line: int
+    kind: Kind
+    per_hour: float
+    low: Position
+    high: Position
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    line: int
+    at: int | None  # None: at the end of a scenario that gives no ticks
+    path: tuple[str, ...]  # the keys that lead to its figure in the summary
+    wanted: float | str | dict[str, float]  # a dict has min, max or both
+
+    @property
+    def figure(self) -> str:
+        return ".".join(self.path).removeprefix("ledger.")
+
+    def find(self, summary: Mapping[str, Any]) -> Any:
+        found: Any = summary
+        for key in self.path:
+            if key not in found:  # a counter that has seen nothing
+                return 0
+            found = found[key]
+        return found
+
+    def accepts(self, found: Any) -> bool:
+        if isinstance(self.wanted, dict):
+            return bool(self.wanted.get("min", found) <= found <= self.wanted.get("max", found))
+        return bool(found == self.wanted)
+
+    def describe_wanted(self) -> str:
+        if not isinstance(self.wanted, dict):
+            return str(self.wanted)
+        bounds = {"min": "at least", "max": "at most"}
+        return " and ".join(f"{bounds[key]} {value}" for key, value in self.wanted.items())
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str  # for messages only
+    format: Format
+    text: str = field(repr=False)
+    seed: int = 0
+    ticks: int = DEFAULT_TICKS
+    world: Mapping[str, Any] = field(default_factory=dict)  # keyword arguments of `World`
+    rules: Mapping[str, Value] = field(default_factory=dict)
+    pinned: frozenset[str] = frozenset()  # rules that no command may change
+    steps: tuple[Step, ...] = ()
+    drops: tuple[Drop, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+
+    def override(
+        self,
+        *,
+        seed: int | None = None,
+        ticks: int | None = None,
+        rules: Mapping[str, object] | None = None,
+    ) -> "Scenario":
+        """This scenario under the command line's options. The rules given are pinned."""
+        pins = {
+            find_rule(name).name: find_rule(name).check(value)
+            for name, value in (rules or {}).items()
+        }
+        return replace(
+            self,
+            seed=self.seed if seed is None else seed,
+            ticks=self.ticks if ticks is None else ticks,
+            rules={**self.rules, **pins},
+            pinned=self.pinned.union(pins),
+        )

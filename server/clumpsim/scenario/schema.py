@@ -1,0 +1,170 @@
+"""The keys of a scenario file."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clumpsim.commands import Reader
+from clumpsim.commands.coordinates import ordered
+from clumpsim.commands.hoppers import COLOURS
+from clumpsim.errors import InputError, suggestion
+from clumpsim.gamedata.blocks import parse_state
+from clumpsim.gamedata.items import item_id
+from clumpsim.limits import BORDER, COUNT_MAX
+from clumpsim.rules import Value, find_rule
+from clumpsim.scenario.document import Node
+from clumpsim.scenario.functions import read_commands
+from clumpsim.scenario.model import (
+    DEFAULT_TICKS,
+    SEED_MAX,
+    SEED_MIN,
+    Drop,
+    Expectation,
+    Scenario,
+    Step,
+)
+
+_WORLD_KINDS = ("flat", "void", "island")
+_FIGURES = ("entities", "items", "merges", "tick")
+_LEDGER = ("spawned", "despawned", "destroyed", "held", "stored")
+_FIGURE_MAX = 2**63
+
+Figures = Iterator[tuple[tuple[str, ...], Node]]
+
+
+def read_scenario(text: str, name: str) -> Scenario:
+    top = Node.parse(text, name).table(
+        ("seed", "ticks", "world", "rules", "step", "drop", "expect")
+    )
+
+    def each(key: str) -> list[Node]:
+        return top[key].elements() if key in top else []
+
+    ticks = top["ticks"].ticks() if "ticks" in top else None
+    return Scenario(
+        name,
+        "toml",
+        text,
+        seed=top["seed"].whole(SEED_MIN, SEED_MAX) if "seed" in top else 0,
+        ticks=DEFAULT_TICKS if ticks is None else ticks,
+        world=_read_world(top["world"]) if "world" in top else {},
+        rules=_read_rules(top["rules"]) if "rules" in top else {},
+        steps=tuple(map(_read_step, each("step"))),
+        drops=tuple(map(_read_drop, each("drop"))),
+        expectations=tuple(one for node in each("expect") for one in _read_expect(node, ticks)),
+    )
+
+
+def _read_world(node: Node) -> dict[str, Any]:
+    keys = node.table(("kind", "floor", "size", "spawn"))
+    kind = keys["kind"].text().strip().lower() if "kind" in keys else "flat"
+    if kind not in _WORLD_KINDS:
+        hint = suggestion(kind, _WORLD_KINDS)
+        raise keys["kind"].error(f"kind is flat, void or island, not {kind[:40]}{hint}")
+    for key, owner in (("floor", "flat"), ("size", "island")):
+        if key in keys and kind != owner:
+            raise keys[key].error(f'{key} is for kind = "{owner}", and this world is {kind}')
+    world: dict[str, Any] = {"kind": kind}
+    if "floor" in keys:
+        world["floor"] = keys["floor"].text()
+        with keys["floor"].blamed():
+            parse_state(world["floor"])
+    if "size" in keys:
+        world["size"] = keys["size"].whole(1, BORDER)
+    if "spawn" in keys:
+        world["spawn"] = tuple(keys["spawn"].numbers(3, BORDER))
+    return world
+
+
+def _read_rules(node: Node) -> dict[str, Value]:
+    rules: dict[str, Value] = {}
+    for name, child in node.table().items():
+        with child.blamed():
+            rule = find_rule(name)
+            if rule.name in rules:
+                raise InputError(f"{rule.name} is given twice")
+            rules[rule.name] = rule.check(child.value)
+    return rules
+
+
+def _read_step(node: Node) -> Step:
+    keys = node.table(("at", "every", "until", "run"), required=("run",))
+    at = keys["at"].ticks() if "at" in keys else 0
+    every = keys["every"].ticks(low=1) if "every" in keys else None
+    if "until" in keys and every is None:
+        raise keys["until"].error("until needs every, the ticks between repeats")
+    until = keys["until"].ticks(low=at) if "until" in keys else None
+    commands = tuple(
+        command
+        for element in keys["run"].elements()
+        for command in read_commands(element.text(), node.file, element.line)
+    )
+    return Step(commands, at, every, until)
+
+
+def _read_drop(node: Node) -> Drop:
+    required = ("item", "per_hour", "box")
+    keys = node.table((*required, "count"), required)
+    reader = Reader(keys["item"].text())
+    with keys["item"].blamed():
+        kind = reader.item()
+        if not reader.at_end:
+            raise InputError("item names one item, such as rotten_flesh")
+    x0, y0, z0, x1, y1, z1 = keys["box"].numbers(6, BORDER)
+    low, high = ordered((x0, y0, z0), (x1, y1, z1))
+    count = keys["count"].whole(1, COUNT_MAX) if "count" in keys else 1
+    return Drop(node.line, kind, keys["per_hour"].number(0, _FIGURE_MAX), low, high, count)
+
+
+def _read_expect(node: Node, ticks: int | None) -> list[Expectation]:
+    keys = node.table(("at", *_FIGURES, *_LEDGER, "digest", "ledger", "counters"))
+    at = keys["at"].ticks() if "at" in keys else ticks
+    end = DEFAULT_TICKS if ticks is None else ticks
+    if at is not None and at > end:
+        raise keys["at"].error(f"at = {at} is beyond the last tick, {end}; raise ticks")
+    expectations = [
+        Expectation(figure.line, at, path, _read_wanted(figure)) for path, figure in _figures(keys)
+    ]
+    if not expectations:
+        raise node.error("expect names no figure, such as entities = 1")
+    return expectations
+
+
+def _figures(keys: dict[str, Node]) -> Figures:
+    for key, node in keys.items():
+        if key in _LEDGER:
+            yield ("ledger", key), node
+        elif key == "ledger":
+            yield from _figures(node.table(_LEDGER))
+        elif key == "counters":
+            for colour, counter in node.table(COLOURS).items():
+                yield from _counter_figures(("counters", colour), counter)
+        elif key != "at":
+            yield (key,), node
+
+
+def _counter_figures(path: tuple[str, ...], counter: Node) -> Figures:
+    if not isinstance(counter.value, dict):
+        raise counter.error(f"name a figure of the counter, as in {'.'.join(path)}.items")
+    for key, node in counter.table(("items", "per_hour", "by_item")).items():
+        if key != "by_item":
+            yield (*path, key), node
+            continue
+        for name, count in node.table().items():
+            with count.blamed():
+                item = item_id(name)
+            yield (*path, key, item), count
+
+
+def _read_wanted(node: Node) -> float | str | dict[str, float]:
+    if node.key == "digest":
+        return node.text().strip().lower()
+    if type(node.value) in (int, float):
+        return node.number(0, _FIGURE_MAX)
+    if not isinstance(node.value, dict) or not node.value:
+        raise node.mismatch("a number, or a range such as {min = 1, max = 5}")
+    bounds = {
+        key: bound.number(0, _FIGURE_MAX) for key, bound in node.table(("min", "max")).items()
+    }
+    if bounds.get("min", 0) > bounds.get("max", _FIGURE_MAX):
+        raise node.error("min is above max, so nothing could meet this")
+    return bounds
