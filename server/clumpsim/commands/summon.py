@@ -1,13 +1,11 @@
 """Making items: one at a time, or in bulk."""
 
-import re
-import struct
-import uuid
 from dataclasses import replace
 from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command, fields
 from clumpsim.commands.coordinates import ordered
+from clumpsim.commands.entity_data import FLAGS, NUMBERS, read_number, read_owner, read_tags
 from clumpsim.commands.model import Position, counted, spell_place
 from clumpsim.commands.reader import NAME
 from clumpsim.commands.stacks import read_stack
@@ -15,15 +13,6 @@ from clumpsim.gamedata import full_name
 from clumpsim.limits import COUNT_MAX, ENTITIES_MAX, MOTION_MAX
 from clumpsim.snbt import Tag, TextError
 
-SHORT_MIN, SHORT_MAX = -32768, 32767
-# Each key's argument of `World.summon`, and a number's range.
-NUMBERS = {
-    "Age": ("age", SHORT_MIN, COUNT_MAX),
-    "PickupDelay": ("pickup_delay", SHORT_MIN, SHORT_MAX),
-    "Health": ("health", 1, SHORT_MAX),
-    "Fire": ("fire", SHORT_MIN, SHORT_MAX),
-}
-FLAGS = {"NoGravity": "no_gravity", "Invulnerable": "invulnerable", "OnGround": "on_ground"}
 # What the game writes for an item, though none of it bears on motion, merging or pickup.
 _HARMLESS = (
     *("Air", "CustomName", "CustomNameVisible", "FallDistance", "Glowing", "HasVisualFire"),
@@ -48,7 +37,7 @@ def summon(reader: Reader) -> Command:
         raise TextError(f"an item entity needs an Item, as in {_EXAMPLE}", tag.offset)
     kind, count = read_stack(data["Item"], "Item")
     if "Owner" in data:
-        kind = replace(kind, target=_read_owner(data["Owner"]))
+        kind = replace(kind, target=read_owner(data["Owner"]))
     options = _read_options(data)
     label = f"{kind.display_name} x{count}"
 
@@ -63,16 +52,13 @@ def _read_options(data: dict[str, Tag]) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, tag in data.items():
         if key in NUMBERS:
-            name, low, high = NUMBERS[key]
-            options[name] = fields.whole(tag, key, low, high)
+            options[NUMBERS[key][0]] = read_number(key, tag)
         elif key in FLAGS:
             options[FLAGS[key]] = fields.flag(tag, key)
         elif key == "Motion":
             options["motion"] = _read_motion(tag)
         elif key == "Tags":
-            options["tags"] = [fields.text(word, "a tag") for word in fields.elements(tag, key)]
-    if options.get("fire", 0) < 0:  # how the game writes "not burning"
-        options["fire"] = 0
+            options["tags"] = read_tags(tag)
     return options
 
 
@@ -85,18 +71,6 @@ def _read_motion(tag: Tag) -> Position:
             raise fields.mismatch(part, "Motion", f"from -{MOTION_MAX:g} to {MOTION_MAX:g}")
     x, y, z = (float(part.value) for part in parts)
     return x, y, z
-
-
-def _read_owner(tag: Tag) -> str:
-    """A player's name, or a UUID in its one usual spelling."""
-    if tag.type == "string" and re.fullmatch(r"[A-Za-z0-9_]{1,16}", tag.value):
-        return str(tag.value)
-    try:
-        if isinstance(tag.value, list):
-            return str(uuid.UUID(bytes=struct.pack(">4i", *tag.plain())))
-        return str(uuid.UUID(str(tag.value)))
-    except (ValueError, struct.error):
-        raise fields.mismatch(tag, "Owner", "a player's name or a UUID") from None
 
 
 @command(

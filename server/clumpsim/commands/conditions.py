@@ -1,0 +1,110 @@
+"""What a selector can ask of an item. Each condition tests whole columns at once."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clumpsim.commands import fields
+from clumpsim.commands.entity_data import FLAGS, NUMBERS, read_number, read_owner, read_tags
+from clumpsim.commands.stacks import (
+    OLD_TAG,
+    STACK_KEYS,
+    named_components,
+    read_count,
+    read_item_id,
+    write_stack,
+)
+from clumpsim.gamedata.items import Kind
+from clumpsim.snbt import Tag
+
+if TYPE_CHECKING:
+    from clumpsim.engine.world import World
+
+Rows = NDArray[Any]
+Mask = NDArray[np.bool_]
+Condition = Callable[["World", Rows], Mask]
+
+
+def constant(value: bool) -> Condition:
+    return lambda world, rows: np.full(len(rows), value)
+
+
+def negation(condition: Condition) -> Condition:
+    return lambda world, rows: ~condition(world, rows)
+
+
+def all_of(conditions: list[Condition]) -> Condition:
+    def test(world: "World", rows: Rows) -> Mask:
+        mask = np.ones(len(rows), bool)
+        for condition in conditions:
+            mask &= condition(world, rows)
+        return mask
+
+    return test
+
+
+def kind_is(test: Callable[[Kind], bool]) -> Condition:
+    return lambda world, rows: _where(rows["kind"], lambda number: test(world.kinds[number]))
+
+
+def tags_are(test: Callable[[frozenset[str]], bool]) -> Condition:
+    return lambda world, rows: _where(rows["tags"], lambda number: test(world.tag_sets[number]))
+
+
+def has_data(pattern: Tag) -> Condition:
+    """The condition of `nbt={...}`: the entity's data holds all of the pattern."""
+    data = fields.entries(pattern, "nbt", ("Item", "Owner", "Tags", *NUMBERS, *FLAGS))
+    return all_of([_has_entry(key, tag) for key, tag in data.items()])
+
+
+def _has_entry(key: str, tag: Tag) -> Condition:
+    if key in NUMBERS:
+        return _column_is(NUMBERS[key][0], read_number(key, tag))
+    if key in FLAGS:
+        return _column_is(FLAGS[key], fields.flag(tag, key))
+    if key == "Owner":
+        owner = read_owner(tag)
+        return kind_is(lambda kind: kind.target == owner)
+    if key == "Tags":
+        wanted = frozenset(read_tags(tag))
+        return tags_are(lambda tags: wanted <= tags if wanted else not tags)
+    return _has_stack(fields.entries(tag, key, STACK_KEYS))
+
+
+def _has_stack(stack: dict[str, Tag]) -> Condition:
+    wanted = {OLD_TAG: stack[OLD_TAG]} if OLD_TAG in stack else {}
+    if "id" in stack:
+        wanted["id"] = Tag("string", read_item_id(stack["id"]))
+    if "components" in stack:
+        components = fields.entries(stack["components"], "components")
+        wanted["components"] = Tag("compound", named_components(components.items()))
+
+    def matches(kind: Kind) -> bool:
+        components = kind.components if wanted.keys() - {"id"} else ""  # reading them is costly
+        found = write_stack(kind.item, components, 1)
+        return _holds(Tag("compound", found), Tag("compound", wanted))
+
+    count = read_count(stack)
+    return all_of([kind_is(matches), *([_column_is("count", count)] if count else [])])
+
+
+def _holds(found: Tag, pattern: Tag) -> bool:
+    if found.type == pattern.type == "compound":
+        return all(
+            key in found.value and _holds(found.value[key], tag)
+            for key, tag in pattern.value.items()
+        )
+    if found.type == pattern.type == "list" and pattern.value:
+        return all(any(_holds(one, tag) for one in found.value) for tag in pattern.value)
+    return found == pattern
+
+
+def _column_is(name: str, value: int) -> Condition:
+    return lambda world, rows: np.asarray(rows[name] == value)
+
+
+def _where(numbers: Rows, test: Callable[[int], bool]) -> Mask:
+    """Tests each distinct number once."""
+    return np.isin(numbers, [number for number in np.unique(numbers).tolist() if test(number)])

@@ -1,0 +1,99 @@
+"""Showing an entity's or a block's data."""
+
+import re
+from typing import Any
+
+from clumpsim import snbt
+from clumpsim.commands import Command, Context, Reader, Reply, command
+from clumpsim.commands.entity_data import write_entity
+from clumpsim.commands.model import spell_place
+from clumpsim.commands.selectors import read_selector
+from clumpsim.commands.stacks import write_stack
+from clumpsim.errors import InputError, suggestion
+from clumpsim.gamedata.blocks import state_name
+from clumpsim.snbt import Tag, TextError
+
+DataPath = list[str | int]
+
+_PATH_STEP = re.compile(r"""\[(-?[0-9]{1,9})\]|\.?(?:"([^"]*)"|'([^']*)'|([^\s."'\[\]{}]+))""")
+
+
+@command(
+    {
+        "data get entity TARGET [PATH]": "Shows an item's data, or a part such as Item.count",
+        "data get block X Y Z [PATH]": "Shows a block, and what a container holds",
+    }
+)
+def data(reader: Reader) -> Command:
+    reader.choice(("get",))
+    if reader.choice(("entity", "block")) == "entity":
+        return _get_entity(reader)
+    return _get_block(reader)
+
+
+def _get_entity(reader: Reader) -> Command:
+    selector, path = read_selector(reader), _read_path(reader)
+
+    def show(context: Context) -> Reply:
+        found = selector.id or selector.one_id(context)
+        if found is None:
+            return Reply("The selector matches 0 entities", {"entities": 0})
+        record = context.world.entity(found)
+        if record is None:
+            gone = found < context.world.next_id
+            raise InputError(f"entity {found} {'is gone' if gone else 'does not exist'}")
+        return _answer(f"Entity {found}", write_entity(record), record, path)
+
+    return Command("query", show)
+
+
+def _get_block(reader: Reader) -> Command:
+    place, path = reader.cell(), _read_path(reader)
+
+    def show(context: Context) -> Reply:
+        world, cell = context.world, place.cell(context)
+        block = state_name(world.blocks.get(*cell))
+        record: dict[str, Any] = {"pos": list(cell), "block": block}
+        tags = {}
+        if (contents := world.containers.contents(cell)) is not None:
+            record["slots"], tags["Items"] = [], Tag("list", [])
+            for slot, (kind, count) in sorted(contents.items()):
+                record["slots"].append(
+                    {"slot": slot, "item": kind.item, "count": count, "components": kind.components}
+                )
+                stack = {
+                    "Slot": Tag("byte", slot),
+                    **write_stack(kind.item, kind.components, count),
+                }
+                tags["Items"].value.append(Tag("compound", stack))
+        if (cooldown := world.containers.cooldown(cell)) is not None:
+            record["cooldown"], tags["TransferCooldown"] = cooldown, Tag("int", cooldown)
+        return _answer(f"{block} at {spell_place(cell)}", Tag("compound", tags), record, path)
+
+    return Command("query", show)
+
+
+def _read_path(reader: Reader) -> DataPath:
+    path: DataPath = []
+    reader.peek()
+    while reader.cursor < len(reader.text):
+        step = _PATH_STEP.match(reader.text, reader.cursor)
+        if not step:
+            raise TextError("expected a path such as Item.count or Items[0].id", reader.cursor)
+        path.append(int(step[1]) if step[1] else step[step.lastindex or 0])
+        reader.cursor = step.end()
+    return path
+
+
+def _answer(subject: str, tag: Tag, record: dict[str, Any], path: DataPath) -> Reply:
+    if not path:
+        return Reply(f"{subject}: {snbt.canonical(tag)}" if tag.value else subject, record)
+    for step in path:
+        if isinstance(step, int):
+            if not isinstance(tag.value, list) or not -len(tag.value) <= step < len(tag.value):
+                raise InputError(f"{subject} has no element [{step}] there")
+        elif tag.type != "compound" or step not in tag.value:
+            hint = suggestion(step, tag.value) if tag.type == "compound" else ""
+            raise InputError(f"{subject} has no {step[:100]} there{hint}")
+        tag = tag.value[step]
+    return Reply(f"{subject}: {snbt.canonical(tag)}", {"value": tag.plain()})
