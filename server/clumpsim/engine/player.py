@@ -62,6 +62,7 @@ class Player:
         self.gait: str | None = None
         self.route: list[Sequence[float]] = []  # x and z of each waypoint, the next one first
         self.magnet = self.frost_walk = False
+        self._at_rest: tuple[int, Body] | None = None  # the blocks' revision, and the body then
         # The UUID that a server in offline mode gives this name.
         digest = hashlib.md5(f"OfflinePlayer:{name}".encode(), usedforsecurity=False).digest()
         self.uuid = str(uuid.UUID(bytes=digest, version=3))
@@ -74,8 +75,9 @@ class Player:
     def hand(self) -> Vector:
         return self._above_feet(EYE_HEIGHT - 0.3)
 
-    def may_take(self, kind: Kind) -> bool:
-        return kind.target is None or kind.target.lower() in (self.name.lower(), self.uuid)
+    def can_take(self, kind: Kind) -> bool:
+        allowed = kind.target is None or kind.target.lower() in (self.name.lower(), self.uuid)
+        return allowed and self.inventory.room(kind.untargeted) > 0
 
     def look(self, yaw: float, pitch: float) -> None:
         if not math.isfinite(yaw):
@@ -154,12 +156,20 @@ class Player:
         self._world.ledger.book("spawned", ENDER_EYE, 1)
         return eye
 
+    @property
+    def resting(self) -> bool:
+        """Whether the last tick of moving changed nothing, and the next would do the same."""
+        return self.gait is None and self._at_rest == (self._world.blocks.revision, self.body)
+
     def advance(self) -> None:
         """One tick of moving."""
         if self.route:
             self._steer()
+        before = replace(self.body)
         east, _, south = direction(self.course, 0) if self.gait else (0.0, 0.0, 0.0)
         self.body.advance(self._world, (east, south))
+        if self.gait is None and self.body == before:
+            self._at_rest = (self._world.blocks.revision, before)
 
     @property
     def course(self) -> float:

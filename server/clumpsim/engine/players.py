@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clumpsim.engine import drops
 from clumpsim.engine.body import CEILING_Y, HALF_WIDTH
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 PLAYERS_MAX = 256
 MAGNET_REACH = 12
+_PICKUP_REACH = (1, 0.5)  # sideways, and up and down
 _MAGNET_SPEED, _MAGNET_GRIP, _MAGNET_LIFT = 0.8, 0.1, 0.05
 _NEVER_PICKED_UP = 32767
 
@@ -70,7 +71,8 @@ class Players:
             self._world.demagnetise()
             self._pulling = False
         for player in self:
-            self._move(player)
+            if not player.resting:
+                self._move(player)
             if player.body.pos[1] < VOID_Y:
                 self.kill(player.name)
                 continue
@@ -79,7 +81,8 @@ class Players:
                 self._pull(player)
 
     def next_due(self) -> int | None:
-        return self._world.now + 1 if self._players or self._pulling else None
+        waits = [1] if self._pulling else [self._ticks_idle(player) for player in self]
+        return min((self._world.now + wait for wait in waits if wait), default=None)
 
     def held(self) -> dict[str, int]:
         return sum((player.inventory.by_item() for player in self), Counter())
@@ -95,36 +98,44 @@ class Players:
         self._players = {player.name.lower(): player for player in players}
         self._pulling = True
 
+    def _ticks_idle(self, player: Player) -> int | None:
+        """Ticks until the player has something to do, if nothing else happens."""
+        world = self._world
+        if world.awake or not player.resting:
+            return 1
+        if player.magnet and len(world.items(player.body.box(MAGNET_REACH, MAGNET_REACH))):
+            return 1
+        near = world.items(player.body.box(*_PICKUP_REACH))
+        near = near[(near["pickup_delay"] >= 0) & (near["pickup_delay"] < _NEVER_PICKED_UP)]
+        delays = near["pickup_delay"][np.isin(near["kind"], list(self._wanted(player, near)))]
+        return max(1, int(delays.min())) if len(delays) else None
+
+    def _wanted(self, player: Player, rows: NDArray[Any]) -> set[int]:
+        """The numbers of the kinds among these that the player would take."""
+        kinds = self._world.kinds
+        return {number for number in set(rows["kind"].tolist()) if player.can_take(kinds[number])}
+
     def _move(self, player: Player) -> None:
-        before = replace(player.body)
+        before = player.body.pos
         player.advance()
-        if player.frost_walk and player.body.pos != before.pos:
+        if player.frost_walk and player.body.pos != before:
             x, y, z = player.body.pos
             east, up, south = direction(player.course, player.pitch)
             ahead = (x + 0.5 * east, y + 0.5 * up - 0.2, z + 0.5 * south)
             freeze(self._world, *map(math.floor, ahead))
 
     def _pick_up(self, player: Player) -> None:
-        reach = player.body.box(sideways=1, vertical=0.5)
+        reach = player.body.box(*_PICKUP_REACH)
         near = self._world.items(reach)
-        if not len(near):
-            return
-        wanted = {
-            number: kind.untargeted
-            for number in set(near["kind"][near["pickup_delay"] == 0].tolist())
-            if player.may_take(kind := self._world.kinds[number])
-            and player.inventory.room(kind.untargeted)
-        }
-        if not wanted:  # so a player with no room wakes nothing
-            return
+        if not len(near) or not (wanted := self._wanted(player, near[near["pickup_delay"] == 0])):
+            return  # without waking anything
         with self._world.touch(reach) as rows:
             for row in np.flatnonzero(rows["pickup_delay"] == 0):
-                number = int(rows["kind"][row])
-                if number in wanted:
-                    left = player.inventory.add(wanted[number], int(rows["count"][row]))
-                    rows["count"][row] = left
-                    if left:
-                        del wanted[number]
+                if (number := int(rows["kind"][row])) in wanted:
+                    kind = self._world.kinds[number].untargeted
+                    rows["count"][row] = player.inventory.add(kind, int(rows["count"][row]))
+                    if rows["count"][row]:
+                        wanted.remove(number)
 
     def _pull(self, player: Player) -> None:
         with self._world.touch(player.body.box(MAGNET_REACH, MAGNET_REACH)) as rows:

@@ -1,0 +1,115 @@
+"""The parts of `player` that hand over or throw items."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from clumpsim.commands import Context, Reader, Reply
+from clumpsim.commands.model import counted
+from clumpsim.engine.chance import angle_degrees
+from clumpsim.engine.player import Player, check_name
+from clumpsim.errors import InputError
+from clumpsim.gamedata.items import Kind
+from clumpsim.limits import COUNT_MAX
+
+Deed = Callable[[Player, Context], Reply]  # its message follows the player's name
+
+
+def read_player_name(reader: Reader) -> str:
+    return check_name(reader.word("a player's name"))
+
+
+def read_give(reader: Reader) -> Deed:
+    kind, count = reader.item(), _read_count(reader)
+
+    def give(player: Player, context: Context) -> Reply:
+        surplus = player.give(kind, count)
+        rest = f"; {surplus:,} did not fit and fell to the ground" if surplus else ""
+        return Reply(
+            f"got {kind.display_name} x{count}{rest}", {"items": count, "surplus": surplus}
+        )
+
+    return give
+
+
+def read_throw(reader: Reader) -> Deed:
+    kind, count, target = reader.item(), _read_count(reader), _read_target(reader)
+
+    def throw(player: Player, context: Context) -> Reply:
+        entity = player.throw(replace(kind, target=_spelled(target, context)), count)
+        return _thrown([entity], count, target)
+
+    return throw
+
+
+def read_drop(reader: Reader, whole_stack: bool = False) -> Deed:
+    choose = _read_choice(reader, whole_stack)
+    target = _read_target(reader)
+
+    def drop(player: Player, context: Context) -> Reply:
+        counts = choose(player)
+        entities = player.drop(counts, _spelled(target, context))
+        return _thrown(entities, sum(counts.values()), target)
+
+    return drop
+
+
+def read_use(reader: Reader) -> Deed:
+    reader.choice(("ender_eye",))
+
+    def use(player: Player, context: Context) -> Reply:
+        eye = player.use_ender_eye()
+        yaw = angle_degrees(eye.pos[0] - eye.aim[0], eye.aim[2] - eye.pos[2])
+        message = f"threw an eye of ender, which heads for yaw {yaw:.2f}"
+        return Reply(message, {"id": eye.id, "pos": list(eye.pos), "yaw": yaw})
+
+    return use
+
+
+def _read_choice(reader: Reader, whole_stack: bool) -> Callable[[Player], dict[int, int]]:
+    """Which items to drop, as counts by slot."""
+    if reader.accept("all"):
+        return lambda player: {slot: count for slot, _, count in player.inventory}
+    if whole_stack or reader.accept("stack"):
+        return lambda player: {slot: count for slot, _, count in list(player.inventory)[:1]}
+    if _at_target(reader):
+        return lambda player: {slot: 1 for slot, _, _ in list(player.inventory)[:1]}
+    kind, count = reader.item(), _read_count(reader)
+    return lambda player: _gather(player, kind, count)
+
+
+def _gather(player: Player, wanted: Kind, count: int) -> dict[int, int]:
+    counts, left = {}, count
+    for slot, kind, present in player.inventory:
+        if left and kind.item == wanted.item and wanted.components in ("", kind.components):
+            counts[slot] = min(left, present)
+            left -= counts[slot]
+    if left:
+        raise InputError(
+            f"{player.name} holds {count - left:,} {wanted.display_name}, not {count:,}; "
+            f"player {player.name} throw makes new items"
+        )
+    return counts
+
+
+def _at_target(reader: Reader) -> bool:
+    """Whether no more than `to NAME` is left."""
+    return reader.text[reader.cursor :].lower().split()[:1] in ([], ["to"])
+
+
+def _read_count(reader: Reader) -> int:
+    return 1 if _at_target(reader) else reader.integer("the count", 1, COUNT_MAX)
+
+
+def _read_target(reader: Reader) -> str | None:
+    return read_player_name(reader) if reader.accept("to") else None
+
+
+def _spelled(target: str | None, context: Context) -> str | None:
+    """The target's name as that player spells it, so that its items merge."""
+    return None if target is None else context.world.players[target].name
+
+
+def _thrown(entities: list[int], count: int, target: str | None) -> Reply:
+    whose = f", which only {target} can pick up" if target else ""
+    message = f"threw {counted(count, 'item')}{whose}" if count else "has nothing to drop"
+    return Reply(message, {"ids": entities, "items": count})
