@@ -10,7 +10,7 @@ STONE = Kind.of("stone")
 
 
 def fire(world, cell, facing, times):
-    contents = {slot: (STONE, 64) for slot in range(9)}
+    contents = dict.fromkeys(range(9), (STONE, 64))
     world.set_block(cell, parse_state(f"dropper[facing={facing}]"), contents=contents)
     for _ in range(times):
         world.fire_dropper(cell)
@@ -28,7 +28,7 @@ def test_a_blocks_drop_starts_near_its_centre(world):
 
 
 def test_a_broken_container_spills_pieces_of_ten_to_thirty(world):
-    contents = {slot: (STONE, 64) for slot in range(27)}
+    contents = dict.fromkeys(range(27), (STONE, 64))
     world.set_block((0, 64, 0), parse_state("barrel"), contents=contents)
     world.set_block((0, 64, 0), AIR, mode="destroy")
     pieces = [item["count"] for item in world.records() if item["item"] == STONE.item]

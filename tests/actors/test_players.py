@@ -166,21 +166,19 @@ def test_a_standing_player_costs_nothing(world, alex, monkeypatch):
 def test_skipping_idle_ticks_changes_nothing():
     def digest(stride):
         world = World()
-        player = world.players.spawn("Alex", (0.5, 70, 0.5))
-        player.look(0, 90)
-        for change in (
-            lambda: player.throw(STONE, 3),
-            player.jump,
-            lambda: put(world, "water", (0, 64, 0)),
-            lambda: world.sources.add(DIRT, 500, HERE, HERE),
-            lambda: setattr(player, "magnet", True),
+        world.players.spawn("Alex", (0.5, 70, 0.5), pitch=90)
+        world.sources.add(DIRT, 500, HERE, HERE)
+        for line in (
+            "player Alex throw stone 3",
+            "player Alex jump",
+            "setblock 0 64 0 water",
+            "player Alex magnet on",
         ):
-            change()
+            world.run(line)
             for _ in range(300 // stride):
                 world.tick(stride)
                 if stride == 1:
                     world.players.restore(world.players.state())  # forgets that it may rest
-                    player = world.players["Alex"]
         return world.digest()
 
     assert digest(1) == digest(300)
