@@ -99,8 +99,9 @@ def read(text: str) -> Tag:
 
 def read_at(text: str, start: int) -> tuple[Tag, int]:
     """The value that begins at `start`, and the offset after it. Other text may follow."""
-    # Blanks in place of what came before keep every offset true to `text`.
-    parser: Any = _parser().parse_interactive(" " * start + text[start:])
+    parser: Any = _parser().parse_interactive(text)
+    # Slicing instead would shift the offsets, and copy the line once for each value in it.
+    parser.lexer_thread.state.line_ctr.char_pos = start
     depth = 0
     try:
         for token in parser.lexer_thread.lex(parser.parser_state):

@@ -69,7 +69,7 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
             continue
         for owner, other in taken.items():
             both_exist = path.exists() and other.exists()
-            if path.samefile(other) if both_exist else path.absolute() == other.absolute():
+            if path.samefile(other) if both_exist else path.resolve() == other.resolve():
                 raise InputError(f"{option} {path} would overwrite {owner}")
         if path.suffix.lower() in FORMATS:
             raise InputError(f"{option} {path}: that ending is for sources; use .jsonl or .csv")
@@ -79,7 +79,7 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
             raise InputError(f"{option} {path}: there is no folder {path.parent}")
         if not os.access(path if path.exists() else path.parent, os.W_OK):
             raise InputError(f"{option} {path}: no permission to write there")
-        taken[f"the file of {option}"] = path.resolve()
+        taken[f"the file of {option}"] = path
 
 
 def _play(run: "Run", advance: Callable[[int], None], show: Callable[[int], None]) -> None:

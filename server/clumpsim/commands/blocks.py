@@ -113,7 +113,8 @@ def _read_placement(reader: Reader) -> _Placement:
     cooldown = data.get("TransferCooldown")
     waits = cooldown is not None and fields.whole(cooldown, "TransferCooldown", -1, 2**31 - 1) > 0
     remark = "; a new hopper's cooldown is 0, whatever its TransferCooldown" if waits else ""
-    return _Placement(state, _read_contents(stacks, slots) or None, remark)
+    contents = _read_contents(stacks, slots) if slots and "Items" in data else None
+    return _Placement(state, contents, remark)
 
 
 def _read_contents(stacks: list[Tag], slots: int) -> Contents:

@@ -89,11 +89,14 @@ def _answer(subject: str, tag: Tag, record: dict[str, Any], path: DataPath) -> R
     if not path:
         return Reply(f"{subject}: {snbt.canonical(tag)}" if tag.value else subject, record)
     for step in path:
+        parts = tag.value
         if isinstance(step, int):
-            if not isinstance(tag.value, list) or not -len(tag.value) <= step < len(tag.value):
+            if not isinstance(parts, list) or not -len(parts) <= step < len(parts):
                 raise InputError(f"{subject} has no element [{step}] there")
-        elif tag.type != "compound" or step not in tag.value:
-            hint = suggestion(step, tag.value) if tag.type == "compound" else ""
+            tag = parts[step]
+        elif isinstance(parts, dict) and step in parts:
+            tag = parts[step]
+        else:
+            hint = suggestion(step, parts) if isinstance(parts, dict) else ""
             raise InputError(f"{subject} has no {step[:100]} there{hint}")
-        tag = tag.value[step]
     return Reply(f"{subject}: {snbt.canonical(tag)}", {"value": tag.plain()})

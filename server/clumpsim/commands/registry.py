@@ -13,6 +13,7 @@ from clumpsim.errors import InputError, suggestion
 from clumpsim.snbt import TextError
 
 LINE_CHARACTERS_MAX = 2**18
+_CAUSE_CHARACTERS_MAX = 400
 _SHOWN_BEFORE, _SHOWN_AFTER = 60, 30
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
@@ -59,7 +60,8 @@ def parse(line: str) -> Command:
         parsed = read_arguments(read_name(reader), reader)
     except InputError as error:
         offset = error.offset if isinstance(error, TextError) else reader.start
-        raise InputError(f"{error}\n{_point_at(reader.text, offset)}") from None
+        cause = _CONTROL.sub(" ", str(error)[:_CAUSE_CHARACTERS_MAX])
+        raise InputError(f"{cause}\n{_point_at(reader.text, offset)}") from None
     return replace(parsed, text=reader.text)
 
 

@@ -124,11 +124,13 @@ def _syntax_error(message: str, text: str, file: str) -> str:
     place = re.search(r" \(at line (\d+), column (\d+)\)$", message)
     if not place:
         return f"{file}: invalid TOML: {message}"
-    line = text.split("\n")[int(place[1]) - 1].strip()
+    line = text.split("\n")[int(place[1]) - 1].strip()[:200]
     hint = ""
     if re.search(r"""(^|[=\[]\s*)"[^"]*[{\[][^"]*"\w""", line):
         hint = "; put a command that holds \" between ' and '"
     elif re.search("[\u2018\u2019\u201c\u201d]", line):
         hint = "; use straight quotes, not typographic ones"
+    elif "\N{NO-BREAK SPACE}" in line:
+        hint = "; this line has a no-break space, as text copied from a web page may"
     cause = f"{message[: place.start()]} at column {place[2]}{hint}"
-    return f"{file}:{place[1]}: invalid TOML: {cause}\n  {line[:200]}"
+    return f"{file}:{place[1]}: invalid TOML: {cause}\n  {line}"

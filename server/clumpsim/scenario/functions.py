@@ -25,11 +25,11 @@ def _joined_lines(text: str, first_line: int) -> Iterator[tuple[int, str]]:
     # Not splitlines(), which also breaks at characters that a quoted name may hold.
     lines = enumerate(map(str.strip, text.rstrip().split("\n")), first_line)
     for number, line in lines:
-        # A comment never takes in the next line, where a command would silently vanish.
-        if not line or line.startswith("#"):
-            continue
         parts = [line]
         while parts[-1].endswith("\\") and (following := next(lines, None)):
             parts[-1] = parts[-1][:-1]
             parts.append(following[1])
-        yield number, "".join(parts)
+        # Joining comes first, as in the game, so one # disables a command of several lines.
+        joined = "".join(parts)
+        if joined and not joined.startswith("#"):
+            yield number, joined

@@ -36,6 +36,8 @@ def read_scenario(text: str, name: str) -> Scenario:
         ("seed", "ticks", "world", "rules", "step", "drop", "expect")
     )
 
+    _refuse_misplaced(top)
+
     def each(key: str) -> list[Node]:
         return top[key].elements() if key in top else []
 
@@ -52,6 +54,15 @@ def read_scenario(text: str, name: str) -> Scenario:
         drops=tuple(map(_read_drop, each("drop"))),
         expectations=tuple(one for node in each("expect") for one in _read_expect(node, ticks)),
     )
+
+
+def _refuse_misplaced(top: dict[str, Node]) -> None:
+    """A key written under a [heading] belongs to it, which catches many people out."""
+    for table in (table for node in top.values() for table in node.elements()):
+        for key in ("seed", "ticks"):
+            if isinstance(table.value, dict) and key in table.value:
+                cause = f"{key} belongs at the top of the file, before the first [heading]"
+                raise table.table()[key].error(cause)
 
 
 def _read_world(node: Node) -> dict[str, Any]:
@@ -93,6 +104,8 @@ def _read_step(node: Node) -> Step:
     if "until" in keys and every is None:
         raise keys["until"].error("until needs every, the ticks between repeats")
     until = keys["until"].ticks(low=at) if "until" in keys else None
+    if not keys["run"].value:
+        raise keys["run"].error("run is empty; give it a command")
     commands = tuple(
         command
         for element in keys["run"].elements()
