@@ -13,16 +13,22 @@ WATER, LAVA = 1, 2
 # Values of `effect`: what a cell does to an item inside it.
 COBWEB, BUBBLE_UP, BUBBLE_DOWN, HOPPER, FIRE, SOUL_FIRE, CACTUS = range(1, 8)
 # Values of `surface`: what a block does to an item on it.
-SLIME, BED, STICKY, ICE, EDGE = range(1, 6)
+SLIME, BED, STICKY, ICE, OPEN_WATER, EDGE = range(1, 7)
 # The order of `facing` and of the bits of `full_faces`.
 DIRECTIONS = ("down", "up", "north", "south", "west", "east")
 STEPS = ((0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0))
+# Values of `chest_half`.
+FIRST_HALF, SECOND_HALF = 1, 2
+COLOURS = (
+    *("white", "orange", "magenta", "light_blue", "yellow", "lime", "pink", "gray"),
+    *("light_gray", "cyan", "purple", "blue", "brown", "green", "red", "black"),
+)
 
 TRAIT = np.dtype(
     [
+        ("drag", "f4"),  # friction times air drag
         ("first_box", "i4"),
         ("boxes", "i4"),
-        ("drag", "f8"),  # friction times air drag, in float
         ("fluid", "u1"),
         ("amount", "u1"),  # 8 for sources and falling fluid
         ("falling", "?"),
@@ -34,8 +40,13 @@ TRAIT = np.dtype(
         ("inert", "?"),  # no shape, fluid or effect: as good as air
         ("plain", "?"),  # a full cube with nothing but its friction
         ("overhangs", "?"),  # its shape leaves the cell other than upwards
-        ("slots", "u1"),
-        ("facing", "u1"),
+        ("slots", "i1"),
+        ("facing", "i1"),
+        ("enabled", "?"),  # a hopper that is not locked
+        ("chest_half", "u1"),
+        ("other_half", "i1"),  # the direction in which it stands
+        ("wool", "u1"),  # 1 + an index into COLOURS
+        ("block", "u2"),  # equal for all states of one block
     ],
     align=True,
 )
@@ -55,6 +66,8 @@ _SURFACES = {
     "honey_block": STICKY,
     "ice": ICE,
     "frosted_ice": ICE,
+    "water": OPEN_WATER,
+    "bubble_column": OPEN_WATER,
     EDGE_BLOCK: EDGE,
 }
 _SLOTS = {"hopper": 5, "dropper": 9, "dispenser": 9, "crafter": 9}
@@ -62,6 +75,7 @@ _SLOTS |= {"chest": 27, "trapped_chest": 27, "barrel": 27}
 _ALWAYS_WET = {"bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"}
 _ALWAYS_SOLID = ("_sign", "_pressure_plate", "_fence_gate")
 _SOLID_MEAN_SIDE = 0.729
+_CLOCKWISE = ("north", "east", "south", "west")
 
 
 @cache
@@ -74,6 +88,7 @@ def shape_boxes() -> NDArray[np.float64]:
 def traits() -> NDArray[Any]:
     blocks = sorted(all_blocks().values(), key=lambda block: block.first)
     table = _shape_traits()[[shape for block in blocks for shape in block.shapes]]
+    table["block"] = np.repeat(np.arange(len(blocks)), [len(block.shapes) for block in blocks])
     for block in blocks:
         _describe(block, table[block.first : block.states.stop])
     harmless = (table["fluid"] == 0) & (table["effect"] == 0)
@@ -119,9 +134,9 @@ def _describe(block: Block, rows: NDArray[Any]) -> None:
     if name.endswith(_ALWAYS_SOLID):
         rows["solid"] = True
     if name in _SLOTS or name.endswith(("shulker_box", "copper_chest")):
-        rows["slots"] = _SLOTS.get(name, 27)
-        if "facing" in block.properties:
-            rows["facing"] = [DIRECTIONS.index(word) for word in _values(block, "facing")]
+        _describe_container(block, name, rows)
+    if name.endswith("_wool"):
+        rows["wool"] = 1 + COLOURS.index(name.removesuffix("_wool"))
     if name == "bubble_column":
         rows["effect"] = np.where(_values(block, "drag") == "true", BUBBLE_DOWN, BUBBLE_UP)
     if name in ("water", "lava"):
@@ -133,6 +148,24 @@ def _describe(block: Block, rows: NDArray[Any]) -> None:
         wet = slice(None) if name in _ALWAYS_WET else _values(block, "waterlogged") == "true"
         rows["fluid"][wet] = WATER
         rows["amount"][wet] = 8
+
+
+def _describe_container(block: Block, name: str, rows: NDArray[Any]) -> None:
+    rows["slots"] = _SLOTS.get(name, 27)
+    if "facing" in block.properties:
+        rows["facing"] = [DIRECTIONS.index(word) for word in _values(block, "facing")]
+    if name == "hopper":
+        rows["enabled"] = _values(block, "enabled") == "true"
+    if name.endswith("chest"):
+        sides = _values(block, "type")
+        rows["chest_half"] = np.select(
+            [sides == "right", sides == "left"], [FIRST_HALF, SECOND_HALF]
+        )
+        turned = [
+            _CLOCKWISE[(_CLOCKWISE.index(facing) + (1 if side == "left" else -1)) % 4]
+            for facing, side in zip(_values(block, "facing"), sides, strict=True)
+        ]
+        rows["other_half"] = [DIRECTIONS.index(word) for word in turned]
 
 
 def _values(block: Block, key: str) -> NDArray[np.str_]:

@@ -1,0 +1,129 @@
+"""The books: what was spawned, what left the world, and what the counters took."""
+
+from collections import Counter
+from typing import Any, Literal
+
+import numpy as np
+
+from clumpsim.engine.journal import Journal
+from clumpsim.engine.kinds import Kinds
+from clumpsim.errors import InputError, suggestion
+from clumpsim.gamedata.traits import COLOURS
+from clumpsim.kernels.records import LAW, TALLY, Books, Record
+
+TICKS_PER_HOUR = 72_000
+Column = Literal["spawned", "despawned", "destroyed"]
+COLUMNS: tuple[Column, ...] = ("spawned", "despawned", "destroyed")
+_FIGURES = ("merges", "reached_edge", "items_moved", "moved_blocks", "moved_blocks_max")
+
+
+class Ledger:
+    """Kernels book by kind number; `fold` moves that to item ids before a number is released."""
+
+    def __init__(self, kinds: Kinds) -> None:
+        self.tally: Record = np.zeros(1, TALLY)[0]
+        self.law: Record = np.zeros(1, LAW)[0]
+        self.journal = Journal(self.tally)
+        self.counters = Counters(self, kinds)
+        self._kinds = kinds
+        self._totals = dict.fromkeys(COLUMNS, 0)  # beside the tally's; Python's ints never wrap
+        self._by_item: dict[Column, Counter[str]] = {column: Counter() for column in COLUMNS}
+
+    @property
+    def books(self) -> Books:
+        return Books(self.tally, self._kinds.table, self.journal.removals, self.journal.merges)
+
+    def book(self, column: Column, item: str, count: int) -> None:
+        self._totals[column] += count
+        self._by_item[column][item] += count
+
+    def total(self, column: Column) -> int:
+        return self._totals[column] + (0 if column == "spawned" else int(self.tally[column]))
+
+    def by_item(self, column: Column) -> Counter[str]:
+        self.fold()
+        return self._by_item[column].copy()
+
+    def fold(self) -> None:
+        table = self._kinds.table
+        for column in COLUMNS[1:]:
+            self._by_item[column].update(self._kinds.by_item(table[column]))
+            table[column] = 0
+        self.counters.fold()
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "by_item": {column: dict(self.by_item(column)) for column in COLUMNS},
+            "figures": {name: self.tally[name].item() for name in _FIGURES},
+            "counters": self.counters.state(),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        for column in COLUMNS:
+            for item, count in state["by_item"][column].items():
+                self.book(column, item, count)
+        for name in _FIGURES:
+            self.tally[name] = state["figures"][name]
+        self.counters.restore(state["counters"])
+
+
+class Counters:
+    """What hoppers facing wool have taken out of the world. It stays booked as stored."""
+
+    def __init__(self, ledger: Ledger, kinds: Kinds) -> None:
+        self._tally, self._law, self._kinds = ledger.tally, ledger.law, kinds
+        self._folded = 0
+        self._ever: Counter[str] = Counter()
+        self._shown: dict[str, Counter[str]] = {}
+        self._reset_at = dict.fromkeys(COLOURS, 0)
+
+    def total(self) -> int:
+        return int(self._tally["counted"])
+
+    def by_item(self) -> Counter[str]:
+        self.fold()
+        return self._ever.copy()
+
+    def read(self) -> dict[str, dict[str, Any]]:
+        """Each counter since tick 0 or its last reset."""
+        self.fold()
+        readings = {}
+        for colour in sorted(self._shown):
+            items = self._shown[colour].total()
+            ticks = int(self._law["now"]) - self._reset_at[colour]
+            readings[colour] = {
+                "items": items,
+                "per_hour": round(items * TICKS_PER_HOUR / max(ticks, 1), 1),
+                "by_item": dict(sorted(self._shown[colour].items())),
+            }
+        return readings
+
+    def reset(self, colour: str | None = None) -> None:
+        if colour is not None and colour not in COLOURS:
+            raise InputError(f"unknown colour {colour}{suggestion(colour, COLOURS)}")
+        self.fold()
+        for each in COLOURS if colour is None else (colour,):
+            self._shown.pop(each, None)
+            self._reset_at[each] = int(self._law["now"])
+
+    def fold(self) -> None:
+        if self._folded == self.total():
+            return
+        counted = self._kinds.table["counted"]
+        for index in np.flatnonzero(counted.any(axis=0)):
+            taken = self._kinds.by_item(counted[:, index])
+            self._ever.update(taken)
+            self._shown.setdefault(COLOURS[index], Counter()).update(taken)
+        counted[...] = 0
+        self._folded = self.total()
+
+    def state(self) -> dict[str, Any]:
+        self.fold()
+        shown = {colour: dict(items) for colour, items in self._shown.items()}
+        return {"ever": dict(self._ever), "shown": shown, "reset_at": self._reset_at.copy()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._ever = Counter(state["ever"])
+        self._shown = {colour: Counter(items) for colour, items in state["shown"].items()}
+        self._reset_at = dict(state["reset_at"])
+        self._tally["counted"] = self._folded = self._ever.total()

@@ -1,0 +1,164 @@
+"""The items' and the hoppers' part of a tick, as a sequence of kernels.
+
+The parallel passes are pure, so the number of threads cannot change a result. Each pass runs
+only if an earlier one has found work for it.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from clumpsim.engine.blocks import Blocks
+from clumpsim.engine.containers import ContainerStore
+from clumpsim.engine.ledger import Ledger
+from clumpsim.engine.profile import Stopwatch
+from clumpsim.engine.store import ItemStore, power_of_two
+from clumpsim.kernels import hopper_pass, lineup, motion, partners, turns
+from clumpsim.kernels.records import (
+    GONE,
+    HAS_PARTNER,
+    IN_HOPPER,
+    LISTED,
+    NEEDS_TURN,
+    NONE,
+    OVER_HOPPER,
+    RESTING,
+    WAKES_PARTNER,
+    Array,
+    Books,
+    Lineup,
+)
+
+ROWS_PER_THREAD_MIN = 2 * motion.BATCH  # for fewer, handing over costs more than it saves
+BUCKETS_PER_ROW = 3
+
+
+class Passes:
+    def __init__(
+        self,
+        ledger: Ledger,
+        store: ItemStore,
+        blocks: Blocks,
+        containers: ContainerStore,
+        threads: int,
+    ) -> None:
+        self._ledger, self._tally, self._law = ledger, ledger.tally, ledger.law
+        self._store, self._blocks, self._containers = store, blocks, containers
+        self._threads = threads
+        self._pool = ThreadPoolExecutor(max(threads - 1, 1), "clumpsim-pass")
+        self._buckets = np.zeros(1, np.uint32)
+        self._candidates = np.zeros((1, 2), np.int32)
+        self._cursors = np.zeros((lineup.CURSORS_MAX, 2), np.int64)
+        self._moved = 0  # rows that have had their motion in this tick
+
+    def run(self, now: int, stopwatch: Stopwatch) -> None:
+        store, containers, books = self._store, self._containers, self._ledger.books
+        store.keep_in_order(store.awake_count, now)
+        stopwatch.lap("sorting")
+        self._moved = 0
+        marks = self._move_new_rows(books)
+        stopwatch.lap("motion")
+        if (containers.any_busy or marks & IN_HOPPER) and self._tally["asleep"]:
+            marks |= self._wake_bowls(books)
+            stopwatch.lap("hoppers")
+        if marks & LISTED:
+            marks |= self._find_partners(books)
+            stopwatch.lap("search")
+        if marks & (NEEDS_TURN | HAS_PARTNER):
+            self._take_turns(books)
+            marks |= GONE
+            stopwatch.lap("merging")
+        if containers.any_busy or marks & (OVER_HOPPER | IN_HOPPER):
+            self._run_hoppers(books)
+            marks |= GONE
+            stopwatch.lap("hoppers")
+        if marks & (RESTING | GONE):
+            store.settle(may_sleep=True)
+        if self._tally["next_despawn"] <= now:
+            store.despawn_sleepers()
+        stopwatch.lap("sleep")
+
+    def _move_new_rows(self, books: Books) -> int:
+        start, self._moved = self._moved, self._store.awake_count
+        arguments = (self._blocks.terrain, self._law, books.kinds, self._store.awake)
+        return self._in_parallel(motion.advance, arguments, start, self._moved)
+
+    def _wake_bowls(self, books: Books) -> int:
+        store, containers = self._store, self._containers.arrays
+        queue = np.empty(len(containers.rows), np.int32)
+        traits = self._blocks.terrain.traits
+        hopper_pass.wake_bowls(
+            traits, self._law, self._tally, store.awake, store.asleep, containers, queue
+        )
+        return self._move_new_rows(books)
+
+    def _find_partners(self, books: Books) -> int:
+        awake, rows = self._store.awake, self._moved
+        wanted = power_of_two(BUCKETS_PER_ROW * rows)
+        if not wanted <= len(self._buckets) <= 2 * wanted:
+            self._buckets = np.empty(wanted, np.uint32)
+        partners.link(awake, rows, self._buckets)
+        arguments = (self._law, books, awake, self._store.asleep)
+        marks = self._in_parallel(partners.search, (*arguments, self._buckets), 0, rows)
+        if marks & WAKES_PARTNER:
+            partners.wake_partners(*arguments)
+            marks |= self._move_new_rows(books)
+            awake.has_partner[rows : self._moved] = True
+        return marks
+
+    def _take_turns(self, books: Books) -> None:
+        awake, rows = self._store.awake, self._store.asleep.found
+        ids = np.empty(self._moved, np.int64)
+        count = partners.list_turns(awake, self._moved, rows, ids)
+        size = power_of_two(2 * count)
+        order = Lineup(
+            rows=rows[ids[:count].argsort()],
+            starts=np.zeros(size + 1, np.int32),
+            turns=np.empty(2 * count, np.int32),
+            places=np.empty((count, 2), np.int32),
+            tree=np.empty(2 * size, np.int32),
+            cursors=self._cursors,
+        )
+        order.places.fill(NONE)
+        order.tree.fill(lineup.UNFIT)
+        lineup.line_up(self._law, books.kinds, awake, order)
+        terrain = self._blocks.terrain
+        turns.take_turns(terrain, self._law, books, awake, self._containers.arrays, order)
+
+    def _run_hoppers(self, books: Books) -> None:
+        store, containers = self._store, self._containers
+        self._containers.any_busy = hopper_pass.run_hoppers(
+            self._blocks.terrain,
+            self._law,
+            books,
+            store.awake,
+            store.asleep,
+            containers.arrays,
+            self._room_for_candidates(),
+        )
+
+    def _room_for_candidates(self) -> Array:
+        items = self._moved + hopper_pass.ITEMS_PER_TURN * len(self._containers)
+        entries = 1 + hopper_pass.HOPPERS_PER_ITEM * items
+        if len(self._candidates) < entries:
+            self._candidates = np.empty((2 * entries, 2), np.int32)
+        return self._candidates
+
+    def _in_parallel(
+        self, kernel: Callable[..., int], arguments: tuple[Any, ...], start: int, end: int
+    ) -> int:
+        """Share rows among the threads. Returns the union of the marks that they return."""
+        parts = min(self._threads, (end - start) // ROWS_PER_THREAD_MIN)
+        if parts < 2:
+            return kernel(*arguments, start, end, motion.BATCH) if start < end else 0
+        stride = parts * motion.BATCH
+        others = [
+            self._pool.submit(kernel, *arguments, start + part * motion.BATCH, end, stride)
+            for part in range(1, parts)
+        ]
+        marks = kernel(*arguments, start, end, stride)
+        for other in others:
+            marks |= other.result()
+        return marks

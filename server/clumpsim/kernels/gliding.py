@@ -1,0 +1,96 @@
+"""A short cut for most items in most ticks: in open air, or on a level floor of plain cubes.
+
+It gives exactly what `motion.tumble` would, without the searches that can find nothing there.
+"""
+
+from math import floor
+
+import numpy as np
+
+from clumpsim.kernels.compiling import inlined
+from clumpsim.kernels.moves import AIR_DRAG, GRAVITY, moves_now, take_step, without_traces
+from clumpsim.kernels.records import (
+    IN_COBWEB,
+    ITEM_SIZE,
+    MAGNETISED,
+    NO_GRAVITY,
+    ON_GROUND,
+    RESTING,
+    Record,
+    Terrain,
+)
+from clumpsim.kernels.shapes import HALF_SIZE
+from clumpsim.kernels.terrain import chunk_row, trait_in
+from clumpsim.limits import VOID_Y
+
+ROUGH = -1  # the short cut does not apply
+MARGIN = 1e-6  # more than any rounding of a position
+
+
+@inlined
+def _span(centre: float, speed: float, overhang: float) -> tuple[int, int]:
+    reach = HALF_SIZE + MARGIN + overhang
+    return floor(centre - reach + min(speed, 0.0)), floor(centre + reach + max(speed, 0.0))
+
+
+@inlined
+def _floor_drag(terrain: Terrain, item: Record, y: int) -> float:
+    """The drag of the floor, if it is the same under the whole move and nothing is on it."""
+    low_x, high_x = _span(item.x, item.vx, terrain.overhang)
+    low_z, high_z = _span(item.z, item.vz, terrain.overhang)
+    drag = 0.0
+    for x in range(low_x, high_x + 1):
+        for z in range(low_z, high_z + 1):
+            row = chunk_row(terrain.chunks, x, z)
+            ground = trait_in(terrain, row, x, y - 1, z)
+            if not (ground.plain and trait_in(terrain, row, x, y, z).inert):
+                return ROUGH
+            if drag != 0 and ground.drag != drag:
+                return ROUGH
+            drag = np.float64(ground.drag)
+    return drag
+
+
+@inlined
+def _air_is_open(terrain: Terrain, item: Record, vy: float) -> bool:
+    low_x, high_x = _span(item.x, item.vx, terrain.overhang)
+    low_z, high_z = _span(item.z, item.vz, terrain.overhang)
+    low_y = floor(item.y + min(vy, 0.0)) - 1  # fences, hoppers and soul sand act from below
+    high_y = floor(item.y + max(vy, 0.0) + (ITEM_SIZE + MARGIN + terrain.overhang))
+    for x in range(low_x, high_x + 1):
+        for z in range(low_z, high_z + 1):
+            row = chunk_row(terrain.chunks, x, z)
+            for y in range(low_y, high_y + 1):
+                if not trait_in(terrain, row, x, y, z).inert:
+                    return False
+    return True
+
+
+@inlined
+def glide(terrain: Terrain, item: Record) -> int:
+    """Move the item and return its marks, or leave it alone and return ROUGH."""
+    if item.flags & (IN_COBWEB | NO_GRAVITY | MAGNETISED) or item.fire > 0 or item.y < VOID_Y:
+        return ROUGH
+    vy = item.vy - GRAVITY
+    level = floor(item.y)
+    drag = _floor_drag(terrain, item, level) if level == item.y and vy <= -GRAVITY else ROUGH
+    if drag != ROUGH:
+        if moves_now(item):
+            allowed = (without_traces(item.vx), 0.0, without_traces(item.vz))
+            moved = take_step(item, (item.vx, vy, item.vz), allowed)
+            item.flags |= ON_GROUND
+            item.vx = item.vx * drag if moved else 0.0
+            item.vy = 0.0
+            item.vz = item.vz * drag if moved else 0.0
+            return 0 if moved else RESTING
+        item.vy = vy
+        return RESTING if item.vx == 0 and item.vz == 0 else 0
+    if item.flags & ON_GROUND or not _air_is_open(terrain, item, vy):
+        return ROUGH
+    item.x += item.vx
+    item.y += vy
+    item.z += item.vz
+    item.vx *= AIR_DRAG
+    item.vy = vy * AIR_DRAG
+    item.vz *= AIR_DRAG
+    return 0
