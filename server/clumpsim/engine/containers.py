@@ -57,7 +57,7 @@ class ContainerStore:
         return self.arrays.rows["kinds"][filled], self.arrays.rows["counts"][filled]
 
     def copy(self) -> Array:
-        return self.arrays.rows[self.arrays.rows["state"] != 0]
+        return self.arrays.rows.take(np.flatnonzero(self.arrays.rows["state"]))
 
     def add(self, cells: Array, states: Array) -> Array:
         """Empty containers in cells that have none. Returns their rows, to be filled."""
