@@ -1,0 +1,114 @@
+"""The conversation with one client."""
+
+import asyncio
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+
+from clumpsim.net.stream import Viewer
+from clumpsim_client import wire
+from clumpsim_client.client import Reply
+from clumpsim_client.wire import Message, ProtocolError, View
+
+if TYPE_CHECKING:
+    from clumpsim.net.server import Server
+
+HELLO_SECONDS = 10.0
+STALL_SECONDS = 60.0
+COMMANDS_WAITING_MAX = 16  # beyond these the socket is not read, which holds the client back
+NEEDS_TOKEN = "needs the server's token: set CLUMPSIM_TOKEN, or use --token-file"
+
+
+class Connection:
+    def __init__(self, server: "Server", socket: ServerConnection) -> None:
+        self._server = server
+        self._socket = socket
+        self._viewer = Viewer()
+        self._can_command = False
+        self._commands: asyncio.Queue[tuple[int, str]] = asyncio.Queue(COMMANDS_WAITING_MAX)
+
+    async def converse(self) -> None:
+        try:
+            await self._greet()
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._server.stream.deliver(self._viewer, self._send))
+                tasks.create_task(self._run_commands(tasks))
+                while True:
+                    await self._receive(wire.unpack(await self._socket.recv()))
+        except* ProtocolError as errors:
+            await self._refuse(errors.exceptions[0])
+        except* ConnectionClosed:
+            pass
+
+    async def _greet(self) -> None:
+        try:
+            hello = wire.unpack(await asyncio.wait_for(self._socket.recv(), HELLO_SECONDS))
+        except TimeoutError:
+            raise ProtocolError(f"no hello came within {HELLO_SECONDS:g} seconds") from None
+        if hello["type"] != "hello":
+            raise ProtocolError("the first message must be a hello")
+        if hello.get("protocol") != wire.PROTOCOL:
+            advice = "use a client of the same release"
+            raise ProtocolError(f"the server speaks protocol {wire.PROTOCOL}: {advice}", "protocol")
+        token = None if hello.get("token") is None else _field(hello, "token", str)
+        if not self._server.gate.may_watch(token):
+            raise ProtocolError(f"a server beyond loopback {NEEDS_TOKEN}", "token")
+        self._can_command = self._server.gate.may_command(token)
+        self._look(hello)
+        await self._send(wire.pack(self._server.welcome | {"can_command": self._can_command}))
+
+    async def _receive(self, message: Message) -> None:
+        match message["type"]:
+            case "ack":
+                self._server.stream.acknowledge(self._viewer, _field(message, "frames", int))
+            case "view":
+                self._look(message)
+            case "command":
+                await self._commands.put((_field(message, "id", int), _field(message, "text", str)))
+
+    def _look(self, message: Message) -> None:
+        view = message.get("view")
+        self._viewer.view = None if view is None else View.from_wire(view)
+        self._server.stream.notify()
+
+    async def _run_commands(self, tasks: asyncio.TaskGroup) -> None:
+        while True:
+            number, line = await self._commands.get()
+            if not self._can_command:
+                refusal = self._server.simulation.refusal(f"a command {NEEDS_TOKEN}")
+                await self._answer(number, refusal)
+                continue
+            reply = await self._server.submit(line)
+            if reply.done():
+                await self._answer(number, reply.result())
+            else:
+                tasks.create_task(self._answer_later(number, reply))
+
+    async def _answer(self, number: int, reply: Reply) -> None:
+        await self._send(wire.pack({"type": "reply", "id": number, **vars(reply)}))
+
+    async def _answer_later(self, number: int, reply: asyncio.Future[Reply]) -> None:
+        await self._answer(number, await reply)
+
+    async def _send(self, data: bytes) -> None:
+        try:
+            async with asyncio.timeout(STALL_SECONDS):
+                await self._socket.send(data)
+        except TimeoutError:
+            self._socket.transport.abort()
+
+    async def _refuse(self, error: Exception) -> None:
+        code = error.code if isinstance(error, ProtocolError) else "message"
+        with suppress(ConnectionClosed):
+            await self._send(wire.pack({"type": "error", "code": code, "message": str(error)}))
+            await self._socket.close(CloseCode.POLICY_VIOLATION)
+
+
+def _field(message: Message, key: str, expected: type) -> Any:
+    if type(message.get(key)) is not expected:
+        form = "text" if expected is str else "a whole number"
+        raise ProtocolError(f"the {key} of a {message['type']} message must be {form}")
+    return message[key]

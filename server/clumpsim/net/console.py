@@ -1,0 +1,69 @@
+"""Commands typed on the server's standard input."""
+
+import asyncio
+import errno
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import TextIO
+
+from clumpsim.net.server import Server
+from clumpsim_client.client import Reply
+from clumpsim_client.text import plain
+from clumpsim_client.wire import REQUEST_BYTES_MAX
+
+
+def open_console(server: Server) -> None:
+    """Reads on a thread, since Windows cannot wait for a console in an event loop."""
+    if sys.stdin is None:
+        return
+    if sys.platform != "win32":
+        # A job in the background that reads its terminal is stopped, unless it ignores this.
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    loop = asyncio.get_running_loop()
+    threading.Thread(target=_converse, args=(server, loop), name="console", daemon=True).start()
+
+
+def _converse(server: Server, loop: asyncio.AbstractEventLoop) -> None:
+    async def execute(line: str) -> Reply:
+        return await (await server.submit(line))
+
+    # Streams of its own: Python cannot exit while a thread waits inside one of the standard ones.
+    with (
+        suppress(OSError, RuntimeError, CancelledError),  # no input, or the server has stopped
+        open(0, encoding="utf-8-sig", errors="replace", closefd=False) as typed,
+    ):
+        for line in _lines(typed):
+            if len(line) > REQUEST_BYTES_MAX:
+                _say(2, f"a line may have {REQUEST_BYTES_MAX:,} characters at most")
+            elif line.strip() and not line.lstrip().startswith("#"):
+                reply = asyncio.run_coroutine_threadsafe(execute(line.strip()), loop).result()
+                _say(1 if reply.ok else 2, reply.message)
+
+
+def _say(descriptor: int, text: str) -> None:
+    with os.fdopen(descriptor, "w", errors="backslashreplace", closefd=False) as stream:
+        print(plain(text), file=stream)
+
+
+def _lines(typed: TextIO) -> Iterator[str]:
+    """Each line, but only the start of one that is too long."""
+    continued = False
+    while True:
+        try:
+            line = typed.readline(REQUEST_BYTES_MAX + 1)
+        except OSError as error:
+            if error.errno != errno.EIO:
+                raise
+            time.sleep(0.5)  # in the background; the terminal may come back
+            continue
+        if not line:
+            return
+        if not continued:
+            yield line
+        continued = not line.endswith("\n")

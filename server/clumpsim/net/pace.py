@@ -1,0 +1,122 @@
+"""When the next tick is due. Times are seconds, read from a clock by the caller."""
+
+from collections import deque
+from typing import Any, NamedTuple
+
+from clumpsim.errors import InputError
+
+DEFAULT_RATE = 20.0
+# Deadlines follow from each other, so they never drift; but a world that has fallen further
+# behind than this gives the time up instead of racing after it.
+BACKLOG_SECONDS_MAX = 0.25
+_MEASURED_SECONDS = 2.0
+
+
+class _Tick(NamedTuple):
+    started: float
+    seconds: float
+
+
+class Pacer:
+    def __init__(self) -> None:
+        self.rate = DEFAULT_RATE
+        self.frozen = False
+        self.sprint = 0  # ticks left
+        self.step = 0
+        self.overruns = 0
+        self._due: float | None = None
+        self._recent: deque[_Tick] = deque(maxlen=1000)
+
+    def wait(self, now: float) -> float | None:
+        """The seconds until the next tick, or None if only a command can bring one."""
+        if self.sprint or self.step:
+            return 0.0
+        if self.frozen:
+            return None
+        return 0.0 if self._due is None else max(0.0, self._due - now)
+
+    def begin_tick(self, now: float) -> None:
+        """Counts a tick off before it runs, since a scenario's step in it may change the pace."""
+        if self.step:
+            self.step -= 1
+        elif self.sprint:
+            self.sprint -= 1
+            if not self.sprint:
+                self._restart()
+        else:
+            due = now if self._due is None else max(self._due, now - BACKLOG_SECONDS_MAX)
+            self._due = due + 1 / self.rate
+
+    def end_tick(self, started: float, now: float) -> None:
+        if self._due is not None and now - started > 1 / self.rate:
+            self.overruns += 1
+        self._recent.append(_Tick(started, now - started))
+        while len(self._recent) > 2 and self._recent[0].started < now - _MEASURED_SECONDS:
+            self._recent.popleft()
+
+    def obey(self, action: str, amount: float | None) -> str:
+        """Carries out a `tick` command and says what it did."""
+        match action:
+            case "query":
+                return self._describe()
+            case "freeze" | "unfreeze":
+                self.frozen, self.sprint, self.step = action == "freeze", 0, 0
+                said = "The world is frozen" if self.frozen else "The world is running"
+            case "rate":
+                self.rate = float(amount or DEFAULT_RATE)
+                said = f"The rate is {self.rate:g} ticks a second"
+            case "sprint":
+                self.sprint, self.step = int(amount or 1), 0
+                said = f"Sprinting for {_ticks(self.sprint)}"
+            case "step":
+                self._check_can_step()
+                self.step = int(amount or 1)
+                said = f"Stepping {_ticks(self.step)}"
+            case _:
+                left, self.sprint, self.step = self.sprint + self.step, 0, 0
+                said = f"Stopped with {_ticks(left)} left" if left else "Nothing to stop"
+        self._restart()
+        return said
+
+    def state(self) -> dict[str, Any]:
+        recent, tps, ms = self._recent, 0.0, 0.0
+        if recent:
+            ms = 1000 * sum(tick.seconds for tick in recent) / len(recent)
+            span = recent[-1].started - recent[0].started
+            if span > 0 and self.wait(0) is not None:
+                tps = (len(recent) - 1) / span
+        return {
+            "frozen": self.frozen,
+            "rate": self.rate,
+            "sprint": self.sprint,
+            "step": self.step,
+            "tps": round(tps, 1),
+            "ms": round(ms, 2),
+            "overruns": self.overruns,
+        }
+
+    def _check_can_step(self) -> None:
+        if not self.frozen:
+            raise InputError("only a frozen world can step: run tick freeze first")
+        if self.step or self.sprint:
+            raise InputError("a step or a sprint is under way: wait, or end it with tick freeze")
+
+    def _restart(self) -> None:
+        self._due = None
+        self._recent.clear()
+
+    def _describe(self) -> str:
+        state = self.state()
+        if self.sprint or self.step:
+            doing = "sprinting" if self.sprint else "stepping"
+            doing += f", with {_ticks(self.sprint + self.step)} left"
+        else:
+            doing = "frozen" if self.frozen else "running"
+        return (
+            f"The world is {doing}: {state['tps']:g} ticks a second at a rate of {self.rate:g}, "
+            f"{state['ms']:g} ms a tick, {self.overruns:,} overruns"
+        )
+
+
+def _ticks(count: int) -> str:
+    return "1 tick" if count == 1 else f"{count:,} ticks"
