@@ -18,6 +18,7 @@ from clumpsim_client.wire import Message, ProtocolError, View
 
 DEFAULT_URL = f"ws://{wire.DEFAULT_HOST}:{wire.DEFAULT_PORT}"
 EVERYTHING = View()
+RECONNECT_SECONDS = 0.5
 _MESSAGE_BYTES_MAX = 2**26
 _WELCOME_SECONDS = 60  # a server takes its port first, and may then have to compile
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}

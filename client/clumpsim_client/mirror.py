@@ -25,6 +25,7 @@ class Frame:
     """What happened since the frame before."""
 
     tick: int
+    items: Items  # the mirror's, after this frame
     put: NDArray[np.int64]  # the ids that came into view or were sent anew
     gone: NDArray[np.int64]  # the ids that were removed or left the view
     spawned: range
@@ -45,11 +46,6 @@ class Mirror:
     @property
     def tick(self) -> int:
         return int(self.status["tick"])
-
-    def figures(self) -> dict[str, int]:
-        """Counted from the mirrored items, not copied from the server's status."""
-        items = int(self.items.count.sum(dtype=np.int64))
-        return {"tick": self.tick, "entities": len(self.items), "items": items}
 
     def block(self, x: int, y: int, z: int) -> str:
         """The name of the block state in a cell of the view."""
@@ -88,7 +84,7 @@ class Mirror:
         self.items = _moved(self.items, unpack_table("moved", pieces)).without(gone).updated(put)
         spawned = range(*pieces[-1].get("spawned", (0, 0)))
         merges, removals = unpack_table("merges", pieces), unpack_table("removals", pieces)
-        return Frame(self.tick, put.id, gone, spawned, merges, removals, sections)
+        return Frame(self.tick, self.items, put.id, gone, spawned, merges, removals, sections)
 
 
 def _moved(items: Items, moves: Columns) -> Items:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from clumpsim.commands import Command, Pace
 from clumpsim.errors import InputError
 from clumpsim.net.pace import Pacer
-from clumpsim.scenario import Run, Scenario
+from clumpsim.scenario import Run, Scenario, describe_failure
 from clumpsim_client.client import Reply
 from clumpsim_client.text import plain
 from clumpsim_client.wire import Message
@@ -25,10 +25,16 @@ class Simulation:
     def __init__(self, scenario: Scenario) -> None:
         self.pacer = Pacer()
         self.revision = 0
-        self.run = Run(scenario, on_pace=self._obey_scenario)
-        self._failures_logged = self._notes_logged = self._overruns_logged = 0
+        self.run = Run(
+            scenario,
+            self._obey_scenario,
+            on_failure=lambda failure: log.warning(
+                "Failed at %s", plain(describe_failure(failure))
+            ),
+            on_message=lambda text: log.info("%s", plain(text)),
+        )
+        self._overruns_logged = 0
         self._complained = -float("inf")
-        self._report()
 
     @property
     def world(self) -> "World":
@@ -43,7 +49,7 @@ class Simulation:
             tick_started, now = now, perf_counter()
             self.pacer.end_tick(tick_started, now)
             self.revision += 1
-        self._report()
+        self._report_overruns()
 
     def execute(self, command: Command) -> Reply:
         try:
@@ -84,13 +90,7 @@ class Simulation:
     def _obey_scenario(self, pace: Pace) -> None:
         self.pacer.obey(pace.action, pace.amount)
 
-    def _report(self) -> None:
-        for note in self.run.notes[self._notes_logged :]:
-            log.info("%s", plain(note))
-        for failure in self.run.failures[self._failures_logged :]:
-            log.warning("%s", plain(str(failure)))
-        self._notes_logged, self._failures_logged = len(self.run.notes), len(self.run.failures)
-
+    def _report_overruns(self) -> None:
         overruns = self.pacer.overruns - self._overruns_logged
         if overruns and perf_counter() - self._complained > _COMPLAINT_SECONDS:
             self._overruns_logged, self._complained = self.pacer.overruns, perf_counter()

@@ -1,0 +1,194 @@
+"""The application: it keeps a connection, and redraws what has changed ten times a second."""
+
+import asyncio
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.theme import Theme
+from textual.widgets import Footer, Static
+
+from clumpsim_client.client import RECONNECT_SECONDS, Client, connect, parse_address
+from clumpsim_client.mirror import Frame
+from clumpsim_client.terminal import panels
+from clumpsim_client.terminal.camera import Camera
+from clumpsim_client.terminal.canvas import Canvas
+from clumpsim_client.terminal.command_line import CommandLine
+from clumpsim_client.terminal.ground import Ground
+from clumpsim_client.terminal.map_view import MapView
+from clumpsim_client.wire import ProtocolError, View
+
+FRAME_RATE = 10
+ITEMS_MAX = 200_000
+WHOLE_WORLD = View(rate=FRAME_RATE, max_items=ITEMS_MAX)
+_THEME = Theme(
+    "clumpsim",
+    primary=panels.ACCENT,
+    accent=panels.WARNING,
+    foreground="#dde3ee",
+    background="#0b0e14",
+    surface="#12161f",
+    panel="#1b2230",
+)
+
+
+class WatchApp(App[ProtocolError]):
+    """Its result is the server's refusal, if there was one."""
+
+    TITLE = "clumpsim watch"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = "MapView"
+    CSS = f"""
+    #headline {{ height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }}
+    MapView {{ width: 1fr; height: 1fr; }}
+    #side {{ width: {panels.WIDTH + 3}; padding-left: 1; background: $surface; }}
+    #side, #replies {{ scrollbar-size-vertical: 1; }}
+    #replies {{ height: auto; max-height: 40%; padding: 0 1; display: none; }}
+    CommandLine.-textual-compact {{ padding: 0 1; }}
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f", "find_action", "find the action"),
+        Binding("space", "freeze", "freeze"),
+        Binding("full_stop", "step", "step"),
+        Binding("slash,colon", "type", "command", key_display="/"),
+        Binding("escape", "leave_command_line", "map", show=False),
+        Binding("q", "quit", "quit"),
+        Binding("ctrl+c", "quit", show=False),
+    ]
+
+    def __init__(self, address: str, token: str | None = None, frames: int | None = None) -> None:
+        super().__init__()
+        self.client: Client | None = None
+        self.map = MapView()
+        self._address, self._token, self._frames_left = address, token, frames
+        self._ground: Ground | None = None
+        self._trends = panels.Trends()
+        self._view = WHOLE_WORLD
+        self._seeking = True  # the camera is to move to the action once the whole world is in view
+        self._drawn: tuple[int, Camera] | None = None
+        self._texts: dict[str, Text] = {}
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="headline")
+        with Horizontal():
+            yield self.map
+            yield VerticalScroll(Static(id="sidebar"), id="side")
+        yield VerticalScroll(Static(id="reply"), id="replies")
+        yield CommandLine()
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self.register_theme(_THEME)
+        self.theme = _THEME.name
+        self._stay_connected()
+        self.set_interval(1 / FRAME_RATE, self._draw)
+
+    def on_input_submitted(self) -> None:
+        if line := self.query_one(CommandLine).take():
+            self._command(line)
+
+    def action_find_action(self) -> None:
+        self._seeking, self._drawn = True, None
+
+    def action_freeze(self) -> None:
+        frozen = self.client is not None and self.client.mirror.status["pace"]["frozen"]
+        self._command("tick unfreeze" if frozen else "tick freeze", quietly=True)
+
+    def action_step(self) -> None:
+        self._command("tick freeze", "tick step", quietly=True)
+
+    def action_type(self) -> None:
+        self.query_one(CommandLine).focus()
+
+    def action_leave_command_line(self) -> None:
+        self.query_one("#replies").display = False
+        self.map.focus()
+
+    @work
+    async def _stay_connected(self) -> None:
+        url, _ = parse_address(self._address)
+        self._write("headline", panels.title((f"connecting to {url}", panels.WARNING)))
+        while True:
+            try:
+                async with connect(
+                    self._address, token=self._token, view=self._view, on_frame=self._on_frame
+                ) as client:
+                    self.client, self._ground, self._drawn = client, Ground(client.mirror), None
+                    await client.until(lambda: False)
+            except ConnectionError as error:
+                self._write("headline", panels.title((f"{error} Trying again.", panels.BAD)))
+            except ProtocolError as refusal:
+                self.exit(refusal)
+                return
+            finally:
+                self.client = self._ground = None
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+    def _on_frame(self, frame: Frame) -> None:
+        if self._ground is not None:
+            self._ground.forget(frame.sections)
+        if self._frames_left is not None:
+            self._frames_left -= 1
+            if not self._frames_left:
+                self.exit()
+
+    @work
+    async def _command(self, *lines: str, quietly: bool = False) -> None:
+        for line in lines:
+            try:
+                if self.client is None:
+                    raise ConnectionError("not connected")
+                reply = await self.client.command(line)
+                answer, ok = reply.message, reply.ok
+            except (ConnectionError, ProtocolError) as error:
+                answer, ok = str(error), False
+            if not (ok and quietly):
+                self._write("reply", panels.exchange(line, answer, ok))
+                self.query_one("#replies").display = True
+                self.query_one("#replies").scroll_home(animate=False)
+                return
+
+    async def _draw(self) -> None:
+        client, ground = self.client, self._ground
+        if client is None or ground is None or not self.map.camera.columns or not self.is_running:
+            return
+        if self._drawn == (client.frames, self.map.camera):
+            return
+        mirror = client.mirror
+        if self._seeking and mirror.status["region"] is None:
+            self.map.camera = self.map.camera.framing(mirror.status["focus"])
+            self._seeking = False
+        camera = self.map.camera
+        self._drawn = client.frames, camera
+        canvas = Canvas(camera, ground.surface(camera), mirror)
+        self.map.show(canvas)
+        self._trends.note(mirror.status)
+        welcome = client.welcome
+        self._write("headline", panels.headline(mirror, camera, welcome["can_command"]))
+        self._write(
+            "sidebar", panels.sidebar(mirror, self._trends, canvas.largest, welcome["rules"])
+        )
+        await self._choose_view(client)
+
+    async def _choose_view(self, client: Client) -> None:
+        """The whole world while it fits; otherwise what lies around the map."""
+        status, view = client.mirror.status, WHOLE_WORLD
+        too_large = self._view.region or status["partial"] or status["partial_blocks"]
+        if too_large and not self._seeking:
+            view = View(self.map.camera.surroundings(), FRAME_RATE, ITEMS_MAX)
+        if view != self._view:
+            self._view = view
+            await client.look(view)
+
+    def _write(self, name: str, text: Text) -> None:
+        old, self._texts[name] = self._texts.get(name), text
+        if text != old:
+            resized = old is None or name == "reply" or _lines(old) != _lines(text)
+            self.query_one(f"#{name}", Static).update(text, layout=resized)
+
+
+def _lines(text: Text) -> int:
+    return text.plain.count("\n")
