@@ -14,7 +14,7 @@ HELP = "Run a world in real time, for viewers to watch and command."
 _PORT_MAX = 65535
 # The engine thread needs the interpreter back after every kernel. At Python's default it could
 # wait 5 ms each time for a thread that is busy with viewers.
-_SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0005
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,5 +55,5 @@ def _serve(arguments: argparse.Namespace) -> None:
         warm_up(log)
         logging.basicConfig(format="%(message)s")
         logging.getLogger("clumpsim").setLevel(logging.INFO)
-        sys.setswitchinterval(_SWITCH_SECONDS)
+        sys.setswitchinterval(SWITCH_SECONDS)
         asyncio.run(serve_until_stopped(scenario, listener, host, token))

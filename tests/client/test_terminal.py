@@ -1,0 +1,100 @@
+"""The terminal view, driven by keys against a real server."""
+
+import asyncio
+
+from clumpsim_client.terminal import app as application
+from clumpsim_client.terminal.app import WatchApp
+from tests.net.support import FROZEN, PATIENCE_SECONDS, TOKEN, eventually, served
+
+SIZE = (130, 50)
+LOGS = 'summon item 0.5 64 0.5 {Item:{id:"oak_log",count:450}}'
+
+
+def map_text(app):
+    return "\n".join(app.map.render_line(y).text for y in range(app.map.size.height))
+
+
+def text(app, name):
+    return str(app.query_one(f"#{name}").content)
+
+
+def colour_at(app, x, z):
+    column, row = map(int, app.map.camera.cell(x, z))
+    (segment,) = app.map.render_line(row).crop(column, column + 1)
+    return segment.style.bgcolor.triplet
+
+
+async def test_the_map_and_the_panels_show_the_world():
+    async with served() as game:
+        await game.run(
+            LOGS,
+            "fill -9 63 -4 -6 63 -1 water",
+            "fill 6 63 -4 9 63 -1 lava",
+            "setblock 4 64 4 red_wool",
+            "setblock 4 65 4 hopper",
+            'summon item 4.5 66 4.5 {Item:{id:"bone"}}',
+            "tick step 40",
+            "player Alex spawn at -6 64 6",
+            "give Alex ender_eye",
+            "player Alex use ender_eye",
+            "tick step 10",
+        )
+        app = WatchApp(game.url, TOKEN)
+        async with app.run_test(size=SIZE):
+            await eventually(lambda: "Oak Log x450" in map_text(app))
+            assert all(mark in map_text(app) for mark in ("●", "▼", "◉", "↓", "Alex"))
+            water, lava = colour_at(app, -7.5, -2.5), colour_at(app, 7.5, -2.5)
+            assert water.blue > 1.5 * water.red
+            assert lava.red > 2 * lava.blue
+            for words in ("TPS", "ms a tick", "Oak Log x450", "red 1", "merge_radius"):
+                assert words in text(app, "sidebar")
+            await game.run("gamerule render_labels false")
+            await eventually(lambda: "Oak Log" not in map_text(app))
+
+
+async def test_keys_move_the_camera_and_run_commands():
+    async with served() as game:
+        app = WatchApp(game.url, TOKEN)
+        async with app.run_test(size=SIZE) as pilot:
+            await eventually(lambda: "frozen" in text(app, "headline"))
+            start = app.map.camera
+            await pilot.press("right", "up", "minus", "full_stop")
+            moved = app.map.camera
+            assert (moved.x > start.x, moved.z < start.z, moved.scale > start.scale) == (True,) * 3
+            await pilot.press("f", "slash")
+            await eventually(lambda: app.map.camera == start and game.world.now == 1)
+
+            app.focused.value = "[bold]\x1b[2J"
+            await pilot.press("enter")
+            await eventually(lambda: "unknown command" in text(app, "reply"))
+            assert r"> [bold]\x1b[2J" in text(app, "reply")
+            await pilot.press("up")
+            assert app.focused.value == "[bold]\x1b[2J"
+            await pilot.press("escape", "space")
+            await eventually(lambda: "running" in text(app, "headline"))
+
+
+async def test_a_world_too_large_is_followed_by_region(monkeypatch):
+    monkeypatch.setattr(application, "ITEMS_MAX", 100)
+    monkeypatch.setattr(application, "WHOLE_WORLD", application.View(max_items=100))
+    async with served() as game:
+        await game.run("scatter bone 2000 -900 64 -900 900 64 900")
+        app = WatchApp(game.url, TOKEN)
+        async with app.run_test(size=SIZE):
+            await eventually(lambda: "a sample of" in text(app, "headline"))
+            app.map.camera = app.map.camera.zoomed(5)
+            await eventually(lambda: "a sample of" not in text(app, "headline"))
+            await game.check(app.client, app.map.camera.surroundings())
+            assert len(app.client.mirror.items)
+
+
+async def test_it_waits_for_a_server_and_reconnects_after_a_restart():
+    async with served() as game:
+        pass
+    app = WatchApp(game.url, TOKEN)
+    async with asyncio.timeout(PATIENCE_SECONDS), app.run_test(size=SIZE):
+        for count in (450, 777):
+            await eventually(lambda: "Trying again" in text(app, "headline"))
+            scenario = f"{FROZEN}[[step]]\nrun = '{LOGS.replace('450', str(count))}'"
+            async with served(scenario, port=game.port):
+                await eventually(lambda count=count: f"Oak Log x{count}" in map_text(app))

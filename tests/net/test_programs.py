@@ -1,0 +1,125 @@
+"""`serve`, `send` and `watch` as processes, the way that users run them."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from clumpsim.cli import main
+from clumpsim.net.gate import listen
+
+PROGRAM = [sys.executable, "-m", "clumpsim"]
+LOGS = 'summon item 0 64 0 {Item:{id:"oak_log",count:450}}'
+
+
+@contextmanager
+def server(*arguments, typed=""):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*PROGRAM, "serve", *arguments], encoding="utf-8", **pipes) as process:
+        try:
+            process.banner = "".join(process.stdout.readline() for _ in range(4))
+            assert "ws://" in process.banner, process.stderr.read()
+            process.url = re.search(r"ws://\S+", process.banner)[0]
+            process.stdin.write(typed)
+            process.stdin.flush()
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def empty(tmp_path):
+    path = tmp_path / "empty.toml"
+    path.write_text("seed = 1")
+    return str(path)
+
+
+def send(capsys, *arguments):
+    status = main(["send", "--json", *arguments])
+    return status, json.loads(capsys.readouterr().out)
+
+
+def test_a_session_with_two_servers(empty, tmp_path, capsys):
+    typed = f"\ufeff{LOGS}\r\n\n# a note\nnonsense\ntick freeze"
+    with server(empty, "--port", "0", typed=typed) as first, server("--port", "0") as demo:
+        first.stdin.close()  # which must not stop it
+        assert "Oak Log" in first.stdout.readline()
+        assert "frozen" in first.stdout.readline()
+
+        status, reply = send(capsys, "--url", first.url, "status")
+        assert (status, list(reply)) == (0, ["ok", "tick", "message", "data"])
+        assert reply["data"]["items"] == 450
+        assert send(capsys, "--url", demo.url, "tick", "query")[1]["data"]["frozen"] is False
+        assert send(capsys, "--url", first.url, "gamerule merge_radius 99")[0] == 1
+
+        assert main(["watch", first.url, "--json", "--frames", "1"]) == 0
+        figures = {"tick": reply["tick"], "entities": 1, "items": 450}
+        assert json.loads(capsys.readouterr().out) == figures
+
+        link = re.search(r"http://\S+", demo.banner)[0]
+        wrong = link.replace(demo.url.removeprefix("ws"), first.url.removeprefix("ws"))
+        assert send(capsys, "--url", link, "status")[0] == 0
+        assert send(capsys, "--url", wrong, "status")[0] == 1
+
+        light = "import sys; from clumpsim.cli import main; main(sys.argv[1:]); "
+        light += "sys.exit('numba' in sys.modules)"
+        for arguments in (["send", "status", "--url"], ["watch", "--json", "--frames", "1"]):
+            subprocess.run([sys.executable, "-c", light, *arguments, first.url], check=True)
+
+        if os.name == "posix":
+            tokens = list((tmp_path / "state" / "tokens").iterdir())
+            assert [path.stat().st_mode & 0o777 for path in tokens] == [0o600, 0o600]
+            first.send_signal(signal.SIGTERM)
+            demo.send_signal(signal.SIGINT)
+            assert (first.wait(60), demo.wait(60)) == (0, 0)
+            errors = first.stderr.read()
+            assert "unknown command nonsense" in errors
+            assert "Traceback" not in errors + demo.stderr.read()
+            assert not any(path.exists() for path in tokens)
+
+
+def test_a_given_token_is_not_written_down_and_watch_outlives_a_restart(empty, tmp_path, capsys):
+    token = tmp_path / "token.txt"
+    token.write_text("open sesame\r\n", encoding="utf-8-sig")
+    with server(empty, "--port", "0", "--no-record", "--token-file", str(token)) as first:
+        assert send(capsys, "--url", first.url, "status")[0] == 1
+        assert send(capsys, "--url", first.url, "--token-file", str(token), LOGS)[0] == 0
+        assert not (tmp_path / "state").exists()
+        command = [*PROGRAM, "watch", "--json", first.url]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as watch:
+            try:
+                assert json.loads(watch.stdout.readline())["items"] == 450
+                first.kill()
+                first.wait()
+                with server(empty, "--port", first.url.rpartition(":")[2]):
+                    assert any(json.loads(line)["items"] == 0 for line in watch.stdout)
+            finally:
+                watch.kill()
+
+
+def test_a_missing_server_is_one_line(capsys):
+    with listen("127.0.0.1", 0) as listener:
+        url = f"127.0.0.1:{listener.getsockname()[1]}"
+    assert main(["send", "--url", url, "status"]) == main(["watch", "--json", url]) == 2
+    message = f"clumpsim: cannot reach ws://{url}: is `clumpsim serve` running?\n"
+    assert capsys.readouterr().err == 2 * message
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["watch", "ftp://127.0.0.1"], "is no address such as"),
+        (["watch", "--frames", "0"], "at least 1"),
+        (["watch"], "add --json"),
+        (["send", "--token-file", os.devnull, "status"], "a token is one line"),
+        (["serve", "--port", "70000"], "from 0 to 65535"),
+    ],
+)
+def test_bad_options_name_their_cause(arguments, cause, capsys):
+    assert main(arguments) == 2
+    assert cause in capsys.readouterr().err
