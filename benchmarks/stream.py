@@ -144,12 +144,12 @@ async def _moving(load: str, entities: int, live: int, stalled: int) -> dict[str
         figures = await bench.run(SECONDS)
         right = await bench.mirrors_are_right()
         awake, left = bench.world.awake, bench.world.entities
+    fps, kilobytes = figures["fps"][:live].min(), figures["frame_bytes"] / 1000
     return {
         "load": load,
-        "measured": f"{figures['tps']:.1f} ticks a second; the slowest live viewer "
-        f"{figures['fps'][:live].min():.0f} frames a second of {figures['frame_bytes'] / 1000:,.0f} kB; "
-        f"mirrors {'right' if right else 'WRONG'}; {figures['cpu_ms']:.0f} ms of server CPU a tick; "
-        f"{awake:,} of {left:,} awake",
+        "measured": f"{figures['tps']:.1f} ticks a second, {figures['cpu_ms']:.0f} ms of server "
+        f"CPU each; the slowest live viewer {fps:.0f} frames a second of {kilobytes:,.0f} kB; "
+        f"mirrors {'right' if right else 'WRONG'}; {awake:,} of {left:,} awake",
         "target": "20 ticks a second; every mirror right" + ", the stalled one too" * stalled,
         "met": right and figures["tps"] >= TPS_LEAST and awake >= 0.9 * entities,
     }
