@@ -23,7 +23,6 @@ HELP = "Run a scenario as fast as possible, check its expectations and print a s
 
 _SLICE_SECONDS = 0.1
 _SLICES_MIN = 100
-_LEDGER_COLUMNS = ("spawned", "despawned", "destroyed", "held", "stored")
 _DUMP_KEYS = ("id", "item", "count", "pos", "motion", "age", "pickup_delay", "target", "on_ground")
 
 
@@ -109,7 +108,8 @@ def _progress_bar(ticks: int) -> Iterator[Callable[[int], None]]:
 
 def _tracing(run: "Run", file: TextIO) -> Callable[[int], None]:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(("tick", "entities", "items", "awake", "merges", "ms", *_LEDGER_COLUMNS))
+    ledger_columns = run.world.summary(digest=False)["ledger"]
+    writer.writerow(("tick", "entities", "items", "awake", "merges", "ms", *ledger_columns))
 
     def advance(ticks: int) -> None:
         for _ in range(ticks):
@@ -118,8 +118,7 @@ def _tracing(run: "Run", file: TextIO) -> Callable[[int], None]:
             ms = f"{(run.tick_seconds - before) * 1000:.4f}"
             summary = run.world.summary(digest=False)
             counts = (summary["entities"], summary["items"], run.world.awake, summary["merges"])
-            ledger = (summary["ledger"][column] for column in _LEDGER_COLUMNS)
-            writer.writerow((summary["tick"], *counts, ms, *ledger))
+            writer.writerow((summary["tick"], *counts, ms, *summary["ledger"].values()))
 
     return advance
 

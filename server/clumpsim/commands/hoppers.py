@@ -5,11 +5,7 @@ from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.model import counted, spell_place
-
-COLOURS = (
-    *("white", "orange", "magenta", "light_blue", "yellow", "lime", "pink", "gray"),
-    *("light_gray", "cyan", "purple", "blue", "brown", "green", "red", "black"),
-)
+from clumpsim.gamedata.traits import COLOURS
 
 
 @command({"dropper X Y Z": "Fires a dropper or dispenser once"})
@@ -19,7 +15,7 @@ def dropper(reader: Reader) -> Command:
     def fire(context: Context) -> Reply:
         cell = place.cell(context)
         fired = context.world.fire_dropper(cell)
-        outcome = "fired" if fired else "had nothing that it could move"
+        outcome = "fired" if fired else "is empty"
         return Reply(f"The dropper at {spell_place(cell)} {outcome}", {"fired": fired})
 
     return Command("world", fire)

@@ -57,7 +57,7 @@ class Run:
             at = scenario.ticks if expectation.at is None else expectation.at
             self._expected[at].append(expectation)
         self._checks_due = sorted(self._expected, reverse=True)
-        self._run_due(0)
+        self._run_due(self.world.now)
 
     def advance(self, ticks: int = 1) -> None:
         """Ticks on, running the steps and checking the expectations that fall due.

@@ -5,10 +5,10 @@ from typing import Any
 
 from clumpsim.commands import Reader
 from clumpsim.commands.coordinates import ordered
-from clumpsim.commands.hoppers import COLOURS
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import item_id
+from clumpsim.gamedata.traits import COLOURS
 from clumpsim.limits import BORDER, COUNT_MAX
 from clumpsim.rules import Value, find_rule
 from clumpsim.scenario.document import Node

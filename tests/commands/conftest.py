@@ -1,0 +1,8 @@
+import pytest
+
+import clumpsim
+
+
+@pytest.fixture
+def world():
+    return clumpsim.World()
