@@ -51,8 +51,10 @@ def test_a_dropper_throws_the_way_it_faces(world, facing, pos, mean_vx):
     assert ledger(world)["stored"] == 9 * 64 - 300
 
 
-def test_a_dropper_cannot_throw_beyond_the_border(world):
-    assert fire(world, (BORDER - 1, 70, 0), "east", 1)["x"][0] < BORDER
+def test_no_drop_starts_beyond_the_border(world):
+    world.sources.add(STONE, 72_000, (BORDER, 70, 0), (BORDER, 70, 0))
+    world.tick()
+    assert world.items()["x"][0] <= BORDER - 0.125
 
 
 def test_what_a_full_world_cannot_take_is_booked_as_destroyed(world, monkeypatch):

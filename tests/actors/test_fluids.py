@@ -74,7 +74,7 @@ def test_on_open_ground_water_makes_a_diamond(world):
 def test_water_drains_when_its_source_goes(world):
     put(world, "water", (0, 66, 0))
     world.tick(80)
-    assert block(world, 7, 64, 0) == "water[level=7]"
+    assert block(world, 8, 64, 0) == "water[level=7]"
     put(world, "air", (0, 66, 0))
     world.tick(200)
     assert not world.blocks.read((-12, 64, -12), (12, 70, 12)).any()

@@ -23,10 +23,17 @@ def finish(name):
     return run.world
 
 
+@pytest.mark.parametrize("name", ["source", "strongholds"])
+def test_a_scenario_meets_its_expectations(name):
+    finish(name)
+
+
 def test_two_bearings_cross_at_the_stronghold():
-    world = finish("strongholds")
+    run = start("strongholds")
+    run.advance(60)
+    world = run.world
     starts = np.array([player["pos"][::2] for player in world.players.view()])
-    bearings = np.array([eye["pos"][::2] for eye in world.records()]) - starts
+    bearings = np.array([eye["pos"][::2] for eye in world.eyes.view()]) - starts
     along, _ = np.linalg.solve(np.column_stack([bearings[0], -bearings[1]]), starts[1] - starts[0])
     located = world.run("locate structure stronghold").data
     assert starts[0] + along * bearings[0] == pytest.approx([located["x"], located["z"]], abs=0.01)

@@ -43,9 +43,9 @@ def test_timing_is_uneven_and_follows_the_seed_alone():
     assert len(set(np.diff(timing(1)))) > 5
 
 
-def test_drops_fill_the_box_and_hop_like_the_games(world):
+def test_drops_fill_the_box_and_hop_like_the_games(world, monkeypatch):
     world.sources.add(BONE, 500 * 72_000, (14, 90, 24), (10, 80, 20))
-    world.now += 1
+    monkeypatch.setattr(World, "now", 1)  # so that the drops are seen before they first move
     world.sources.tick()
     items = world.items()
     assert len(items) == 500

@@ -23,6 +23,7 @@ _LOWEST = -5
 _BOTTOM_Y = SEA_LEVEL + _LOWEST - 3
 _TREE_HEADROOM = 8
 _TREE_SPACING = 6
+_UNDERGROWTH = ("short_grass", "short_grass", "short_grass", "cornflower", "oxeye_daisy")
 # The highest draw, of 1 to 1000, for each thing on a dry column.
 _NOTHING, _TREE, _APPLE, _POPPIES = 900, 985, 995, 998
 
@@ -131,13 +132,13 @@ def _level(heights: Heights, i: int, j: int) -> int:
 
 
 def _grow(world: "World", states: States, heights: Heights, i: int, j: int) -> None:
-    """A tree; or a tuft of grass where its crown would run into another's."""
+    """A tree; or undergrowth where its crown would run into another's."""
     level, log = _level(heights, i, j), state_of("oak_log")
     near = states[
         i - _TREE_SPACING : i + _TREE_SPACING + 1, :, j - _TREE_SPACING : j + _TREE_SPACING + 1
     ]
     if (near == log).any():
-        _plant(states, heights, i, j, "short_grass")
+        _plant(states, heights, i, j, _UNDERGROWTH[world.chance.below(len(_UNDERGROWTH))])
         return
     top = level + 4 + world.chance.below(2)
     for y, radius in ((top - 1, 2), (top, 2), (top + 1, 1)):
