@@ -139,6 +139,11 @@ def test_progress_bar_shows_only_on_a_terminal(replay, monkeypatch):
     assert "200/200" in replay()[2]
 
 
+def test_version(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out.startswith("clumpsim ")
+
+
 def test_mistyped_subcommand(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["repaly"])

@@ -81,9 +81,10 @@ def _dispatch(argv: Sequence[str]) -> int:
         parser.error(f"unknown command {argv[0]}{hint}")
     arguments = parser.parse_args(argv)
     if arguments.version:
-        from importlib.metadata import version
+        from importlib.metadata import distributions
 
-        print(f"clumpsim {version('clumpsim')}")
+        versions = (package.version for package in distributions(name="clumpsim"))
+        print(f"clumpsim {next(versions, '(not installed)')}")
         return 0
     if arguments.subcommand is None:
         parser.print_help(sys.stderr)
