@@ -15,7 +15,7 @@ from clumpsim.scenario import load
 from clumpsim_client.terminal.app import WatchApp
 
 TARGET = Path(__file__).parents[1] / "docs" / "images" / "watch.png"
-COLUMNS, ROWS = 150, 46
+COLUMNS, ROWS = 168, 50
 CELL_WIDTH, CELL_HEIGHT = 12, 24
 HEAD_START_TICKS = 2400
 WATCHED_SECONDS = 13  # long enough to fill the trends
@@ -28,8 +28,10 @@ async def screen() -> list[list[Segment]]:
             for line in ("tick freeze", f"tick step {HEAD_START_TICKS}", "tick unfreeze"):
                 await (await server.submit(line))
             app = WatchApp(address, "picture")
-            async with app.run_test(size=(COLUMNS, ROWS)):
+            async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
                 await asyncio.sleep(WATCHED_SECONDS)
+                await pilot.press("plus")
+                await pilot.pause(0.5)
                 return [list(strip) for strip in app.screen._compositor.render_strips()]
 
 

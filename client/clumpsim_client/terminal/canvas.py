@@ -20,6 +20,8 @@ _HEADINGS = "↓↙←↖↑↗→↘"  # by yaw, from south
 _BRAILLE = 0x2800
 _DOT_BITS = np.array([0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80])  # two across, four down
 _LABEL_BACKGROUND, _HEAT = 0x12161F, 0xE0502A
+_SHADE = 0.75  # of the ground behind a sign, for contrast
+_LABELS_MAX = 6
 _LABEL_LENGTH_MAX = 32
 
 
@@ -30,7 +32,7 @@ class Canvas:
         self._camera = camera
         self._mirror = mirror
         upper, lower = surface.colour[::2], surface.colour[1::2]
-        self._blend = (upper + lower) / 2
+        self._blend = (upper + lower) * (_SHADE / 2)
         self.foreground, self.background = _packed(upper), _packed(lower)
         self.glyph = np.where(self.foreground == self.background, ord(" "), ord("▀"))
         self._taken = np.zeros(self.glyph.shape, bool)  # by something that no label may cover
@@ -64,6 +66,8 @@ class Canvas:
         oversized = items.count[leaders] > np.array([kind["stack_size"] for kind in kinds])[kind_of]
         pattern = np.where(crowd == 1, ord(ITEM), _BRAILLE + (dots > 0) @ _DOT_BITS)[filled]
         heat = np.clip(np.log2(crowd[filled] / 4) / 10, 0, 0.9)[:, None]
+        if np.count_nonzero(filled) < filled.size / 10:  # on a crowded map, labels must cover some
+            self._taken[filled] |= oversized
         self.glyph[filled] = np.where(oversized, ord(CLUMP), pattern)
         self.foreground[filled] = np.array([item_colour(kind["item"]) for kind in kinds])[kind_of]
         self.background[filled] = _packed(self._blend[filled] * (1 - heat) + channels(_HEAT) * heat)
@@ -76,7 +80,7 @@ class Canvas:
     def _draw_actors_and_labels(self) -> None:
         mirror, items = self._mirror, self._mirror.items
         labels: list[tuple[float, float, str, int]] = []
-        for row in reversed(self.largest):
+        for row in reversed(self.largest[:_LABELS_MAX]):
             if text := mirror.label(row):
                 colour = item_colour(mirror.kinds[items.kind[row]]["item"])
                 self._mark(items.x[row], items.z[row], CLUMP, colour)

@@ -22,6 +22,8 @@ _BLOCKS = {
     "slime": 0x7CCC6A, "honey": 0xF0B030, "sand": 0xE0D29A, "sandstone": 0xD8C890,
     "snow": 0xF4F8FA, "quartz": 0xEAE4DC, "cobweb": 0xDCE0E4, "glass": 0xC4E4EC,
     "fire": LAVA, "magma": 0xA04818, "netherrack": 0x743232, "obsidian": 0x241A38,
+    "wheat": 0xC8A83C, "hay": 0xC8A83C, "carrots": 0x4C9A30, "potatoes": 0x5AA03C,
+    "beetroots": 0x8A3C44, "melon": 0x7AA428, "pumpkin": 0xD88420, "path": 0xA88C54,
     "dirt": 0x8A6444, "farmland": 0x6C4828, "mud": 0x48403C, "bricks": 0x8C8480,
     "chest": 0xB88434, "barrel": 0x94703C, "log": 0x74583A, "planks": 0xB8945E,
     "oak": 0xB08C58, "spruce": 0x7A5A36, "birch": 0xD0BE84, "hopper": 0x3C3E46,

@@ -13,8 +13,8 @@ from clumpsim_client.terminal.camera import Camera
 from clumpsim_client.wire import Message, SectionKey
 
 _LOOK = np.dtype([("colour", "f4", 3), ("opaque", "?"), ("water", "?"), ("hopper", "?")])
-_SEEN_WITHOUT_SHAPE = ("fire", "cobweb")
-_BRIGHTNESS = 0.66  # the ground stays behind the items on it
+_SEEN_WITHOUT_SHAPE = ("fire", "cobweb", "wheat", "carrots", "potatoes", "beetroots")
+_BRIGHTNESS = 0.7  # the ground stays behind the items on it
 _NO_HEIGHT = -1000
 
 
@@ -77,7 +77,8 @@ class Ground:
                 height[down[z], across[x]] = chunk.height[cells]
                 hoppers += chunk.hoppers
         light = _BRIGHTNESS * _relief(height, camera.scale)
-        if camera.scale <= 2:  # chunks as a faint chequer, so that a bare floor shows its scale
+        if floor["opaque"] and camera.scale <= 2:
+            # Chunks as a faint chequer, so that a bare floor shows its scale.
             light *= np.where(height == FLOOR_Y, 1 - 0.05 * ((xs >> 4) + (zs[:, None] >> 4) & 1), 1)
         return Surface((colour * light[..., None]).astype(np.float32), hoppers)
 
@@ -91,7 +92,7 @@ class Ground:
         top = np.where(found, opaque.argmax(axis=0), len(ys) - 1)
         entry = np.where(found, np.take_along_axis(entries, top[None], 0)[0], AIR)
         depth = (water & (np.arange(len(ys))[:, None, None] <= top)).sum(axis=0)
-        murk = np.where(depth > 0, np.minimum(1, 0.62 + 0.08 * depth), 0)[..., None]
+        murk = np.where(depth > 0, np.minimum(1, 0.7 + 0.07 * depth), 0)[..., None]
         sea = channels(colours.WATER) * np.maximum(0.6, 1.1 - 0.05 * depth)[..., None]
         colour = self._looks["colour"][entry] * (1 - murk) + sea * murk
         height = np.where(found, ys[top] + depth, _NO_HEIGHT)

@@ -14,7 +14,7 @@ from clumpsim_client.wire import Message
 
 WIDTH = 34
 ACCENT, QUIET, GOOD, WARNING, BAD = "#7cc4ff", "#8590a6", "#7ee0a0", "#ffcc66", "#ff7a7a"
-_BARS = "▁▂▃▄▅▆▇█"
+_BARS = "▁▂▃▄▅"  # no higher, or the rows would run into each other
 _TREND_LENGTH = 12
 _TREND_TICKS = 20
 _PLAYERS_LISTED = 4
@@ -86,7 +86,7 @@ def _figures(status: Message, trends: Trends) -> list[Text]:
     ratio = status["items"] / status["entities"] if status["entities"] else 0
 
     def trend(name: str, figure: str) -> Text:
-        return Text.assemble((f"{name:<10}", QUIET), (trends.bars(figure), "#4f7fb0"))
+        return Text.assemble((f"{name:<11}", QUIET), (trends.bars(figure), "#4f7fb0"))
 
     lines = [
         _row(trend("TPS", "tps"), f"{pace['tps']:,.1f}", BAD if late else GOOD),

@@ -137,9 +137,11 @@ def _items(capture: Capture, shown: NDArray[np.bool_] | None, kinds: Kinds) -> I
     else:
         chosen = np.flatnonzero(shown)
         order = chosen[_order(rows["id"][chosen])]
-    x, y, z = (_rounded(rows[axis][order]) for axis in "xyz")
-    numbers = kinds.translate(rows["kind"][order], capture.kinds)
-    return Items(rows["id"][order].astype(np.int64), x, y, z, rows["count"][order], numbers)
+    # One jump through memory for each row, not for each field; and as bytes, to release the GIL.
+    rows = rows.view(np.uint8).reshape(-1, rows.itemsize).take(order, 0).ravel().view(rows.dtype)
+    x, y, z = (_rounded(rows[axis]) for axis in "xyz")
+    numbers = kinds.translate(rows["kind"], capture.kinds)
+    return Items(rows["id"].astype(np.int64), x, y, z, rows["count"].copy(), numbers)
 
 
 def _order(ids: NDArray[Any]) -> NDArray[np.int64]:
@@ -156,7 +158,7 @@ def _order(ids: NDArray[Any]) -> NDArray[np.int64]:
 
 
 def _rounded(positions: NDArray[np.float64]) -> NDArray[np.float64]:
-    positions *= STEPS_PER_BLOCK
+    positions = positions * STEPS_PER_BLOCK
     np.rint(positions, out=positions)
     positions *= 1 / STEPS_PER_BLOCK
     return positions
