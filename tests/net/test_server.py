@@ -90,7 +90,7 @@ async def test_overruns_are_logged(caplog):
     text = '[[step]]\nrun = ["tick rate 10000", "scatter bone 20000 0 300 0 900 300 900"]'
     async with served(text) as game, game.connect(view=wire.View(max_items=0)) as client:
         await client.until(lambda: client.mirror.status["pace"]["overruns"])
-    assert "Overruns by tick" in caplog.text
+    assert "Overrun at tick" in caplog.text
 
 
 BAD_MESSAGES = [

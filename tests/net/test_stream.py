@@ -209,6 +209,17 @@ async def test_a_change_of_region_sends_only_the_difference():
     assert client.mirror.sections.keys() == {(1, 4, 0), (2, 4, 0)}
 
 
+async def test_moving_to_a_view_that_was_drawn_earlier_keeps_kinds_and_palette_in_step():
+    west, east = (-32.0, 0.0, 0.0, 0.0, 99.0, 16.0), (0.0, 0.0, 0.0, 32.0, 99.0, 16.0)
+    async with served() as game:
+        await game.run(summon(8, 8, "apple"), "setblock 8 70 8 sand")
+        async with game.connect(view=View(west)), game.connect(view=View(east)) as client:
+            await client.look(View(west))
+            await game.check(client, west)
+            await game.run(summon(-8, 8, "coal"), "setblock -8 70 8 ice")
+            await game.check(client, west)
+
+
 async def test_a_low_rate_gives_few_frames_of_many_ticks():
     frames = []
     async with (

@@ -90,6 +90,9 @@ class WatchApp(App[ProtocolError]):
         if line := self.query_one(CommandLine).take():
             self._command(line)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "type" or not isinstance(self.focused, CommandLine)
+
     def action_find_action(self) -> None:
         self._seeking, self._drawn = True, None
 

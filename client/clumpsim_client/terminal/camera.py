@@ -48,13 +48,13 @@ class Camera:
         if self.scale < 1 or (self.scale == 1 and steps > 0):
             scale = 1 / max(1, round(1 / self.scale) + steps)
         else:
-            scale = self.scale / 2**steps
+            scale = 2.0 ** (round(math.log2(self.scale)) - steps)
         return replace(self, scale=_clamp(scale, _SCALE_MIN, _SCALE_MAX))
 
     def framing(self, box: Region) -> Self:
         west, _, north, east, _, south = box
         needed = max((east - west) / max(1, self.columns), (south - north) / max(1, 2 * self.rows))
-        scale = 2.0 ** math.ceil(math.log2(needed)) if needed > 1 else 1 / min(4, int(1 / needed))
+        scale = math.ceil(needed) if needed > 1 else 1 / min(4, int(1 / needed))
         return replace(self, x=(west + east) / 2, z=(north + south) / 2, scale=scale)
 
     def surroundings(self) -> Region:

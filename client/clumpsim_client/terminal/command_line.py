@@ -10,6 +10,7 @@ class CommandLine(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "recall(-1)", "history", key_display="↑↓"),
         Binding("down", "recall(1)", show=False),
+        Binding("escape", "app.leave_command_line", "back to the map"),
     ]
 
     def __init__(self) -> None:

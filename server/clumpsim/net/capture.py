@@ -62,7 +62,6 @@ class Capture:
     rows: NDArray[Any]
     kinds: dict[int, Kind]  # the world reuses these numbers, so they are looked up at once
     sections: Sections
-    palette_size: int
 
 
 class Observer:
@@ -91,10 +90,7 @@ class Observer:
             sections = old.sections if old else Sections()
             if scope.blocks:
                 sections = self.terrain.sections(world, scope.region, sections)
-            palette_size = len(self.terrain.palette)
-            captures.append(
-                Capture(moment, scope, since is None, *sights[since], sections, palette_size)
-            )
+            captures.append(Capture(moment, scope, since is None, *sights[since], sections))
             if perf_counter() - started > _CAPTURE_SECONDS:
                 break
         return captures

@@ -24,7 +24,10 @@ Part = tuple[str, Any, int]  # a key of the frame, a share of its value, about h
 def encode_frame(
     old: Picture | None, new: Picture, kinds: list[Message], palette: list[Message]
 ) -> list[bytes]:
-    """The messages that turn a mirror of `old`, or an empty one, into a mirror of `new`."""
+    """The messages that turn a mirror of `old`, or an empty one, into a mirror of `new`.
+
+    `kinds` and `palette` are the entries that the mirror lacks.
+    """
     pieces: list[bytes] = []
     piece: Message = {"type": "frame"}
     filled = 0
@@ -46,8 +49,8 @@ def encode_frame(
 def _parts(
     old: Picture | None, new: Picture, kinds: list[Message], palette: list[Message]
 ) -> Iterator[Part]:
-    yield from _entries("kinds", kinds[old.kinds_size if old else 0 : new.kinds_size])
-    yield from _entries("palette", palette[old.palette_size if old else 0 : new.palette_size])
+    yield from _entries("kinds", kinds)
+    yield from _entries("palette", palette)
     yield from _sections(old.sections.runs if old else {}, new.sections.runs)
     touched = new.touched if old and old.key == new.parent_key else None
     for name, columns in item_changes(old.items if old else _NOTHING, new.items, touched).items():

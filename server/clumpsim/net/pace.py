@@ -3,6 +3,7 @@
 from collections import deque
 from typing import Any, NamedTuple
 
+from clumpsim.commands.model import counted
 from clumpsim.errors import InputError
 
 DEFAULT_RATE = 20.0
@@ -67,14 +68,14 @@ class Pacer:
                 said = f"The rate is {self.rate:g} ticks a second"
             case "sprint":
                 self.sprint, self.step = int(amount or 1), 0
-                said = f"Sprinting for {_ticks(self.sprint)}"
+                said = f"Sprinting for {counted(self.sprint, 'tick')}"
             case "step":
                 self._check_can_step()
                 self.step = int(amount or 1)
-                said = f"Stepping {_ticks(self.step)}"
+                said = f"Stepping {counted(self.step, 'tick')}"
             case _:
                 left, self.sprint, self.step = self.sprint + self.step, 0, 0
-                said = f"Stopped with {_ticks(left)} left" if left else "Nothing to stop"
+                said = f"Stopped with {counted(left, 'tick')} left" if left else "Nothing to stop"
         self._restart()
         return said
 
@@ -109,14 +110,10 @@ class Pacer:
         state = self.state()
         if self.sprint or self.step:
             doing = "sprinting" if self.sprint else "stepping"
-            doing += f", with {_ticks(self.sprint + self.step)} left"
+            doing += f", with {counted(self.sprint + self.step, 'tick')} left"
         else:
             doing = "frozen" if self.frozen else "running"
         return (
             f"The world is {doing}: {state['tps']:g} ticks a second at a rate of {self.rate:g}, "
-            f"{state['ms']:g} ms a tick, {self.overruns:,} overruns"
+            f"{state['ms']:g} ms a tick, {counted(self.overruns, 'overrun')}"
         )
-
-
-def _ticks(count: int) -> str:
-    return "1 tick" if count == 1 else f"{count:,} ticks"

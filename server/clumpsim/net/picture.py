@@ -50,8 +50,6 @@ class Picture:
     items: Items
     threshold: float  # items rank below it, or are left out
     sections: Sections
-    kinds_size: int
-    palette_size: int
     focus: Region
     # If it was made by changing the picture with that key: the only ids that can differ from it.
     parent_key: tuple[Scope, int] | None
@@ -107,11 +105,8 @@ def develop(capture: Capture, old: Picture | None, kinds: Kinds) -> Picture:
             items = items.select(_rank(items.id, items.count) < threshold)
         else:
             parent_key, touched = old.key, np.sort(np.append(gone, put.id), kind="stable")
-    sizes = len(kinds.entries), capture.palette_size
     focus = _focus(items, moment, old)
-    return Picture(
-        scope, moment, items, threshold, capture.sections, *sizes, focus, parent_key, touched
-    )
+    return Picture(scope, moment, items, threshold, capture.sections, focus, parent_key, touched)
 
 
 def inside(rows: NDArray[Any], region: Region) -> NDArray[np.bool_]:

@@ -5,6 +5,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from clumpsim.commands import Command, Pace
+from clumpsim.commands.model import counted
 from clumpsim.errors import InputError
 from clumpsim.net.pace import Pacer
 from clumpsim.scenario import Run, Scenario, describe_failure
@@ -95,5 +96,5 @@ class Simulation:
         if overruns and perf_counter() - self._complained > _COMPLAINT_SECONDS:
             self._overruns_logged, self._complained = self.pacer.overruns, perf_counter()
             budget, mean = 1000 / self.pacer.rate, self.pacer.state()["ms"]
-            text = "Overruns by tick %d: %d more took over %g ms; the mean is now %g ms"
-            log.warning(text, self.world.now, overruns, budget, mean)
+            text = "Overrun at tick %d: %s took over %g ms; the mean is now %g ms"
+            log.warning(text, self.world.now, counted(overruns, "tick"), budget, mean)

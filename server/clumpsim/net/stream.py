@@ -6,7 +6,7 @@ again it gets the difference from there to now, however much has happened in bet
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from time import perf_counter
@@ -29,6 +29,7 @@ _STREAM_SHARE = 0.5
 class Viewer:
     view: View | None = None
     picture: Picture | None = None
+    known: tuple[int, int] = (0, 0)  # how many kinds and palette entries it has
     sent: int = 0
     acknowledged: int = 0
     sent_at: float = 0.0
@@ -41,7 +42,7 @@ class _Channel:
     """The latest picture of a scope, and the frames that lead to it from earlier pictures."""
 
     picture: Picture
-    frames: dict[tuple[Scope, int] | None, list[bytes]] = field(default_factory=dict)
+    frames: dict[Hashable, list[bytes]] = field(default_factory=dict)
 
 
 class Stream:
@@ -145,12 +146,14 @@ class Stream:
         for capture in captures:
             picture = develop(capture, self._picture(capture.scope), self._kinds)
             self._channels[capture.scope] = _Channel(picture)
-        frames = {}
+        kinds, palette = self._kinds.entries, self._observer.terrain.palette
+        frames, sizes = {}, (len(kinds), len(palette))
         for viewer, scope in scopes.items():
-            channel, key = self._channels[scope], viewer.picture.key if viewer.picture else None
+            channel, old, known = self._channels[scope], viewer.picture, viewer.known
+            key = old and old.key, known, sizes
             if key not in channel.frames:
-                lists = self._kinds.entries, self._observer.terrain.palette
-                channel.frames[key] = encode_frame(viewer.picture, channel.picture, *lists)
+                lacking = kinds[known[0] :], palette[known[1] :]
+                channel.frames[key] = encode_frame(old, channel.picture, *lacking)
                 self.frames_encoded += 1
-            frames[viewer] = channel.frames[key]
+            frames[viewer], viewer.known = channel.frames[key], sizes
         return frames
