@@ -20,7 +20,6 @@ _HEADINGS = "↓↙←↖↑↗→↘"  # by yaw, from south
 _BRAILLE = 0x2800
 _DOT_BITS = np.array([0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80])  # two across, four down
 _LABEL_BACKGROUND, _HEAT = 0x12161F, 0xE0502A
-_SHADE = 0.75  # of the ground behind a sign, for contrast
 _LABELS_MAX = 6
 _LABEL_LENGTH_MAX = 32
 
@@ -32,7 +31,7 @@ class Canvas:
         self._camera = camera
         self._mirror = mirror
         upper, lower = surface.colour[::2], surface.colour[1::2]
-        self._blend = (upper + lower) * (_SHADE / 2)
+        self._blend = (upper + lower) / 2
         self.foreground, self.background = _packed(upper), _packed(lower)
         self.glyph = np.where(self.foreground == self.background, ord(" "), ord("▀"))
         self._taken = np.zeros(self.glyph.shape, bool)  # by something that no label may cover

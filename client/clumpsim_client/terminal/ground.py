@@ -14,7 +14,7 @@ from clumpsim_client.wire import Message, SectionKey
 
 _LOOK = np.dtype([("colour", "f4", 3), ("opaque", "?"), ("water", "?"), ("hopper", "?")])
 _SEEN_WITHOUT_SHAPE = ("fire", "cobweb", "wheat", "carrots", "potatoes", "beetroots")
-_BRIGHTNESS = 0.7  # the ground stays behind the items on it
+_BRIGHTNESS = 0.74  # the ground stays behind the items on it
 _NO_HEIGHT = -1000
 
 
