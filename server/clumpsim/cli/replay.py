@@ -33,6 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--dump", metavar="FILE", type=Path, help="write the final entities as JSON Lines"
     )
     parser.add_argument("--trace", metavar="FILE", type=Path, help="write CSV, a row a tick")
+    parser.add_argument(
+        "--report", metavar="FILE", type=Path, help="write a page with the run's figures and plots"
+    )
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -50,6 +53,10 @@ def main(arguments: argparse.Namespace) -> int:
         if arguments.trace:
             file = stack.enter_context(arguments.trace.open("w", encoding="utf-8", newline=""))
             advance = _tracing(run, file)
+        if arguments.report:
+            from clumpsim.sweep.single import reporting
+
+            advance = stack.enter_context(reporting(run, advance, arguments.report))
         _play(run, advance, stack.enter_context(_progress_bar(scenario.ticks)))
     seconds = perf_counter() - started
     if arguments.dump:
@@ -63,7 +70,8 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
     from clumpsim.scenario.files import FORMATS
 
     taken = {"the source": arguments.source}
-    for option, path in (("--dump", arguments.dump), ("--trace", arguments.trace)):
+    outputs = {"--dump": arguments.dump, "--trace": arguments.trace, "--report": arguments.report}
+    for option, path in outputs.items():
         if path is None:
             continue
         for owner, other in taken.items():
@@ -71,7 +79,9 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
             if path.samefile(other) if both_exist else path.resolve() == other.resolve():
                 raise InputError(f"{option} {path} would overwrite {owner}")
         if path.suffix.lower() in FORMATS:
-            raise InputError(f"{option} {path}: that ending is for sources; use .jsonl or .csv")
+            raise InputError(
+                f"{option} {path}: that ending is for sources; use .jsonl, .csv or .html"
+            )
         if path.is_dir():
             raise InputError(f"{option} {path} is a folder; name a file")
         if not path.parent.is_dir():
