@@ -1,14 +1,23 @@
 """The options that shape a world, shared by every subcommand that builds one."""
 
 import argparse
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clumpsim.errors import InputError
+from clumpsim.limits import BORDER
 from clumpsim.rules import Value, find_rule
 
 if TYPE_CHECKING:
+    from clumpsim.saves.site import Progress, Request
     from clumpsim.scenario import Scenario
+    from clumpsim.scenario.model import Drop
+
+_XYZ = ("X", "Y", "Z")
 
 
 def add_world_options(parser: argparse.ArgumentParser, *, source_required: bool = False) -> None:
@@ -17,8 +26,8 @@ def add_world_options(parser: argparse.ArgumentParser, *, source_required: bool 
         metavar="SOURCE",
         type=Path,
         nargs=None if source_required else "?",
-        help="a scenario (.toml) or a .mcfunction"
-        + ("" if source_required else "; default: a demo"),
+        help="a scenario (.toml), a .mcfunction, a save (its folder or an .mca) or a build "
+        "(.litematic, .schem, .nbt, .snbt)" + ("" if source_required else "; default: a demo"),
     )
     parser.add_argument("--seed", metavar="S", type=int, help="the world's seed")
     parser.add_argument(
@@ -33,6 +42,36 @@ def add_world_options(parser: argparse.ArgumentParser, *, source_required: bool 
         metavar="N",
         help="the scenario's length, such as 200, 60s or 1d (default: its own, or 6000)",
     )
+    _add_site_options(parser)
+
+
+def _add_site_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("saves and builds")
+    group.add_argument(
+        "--area",
+        nargs=4,
+        metavar=("X", "Z", "X", "Z"),
+        help="load the chunks between these two blocks (default: around items and hoppers)",
+    )
+    group.add_argument(
+        "--dimension", metavar="NAME", help="overworld (the default), nether, end or a custom id"
+    )
+    group.add_argument(
+        "--drop",
+        nargs=8,
+        metavar=("ITEM", "PER_HOUR", *_XYZ, *_XYZ),
+        action="append",
+        default=[],
+        help="add a farm's output, dropped in a box; may be repeated",
+    )
+    group.add_argument(
+        "--counter",
+        nargs=3,
+        metavar=_XYZ,
+        action="append",
+        default=[],
+        help="count the items that reach this hopper; may be repeated",
+    )
 
 
 def load_scenario(arguments: argparse.Namespace) -> "Scenario":
@@ -43,8 +82,80 @@ def load_scenario(arguments: argparse.Namespace) -> "Scenario":
     if arguments.seed is not None and not SEED_MIN <= arguments.seed <= SEED_MAX:
         raise InputError(f"--seed must be from {SEED_MIN} to {SEED_MAX}")
     ticks = None if arguments.ticks is None else to_ticks(arguments.ticks, "--ticks")
-    rules = dict(map(_read_rule, arguments.rule))
-    return load(arguments.source).override(seed=arguments.seed, ticks=ticks, rules=rules)
+    rules, request = read_rules(arguments), read_request(arguments)
+    drops = [_read_drop(words) for words in arguments.drop]
+    with progress_bar() as progress:
+        scenario = load(arguments.source, request, drops=drops, progress=progress)
+    return scenario.override(seed=arguments.seed, ticks=ticks, rules=rules)
+
+
+def read_rules(arguments: argparse.Namespace) -> dict[str, Value]:
+    return dict(map(_read_rule, arguments.rule))
+
+
+def read_request(arguments: argparse.Namespace) -> "Request":
+    from clumpsim.saves.site import Request
+
+    # The game's F3 screen shows a position with decimals; the block is the one that it lies in.
+    cells = (map(math.floor, _read_coordinates("--counter", words)) for words in arguments.counter)
+    return Request(
+        area=arguments.area and _read_coordinates("--area", arguments.area),
+        dimension=arguments.dimension,
+        counters=tuple((x, y, z) for x, y, z in cells),
+    )
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress"]:
+    """It appears with the first report, and only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda task, share: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True)
+    identity = bar.add_task("", total=1.0)
+
+    def show(task: str, share: float) -> None:
+        bar.start()
+        bar.update(identity, description=f"{task} chunks", completed=share)
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def _read_drop(words: Sequence[str]) -> "Drop":
+    from clumpsim.commands.coordinates import ordered
+    from clumpsim.scenario.model import Drop
+    from clumpsim.scenario.schema import read_item
+
+    item, per_hour, *box = words
+    try:
+        kind = read_item(item)
+    except InputError as error:
+        raise InputError(f"--drop: {error}") from None
+    if not 0 < (rate := _to_number(per_hour)) < math.inf:
+        raise InputError(f"--drop: PER_HOUR is a number above 0, such as 20000, not {per_hour}")
+    x, y, z, other_x, other_y, other_z = _read_coordinates("--drop", box)
+    return Drop(0, kind, rate, *ordered((x, y, z), (other_x, other_y, other_z)), 1)
+
+
+def _read_coordinates(option: str, words: Sequence[str]) -> tuple[float, ...]:
+    for word in words:
+        if not abs(_to_number(word)) <= BORDER:
+            raise InputError(f"{option}: a coordinate is a number within {BORDER:,}, not {word}")
+    return tuple(map(float, words))
+
+
+def _to_number(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        return math.nan
 
 
 def _read_rule(option: str) -> tuple[str, Value]:

@@ -1,34 +1,134 @@
 """From a file, or from its text, to a scenario."""
 
 import os
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
 from pathlib import Path
+from typing import Any
 
 from clumpsim.errors import InputError, suggestion
+from clumpsim.gamedata.items import Kind
+from clumpsim.saves.site import SUFFIXES, Progress, Request, Site, no_progress
 from clumpsim.scenario.functions import read_commands
-from clumpsim.scenario.model import Format, Scenario, Step
-from clumpsim.scenario.schema import read_scenario
+from clumpsim.scenario.model import Drop, Format, Scenario, Step
+from clumpsim.scenario.schema import Fetch, on_site, read_scenario
 
 FILE_BYTES_MAX = 2**26
 FORMATS: dict[str, Format] = {".toml": "toml", ".mcfunction": "mcfunction"}
+FORMATS |= dict.fromkeys(SUFFIXES, "site")
+
+_NEEDS_SITE = "an area, a dimension, a counter or a place is for a save or a build"
 
 
-def load(path: str | os.PathLike[str] | None = None) -> Scenario:
-    """The scenario in a `.toml` or `.mcfunction` file; with no path, the built-in demo."""
-    if path is None:
-        return from_text(_read_text(_demo_path()), name="demo.toml")
-    file = Path(path)
+def load(
+    path: str | os.PathLike[str] | None = None,
+    request: Request | None = None,
+    *,
+    drops: Sequence[Drop] = (),
+    progress: Progress = no_progress,
+) -> Scenario:
+    """The scenario in a file, a save or a build; with no path, the built-in demo.
+
+    `request` and `drops` go on top of what a scenario file asks for itself.
+    """
+    file = _demo_path() if path is None else Path(path)
+    name, format = file.name if path is None else str(file), format_of(file)
+    options = request or Request()
+    extra = replace(options, drops=tuple((*drop.low, *drop.high) for drop in drops))
+
+    def fetch(source: str, own: Request) -> Site | str:
+        return _read_source(file.parent / source.replace("\\", "/"), own | extra, progress)
+
+    if format == "site":
+        scenario = on_site(Scenario(name, format, ""), _load_site(file, extra, progress))
+    else:
+        scenario = _from_text(_read_text(file), format, name, fetch)
+    if scenario.site is None and options.needs_site:
+        raise InputError(f"{name}: {_NEEDS_SITE}")
+    return replace(scenario, drops=(*scenario.drops, *drops))
+
+
+def from_text(
+    text: str,
+    format: Format = "toml",
+    name: str = "scenario",
+    *,
+    site: Site | None = None,
+    function: str | None = None,
+) -> Scenario:
+    """Reads no file: what the text names as its `source` must be given."""
+
+    def fetch(source: str, own: Request) -> Site | str:
+        found = site or function
+        if found is None:
+            raise InputError("a scenario with a source must be loaded from a file")
+        return found
+
+    if format == "site" and site:
+        return on_site(Scenario(name, format, ""), site)
+    return _from_text(text, format, name, fetch)
+
+
+def to_plain(scenario: Scenario) -> dict[str, Any]:
+    """All of a scenario, with the options it was given, as names, numbers, bytes and arrays."""
+    return {
+        "text": [scenario.text, scenario.format, scenario.name],
+        "site": scenario.site and scenario.site.plain(),
+        "function": scenario.function,
+        "seed": scenario.seed,
+        "ticks": scenario.ticks,
+        "rules": {name: scenario.rules[name] for name in sorted(scenario.pinned)},
+        "drops": [astuple(drop) for drop in scenario.drops],
+    }
+
+
+def from_plain(plain: Mapping[str, Any]) -> Scenario:
+    site = plain["site"] and Site(**plain["site"])
+    drops = tuple(
+        Drop(line, Kind(*kind), per_hour, tuple(low), tuple(high), count)
+        for line, kind, per_hour, low, high, count in plain["drops"]
+    )
+    scenario = replace(
+        from_text(*plain["text"], site=site, function=plain["function"]), drops=drops
+    )
+    return scenario.override(seed=plain["seed"], ticks=plain["ticks"], rules=plain["rules"])
+
+
+def format_of(file: Path) -> Format:
     if not file.exists():
-        hint = suggestion(file.name, (other.name for other in file.parent.glob("*.*")))
+        hint = suggestion(file.name, (other.name for other in file.parent.glob("*")))
         raise InputError(f"{file}: no such file{hint}")
-    if file.is_dir() or file.suffix.lower() not in FORMATS:
-        raise InputError(f"{file}: a source must be a {' or '.join(FORMATS)} file")
-    return from_text(_read_text(file), FORMATS[file.suffix.lower()], str(file))
+    if file.is_dir():
+        return "site"
+    if file.suffix.lower() not in FORMATS:
+        raise InputError(
+            f"{file}: a source must be a .toml or .mcfunction file, a save's folder or .mca, "
+            "or a .litematic, .schem, .nbt or .snbt; unpack an archive first"
+        )
+    return FORMATS[file.suffix.lower()]
 
 
-def from_text(text: str, format: Format = "toml", name: str = "scenario") -> Scenario:
+def _from_text(text: str, format: Format, name: str, fetch: Fetch) -> Scenario:
     if format == "toml":
-        return read_scenario(text, name)
+        return read_scenario(text, name, fetch)
     return Scenario(name, format, text, steps=(Step(read_commands(text, name)),))
+
+
+def _read_source(file: Path, request: Request, progress: Progress) -> Site | str:
+    format = format_of(file)
+    if format == "site":
+        return _load_site(file, request, progress)
+    if format != "mcfunction":
+        raise InputError("source names a save, a build or a .mcfunction, not another scenario")
+    if request.needs_site:
+        raise InputError(_NEEDS_SITE)
+    return _read_text(file)
+
+
+def _load_site(file: Path, request: Request, progress: Progress) -> Site:
+    from clumpsim.saves.loading import load_site  # the readers take a while to import
+
+    return load_site(file, request, progress)
 
 
 def _demo_path() -> Path:

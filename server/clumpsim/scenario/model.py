@@ -8,11 +8,12 @@ from clumpsim.commands import Command
 from clumpsim.commands.model import Position
 from clumpsim.gamedata.items import Kind
 from clumpsim.rules import Value, find_rule
+from clumpsim.saves.site import Omissions, Site
 
 DEFAULT_TICKS = 6000
 SEED_MIN, SEED_MAX = -(2**63), 2**63 - 1
 
-Format = Literal["toml", "mcfunction"]
+Format = Literal["toml", "mcfunction", "site"]  # site: a save or a build by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Drop:
-    line: int
+    line: int  # 0: from the option --drop
     kind: Kind
     per_hour: float
     low: Position
@@ -83,6 +84,12 @@ class Scenario:
     steps: tuple[Step, ...] = ()
     drops: tuple[Drop, ...] = ()
     expectations: tuple[Expectation, ...] = ()
+    site: Site | None = field(default=None, repr=False)  # what is loaded of a save or a build
+    function: str | None = field(default=None, repr=False)  # the text of a function as `source`
+
+    @property
+    def omissions(self) -> Omissions:
+        return self.site.omissions if self.site else Omissions()
 
     def override(
         self,

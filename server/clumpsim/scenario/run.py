@@ -3,6 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from math import floor
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -40,9 +41,10 @@ class Run:
         *,
         on_failure: Callable[[Failure], object] = lambda failure: None,
         on_message: Callable[[str], object] = lambda text: None,
+        threads: int | None = None,
     ) -> None:
         self.scenario = scenario
-        self.world = _build_world(scenario)
+        self.world = _build_world(scenario, threads)
         self.failures: list[Failure] = []
         self.notes: list[str] = []
         self.steps_failed = 0
@@ -57,6 +59,8 @@ class Run:
             at = scenario.ticks if expectation.at is None else expectation.at
             self._expected[at].append(expectation)
         self._checks_due = sorted(self._expected, reverse=True)
+        for note in scenario.omissions.notes:
+            self._note(note)
         self._run_due(self.world.now)
 
     def advance(self, ticks: int = 1) -> None:
@@ -86,13 +90,15 @@ class Run:
         if command.name != "status":
             return reply
         message = reply.message
+        for colour, reason in self.scenario.omissions.incomplete.items():
+            message += f"\nthe {colour} counter is incomplete: {reason}"
         if self.failures:
             message += f"\n{counted(len(self.failures), 'failure')}, the first at "
             message += describe_failure(self.failures[0])
-        return Reply(message, {**reply.data, "failures": list(self.failures)})
+        return Reply(message, self._completed(reply.data))
 
     def summary(self) -> dict[str, Any]:
-        return {**self.world.summary(), "failures": list(self.failures)}
+        return self._completed(self.world.summary())
 
     def unchecked(self) -> list[dict[str, Any]]:
         """The expectations whose tick has not come."""
@@ -101,6 +107,12 @@ class Run:
             for tick in reversed(self._checks_due)
             for expectation in self._expected[tick]
         ]
+
+    def _completed(self, summary: Mapping[str, Any]) -> dict[str, Any]:
+        for colour, reason in self.scenario.omissions.incomplete.items():
+            if colour in summary.get("counters", ()):
+                summary["counters"][colour]["incomplete"] = reason
+        return {**summary, "failures": list(self.failures)}
 
     def _run_due(self, now: int) -> None:
         due = self._steps_due
@@ -165,14 +177,20 @@ class Run:
         return f"--rule pins {rule} to {spell(self.scenario.rules[rule])}"
 
 
-def _build_world(scenario: Scenario) -> "World":
+def _build_world(scenario: Scenario, threads: int | None) -> "World":
     from clumpsim.engine.world import World
 
     place = f"{scenario.name}: [world]"
     try:
-        world = World(scenario.seed, rules=scenario.rules, **scenario.world)
+        world = World(scenario.seed, rules=scenario.rules, threads=threads, **scenario.world)
+        if scenario.site:
+            from clumpsim.saves.placing import place_site
+
+            place_site(world, scenario.site)
         for drop in scenario.drops:
-            place = f"{scenario.name}:{drop.line}"
+            place = f"{scenario.name}:{drop.line}" if drop.line else "--drop"
+            if world.blocks.enclosed:
+                world.blocks.check_inside(*map(floor, (*drop.low[::2], *drop.high[::2])))
             world.sources.add(drop.kind, drop.per_hour, drop.low, drop.high, count=drop.count)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None

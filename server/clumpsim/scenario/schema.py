@@ -1,16 +1,19 @@
 """The keys of a scenario file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from clumpsim.commands import Reader
 from clumpsim.commands.coordinates import ordered
+from clumpsim.commands.model import Cell
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import parse_state
-from clumpsim.gamedata.items import item_id
+from clumpsim.gamedata.items import Kind, item_id
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.limits import BORDER, COUNT_MAX
 from clumpsim.rules import Value, find_rule
+from clumpsim.saves.site import Request, Site
 from clumpsim.scenario.document import Node
 from clumpsim.scenario.functions import read_commands
 from clumpsim.scenario.model import (
@@ -28,10 +31,14 @@ _FIGURES = ("entities", "items", "merges", "tick")
 _LEDGER = ("spawned", "despawned", "destroyed", "held", "stored")
 _FIGURE_MAX = 2**63
 
+_SOURCE_KEYS = ("source", "at", "area", "dimension", "counters")
+
+# Gives what `source` names: a site, or the text of a function.
+Fetch = Callable[[str, Request], Site | str]
 Figures = Iterator[tuple[tuple[str, ...], Node]]
 
 
-def read_scenario(text: str, name: str) -> Scenario:
+def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
     top = Node.parse(text, name).table(
         ("seed", "ticks", "world", "rules", "step", "drop", "expect")
     )
@@ -42,7 +49,7 @@ def read_scenario(text: str, name: str) -> Scenario:
         return top[key].elements() if key in top else []
 
     ticks = top["ticks"].ticks() if "ticks" in top else None
-    return Scenario(
+    scenario = Scenario(
         name,
         "toml",
         text,
@@ -54,6 +61,58 @@ def read_scenario(text: str, name: str) -> Scenario:
         drops=tuple(map(_read_drop, each("drop"))),
         expectations=tuple(one for node in each("expect") for one in _read_expect(node, ticks)),
     )
+    keys = top["world"].table() if "world" in top else {}
+    if "source" not in keys:
+        return scenario
+    scenario = _add_source(scenario, keys, fetch)
+    return (
+        replace(scenario, seed=top["seed"].whole(SEED_MIN, SEED_MAX)) if "seed" in top else scenario
+    )
+
+
+def on_site(scenario: Scenario, site: Site) -> Scenario:
+    world = {"spawn": tuple(site.spawn), **scenario.world}
+    if not site.is_build:
+        world["kind"] = "void"
+    return replace(scenario, site=site, world=world, seed=site.seed or 0)
+
+
+def read_item(text: str) -> Kind:
+    reader = Reader(text)
+    kind = reader.item()
+    if not reader.at_end:
+        raise InputError("item names one item, such as rotten_flesh")
+    return kind
+
+
+def _add_source(scenario: Scenario, keys: dict[str, Node], fetch: Fetch) -> Scenario:
+    counters = keys["counters"].elements() if "counters" in keys else []
+    if counters and not isinstance(counters[0].value, list):  # one, without its own brackets
+        counters = [keys["counters"]]
+    request = Request(
+        at=_read_cell(keys["at"]) if "at" in keys else None,
+        area=tuple(keys["area"].numbers(4, BORDER)) if "area" in keys else None,
+        dimension=keys["dimension"].text() if "dimension" in keys else None,
+        counters=tuple(map(_read_cell, counters)),
+        drops=tuple((*drop.low, *drop.high) for drop in scenario.drops),
+    )
+    source = keys["source"]
+    path = source.text()
+    with source.blamed():
+        found = fetch(path, request)
+        if isinstance(found, str):
+            commands = tuple((source.line, one) for _, one in read_commands(found, path))
+            return replace(scenario, function=found, steps=(Step(commands), *scenario.steps))
+    for key in ("kind", "floor"):
+        if key in keys and not found.is_build:
+            raise keys[key].error(f"a save brings its own ground; leave out {key}")
+    return on_site(scenario, found)
+
+
+def _read_cell(node: Node) -> Cell:
+    node.numbers(3, BORDER)
+    x, y, z = (element.whole(-BORDER, BORDER) for element in node.elements())
+    return x, y, z
 
 
 def _refuse_misplaced(top: dict[str, Node]) -> None:
@@ -66,7 +125,10 @@ def _refuse_misplaced(top: dict[str, Node]) -> None:
 
 
 def _read_world(node: Node) -> dict[str, Any]:
-    keys = node.table(("kind", "floor", "size", "spawn"))
+    keys = node.table(("kind", "floor", "size", "spawn", *_SOURCE_KEYS))
+    for key in _SOURCE_KEYS:
+        if key in keys and "source" not in keys:
+            raise keys[key].error(f"{key} needs a source, which is a save or a build")
     kind = keys["kind"].text().strip().lower() if "kind" in keys else "flat"
     if kind not in _WORLD_KINDS:
         hint = suggestion(kind, _WORLD_KINDS)
@@ -117,11 +179,9 @@ def _read_step(node: Node) -> Step:
 def _read_drop(node: Node) -> Drop:
     required = ("item", "per_hour", "box")
     keys = node.table((*required, "count"), required)
-    reader = Reader(keys["item"].text())
+    item = keys["item"].text()
     with keys["item"].blamed():
-        kind = reader.item()
-        if not reader.at_end:
-            raise InputError("item names one item, such as rotten_flesh")
+        kind = read_item(item)
     x0, y0, z0, x1, y1, z1 = keys["box"].numbers(6, BORDER)
     low, high = ordered((x0, y0, z0), (x1, y1, z1))
     count = keys["count"].whole(1, COUNT_MAX) if "count" in keys else 1

@@ -1,0 +1,231 @@
+"""Writes a small save and a small build to try clumpsim on.
+
+    python scripts/make_examples.py FOLDER
+
+They hold what clumpsim reads and no more, so they are not meant for the game.
+"""
+
+import argparse
+import gzip
+import io
+import random
+import struct
+import zlib
+from collections import defaultdict
+from itertools import product
+from pathlib import Path
+
+import nbtlib
+from nbtlib import Byte, Long, LongArray, Short
+
+VERSION = 4786  # 26.1
+SECTOR = 4096
+
+
+def tagged(value):
+    """Python's values as NBT: an int is an Int and a float a Double, unless given as a tag."""
+    if isinstance(value, dict):
+        return nbtlib.Compound({key: tagged(one) for key, one in value.items()})
+    if isinstance(value, list | tuple):
+        return nbtlib.List([tagged(one) for one in value])
+    plain = {str: nbtlib.String, int: nbtlib.Int, float: nbtlib.Double}
+    return plain[type(value)](value) if type(value) in plain else value
+
+
+def to_bytes(root):
+    stream = io.BytesIO()
+    nbtlib.File(tagged(root)).write(stream)
+    return stream.getvalue()
+
+
+def write_nbt(file, root):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(gzip.compress(to_bytes(root), mtime=0))
+    return file
+
+
+def block_state(text):
+    name, _, listed = text.rstrip("]").partition("[")
+    state = {"Name": name if ":" in name else f"minecraft:{name}"}
+    if listed:
+        state["Properties"] = dict(pair.split("=") for pair in listed.split(","))
+    return state
+
+
+def pack(states, bits_min, tight):
+    """A palette, and each state's index in it packed into longs."""
+    palette = {state: index for index, state in enumerate(dict.fromkeys(states))}
+    bits = max(bits_min, (len(palette) - 1).bit_length())
+    per_group = 64 if tight else 64 // bits
+    longs = []
+    for start in range(0, len(states), per_group):
+        group = states[start : start + per_group]
+        number = sum(palette[state] << bits * place for place, state in enumerate(group))
+        longs += [number >> shift & 2**64 - 1 for shift in range(0, bits * len(group), 64)]
+    return list(map(block_state, palette)), LongArray([Long.from_unsigned(one) for one in longs])
+
+
+def item(name, pos, count=1, **more):
+    stack = {"id": name if ":" in name else f"minecraft:{name}", "count": count}
+    return {"id": "minecraft:item", "Pos": list(map(float, pos)), "Item": stack, **more}
+
+
+def container(name, cell, *stacks, **more):
+    items = [
+        {"Slot": Byte(slot), "id": f"minecraft:{what}", "count": count}
+        for slot, (what, count) in enumerate(stacks)
+    ]
+    return {
+        "id": f"minecraft:{name}",
+        **dict(zip("xyz", cell, strict=True)),
+        "Items": items,
+        **more,
+    }
+
+
+def box(low, high, state):
+    spans = (range(start, end + 1) for start, end in zip(low, high, strict=True))
+    return dict.fromkeys(product(*spans), state)
+
+
+def terrain_chunk(x, z, blocks, **more):
+    """`blocks` has the states of this chunk's cells; all others are air."""
+    sections = []
+    for y in sorted({cell[1] >> 4 for cell in blocks}):
+        cells = product(range(16 * y, 16 * y + 16), range(16 * z, 16 * z + 16), range(16))
+        states = [blocks.get((16 * x + east, up, south), "air") for up, south, east in cells]
+        palette, data = pack(states, 4, tight=False)
+        packed = {"palette": palette} | ({"data": data} if len(palette) > 1 else {})
+        sections.append({"Y": Byte(y), "block_states": packed})
+    head = {"DataVersion": VERSION, "xPos": x, "zPos": z, "Status": "minecraft:full"}
+    return head | {"sections": sections} | more
+
+
+def entity_chunk(x, z, entities):
+    return {"DataVersion": VERSION, "Position": nbtlib.IntArray([x, z]), "Entities": entities}
+
+
+def write_regions(folder, chunks, compress=lambda data: (2, zlib.compress(data))):
+    """`chunks` has the NBT of each chunk x and z, as a dict or as bytes."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = defaultdict(lambda: bytearray(2 * SECTOR))
+    for (x, z), root in chunks.items():
+        file = files[f"r.{x >> 5}.{z >> 5}.mca"]
+        compression, packed = compress(root if isinstance(root, bytes) else to_bytes(root))
+        record = struct.pack(">IB", len(packed) + 1, compression) + packed
+        sectors = -(-len(record) // SECTOR)
+        entry = len(file) // SECTOR << 8 | min(sectors, 255)
+        struct.pack_into(">I", file, 4 * (x % 32 + z % 32 * 32), entry)
+        file += record.ljust(sectors * SECTOR, b"\0")
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+
+
+def write_dimension(folder, blocks, entities=(), **lists):
+    """`lists` may give block_entities, fluid_ticks and block_ticks, each with x, y and z."""
+    by_chunk, entities_by_chunk = defaultdict(dict), defaultdict(list)
+    for (x, y, z), state in blocks.items():
+        by_chunk[x >> 4, z >> 4][x, y, z] = state
+    for entity in entities:
+        entities_by_chunk[int(entity["Pos"][0] // 16), int(entity["Pos"][2] // 16)].append(entity)
+    terrain = {}
+    for chunk, own in by_chunk.items():
+        more = {
+            key: [one for one in values if (one["x"] >> 4, one["z"] >> 4) == chunk]
+            for key, values in lists.items()
+        }
+        terrain[chunk] = terrain_chunk(*chunk, own, **more)
+    write_regions(folder / "region", terrain)
+    dropped = {chunk: entity_chunk(*chunk, own) for chunk, own in entities_by_chunk.items()}
+    write_regions(folder / "entities", dropped)
+    return folder
+
+
+def write_save(folder, blocks, entities=(), seed=0, spawn=(0, 64, 0), **lists):
+    """A world in the layout of 26.1."""
+    level = {"DataVersion": VERSION, "spawn": {"pos": nbtlib.IntArray(spawn)}}
+    write_nbt(folder / "level.dat", {"Data": level})
+    write_nbt(folder / "data/minecraft/world_gen_settings.dat", {"data": {"seed": Long(seed)}})
+    write_dimension(folder / "dimensions/minecraft/overworld", blocks, entities, **lists)
+    return folder
+
+
+def litematic_region(position, size, blocks, **lists):
+    """The cells of `blocks` count from the region's lowest corner."""
+    width, height, depth = map(abs, size)
+    cells = product(range(height), range(depth), range(width))
+    palette, data = pack([blocks.get((x, y, z), "air") for y, z, x in cells], 2, tight=True)
+    return {
+        "Position": dict(zip("xyz", position, strict=True)),
+        "Size": dict(zip("xyz", size, strict=True)),
+        "BlockStatePalette": palette,
+        "BlockStates": data,
+        **lists,
+    }
+
+
+def write_litematic(file, *regions):
+    named = {f"region {number}": region for number, region in enumerate(regions, 1)}
+    return write_nbt(file, {"Version": 7, "MinecraftDataVersion": VERSION, "Regions": named})
+
+
+def stream(west, y, north, length):
+    """Three lanes of water over ice, flowing east into three hoppers and a chest."""
+    east, south = west + length - 1, north + 2
+    blocks = box((west - 1, y - 1, north - 1), (east + 1, y, south + 1), "stone_bricks")
+    blocks |= box((west, y - 1, north), (east, y - 1, south), "packed_ice")
+    for step in range(length):
+        state = "oak_sign" if step % 9 == 8 else f"water[level={step % 9}]"
+        blocks |= box((west + step, y, north), (west + step, y, south), state)
+    for z, facing in zip(range(north, south + 1), ("south", "east", "north"), strict=True):
+        blocks[east, y - 1, z] = f"hopper[facing={facing}]"
+    blocks[east + 1, y - 1, north + 1] = "chest"
+    return blocks
+
+
+def write_laggy_world(folder):
+    """A mob farm whose stream misses most of its floor, and a field that nobody clears."""
+    blocks = box((-32, 62, -32), (63, 63, 63), "grass_block")
+    blocks |= box((-1, 64, -1), (9, 65, 9), "stone_bricks") | box((0, 65, 0), (8, 65, 8), "air")
+    blocks |= stream(0, 64, 3, 17) | box((9, 65, 3), (9, 65, 5), "air")
+    chance, entities = random.Random(1), []
+
+    def litter(names, number, west, y, north, width, depth):
+        for _ in range(number):
+            pos = west + width * chance.random(), y, north + depth * chance.random()
+            state = {"Age": Short(int(5000 * chance.random())), "OnGround": Byte(1)}
+            name = names[len(entities) % len(names)]
+            entities.append(item(name, pos, 1 + int(3 * chance.random()), **state))
+
+    for north in (0.2, 6.2):
+        litter(("bone", "arrow", "rotten_flesh"), 450, 0.2, 65, north, 8.6, 2.6)
+    litter(("wheat_seeds", "wheat"), 600, 4, 64, 18, 24, 12)
+    entities += [{"id": "minecraft:skeleton", "Pos": [2.5 + x, 65.0, 1.5]} for x in range(4)]
+    chest = container("chest", (17, 63, 4), ("bone", 64), ("arrow", 23))
+    return write_save(folder, blocks, entities, 2026, (12, 64, 12), block_entities=[chest])
+
+
+def write_collector(file):
+    """A farm's collection system: a glass funnel over a stream that ends in hoppers."""
+    blocks = box((0, 0, 0), (15, 0, 4), "stone_bricks") | stream(1, 2, 1, 14)
+    blocks |= box((0, 3, 0), (15, 5, 4), "glass") | box((1, 3, 1), (14, 5, 3), "air")
+    return write_litematic(file, litematic_region((0, 0, 0), (16, 6, 5), blocks))
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Writes an example save and an example build.")
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    world, collector = folder / "laggy-world", folder / "collector.litematic"
+    for path in (world, collector):
+        if path.exists():
+            parser.error(f"{path} exists already")
+    write_laggy_world(world)
+    write_collector(collector)
+    print(f"clumpsim inspect {world}")
+    print(f"clumpsim replay {world} --drop bone 20000 0 70 0 8 70 8 --counter 16 63 4")
+    print(f"clumpsim replay {collector} --drop bone 20000 1 68 1 3 68 3 --counter 14 65 2")
+
+
+if __name__ == "__main__":
+    main()

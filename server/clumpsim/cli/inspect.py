@@ -1,0 +1,111 @@
+"""`clumpsim inspect`: what a source holds, without ticking."""
+
+import argparse
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from clumpsim.cli import log
+from clumpsim.cli.options import (
+    add_world_options,
+    load_scenario,
+    progress_bar,
+    read_request,
+    read_rules,
+)
+from clumpsim_client.text import plain
+
+HELP = "Show what a save, a build or a scenario holds, and what each merge radius would leave."
+
+_KINDS_SHOWN = 8
+_HOPPERS_SHOWN = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_world_options(parser, source_required=True)
+    parser.add_argument("--json", action="store_true", help="print all figures as JSON")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    figures = _survey(arguments)
+    text = "\n".join(_describe(str(arguments.source), figures))
+    print(json.dumps(figures) if arguments.json else plain(text))
+    return 1 if figures["failures"] else 0
+
+
+def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
+    from clumpsim.kernels import warm_up
+    from clumpsim.saves.reading import read_whole
+    from clumpsim.saves.survey import read_world, survey
+    from clumpsim.scenario import Run
+    from clumpsim.scenario.files import FORMATS
+
+    rules, reading, source = read_rules(arguments), None, arguments.source
+    if source.is_dir() or (source.is_file() and FORMATS.get(source.suffix.lower()) == "site"):
+        with progress_bar() as progress:
+            reading = read_whole(source, read_request(arguments), progress)
+    if reading and not reading.is_build:
+        # All of a save may be too much for one world, so it has no digest.
+        notes = load_scenario(arguments).omissions.notes if arguments.counter else ()
+        reading.notes += [note for note in notes if " counter" in note]
+        warm_up(log)
+        return survey(reading, rules)
+    scenario = load_scenario(arguments)
+    warm_up(log)
+    run = Run(scenario)
+    figures = survey(
+        reading or read_world(run.world), {**scenario.rules, **run.world.rules.changed()}
+    )
+    return figures | run.summary() | {"notes": run.notes}
+
+
+def _describe(name: str, figures: Mapping[str, Any]) -> Iterator[str]:
+    from clumpsim.commands.model import counted, spell_place
+    from clumpsim.saves.omissions import describe_counts
+    from clumpsim.scenario import describe_failure
+
+    def listed(counts: Mapping[str, int]) -> str:
+        return f" ({describe_counts(counts, _KINDS_SHOWN)})" if counts else ""
+
+    seed = "" if figures["seed"] is None else f", seed {figures['seed']}"
+    yield f"{name}: {figures['source']}{seed}"
+    if figures["bounds"]:
+        yield "bounds: " + " to ".join(map(spell_place, figures["bounds"]))
+    yield f"blocks: {sum(figures['blocks'].values()):,}{listed(figures['blocks'])}"
+    ends = [spell_place(cell) for cell in figures["last_hoppers"]]
+    more = f" and {len(ends) - _HOPPERS_SHOWN:,} more" if len(ends) > _HOPPERS_SHOWN else ""
+    where = f"; their lines end at {', '.join(ends[:_HOPPERS_SHOWN])}{more}" if ends else ""
+    yield f"hoppers: {figures['hoppers']:,}{where}"
+    water, bubbles = figures["streams"].values()
+    yield f"streams: {counted(water, 'block')} of flowing water, {bubbles:,} of bubble column"
+    yield f"in containers: {counted(figures['ledger']['stored'], 'item')}"
+    yield (
+        f"on the ground: {counted(figures['items'], 'item')} in "
+        f"{counted(figures['entities'], 'entity', 'entities')}{listed(figures['by_item'])}"
+    )
+    if figures["entities"]:
+        yield from _describe_items(figures)
+    if figures["notes"] or figures["failures"]:
+        yield ""
+    yield from (f"note: {note}" for note in figures["notes"])
+    yield from (f"FAILED at {describe_failure(failure)}" for failure in figures["failures"])
+
+
+def _describe_items(figures: Mapping[str, Any]) -> Iterator[str]:
+    from clumpsim.commands.model import spell_place
+    from clumpsim.rules import spell
+
+    yield f"\n{'worst chunks':<14}{'entities':>9}{'items':>11}{'hoppers':>9}  to go there"
+    for row in figures["worst_chunks"]:
+        yield (
+            f"{spell_place(row['chunk']):<14}{row['entities']:>9,}{row['items']:>11,}"
+            f"{row['hoppers']:>9,}  /tp @s {spell_place(row['pos'])}"
+        )
+    yield f"to run the worst alone: --area {spell_place(figures['worst_chunks'][0]['area'])}"
+    merging = figures["merging"]
+    cadence = spell(merging["vanilla_cadence"])
+    yield f"\nentities left if the items merged where they lie (vanilla_cadence={cadence})"
+    columns = {"game's": merging["game"], **merging["by_radius"]}
+    width = max(7, len(f"{figures['entities']:,}") + 1)
+    yield "radius  " + "".join(f"{radius:>{width}}" for radius in columns)
+    yield "entities" + "".join(f"{left:>{width},}" for left in columns.values())

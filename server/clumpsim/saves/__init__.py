@@ -1,0 +1,1 @@
+"""Users' own worlds and builds. Their files are only ever read."""

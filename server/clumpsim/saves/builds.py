@@ -1,0 +1,157 @@
+"""Litematics, Sponge schematics and the game's structure files."""
+
+from math import prod
+from pathlib import Path
+
+import numpy as np
+
+from clumpsim import snbt
+from clumpsim.commands.model import Cell
+from clumpsim.errors import InputError
+from clumpsim.saves import nbt, things
+from clumpsim.saves.area import Area
+from clumpsim.saves.canvas import Canvas
+from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION
+from clumpsim.saves.packing import Indexes, bits_for, unpack_tight, unpack_varints
+from clumpsim.saves.things import read_cell, read_position
+
+DEFAULT_AT = (0, 64, 0)
+TEXT_BYTES_MAX = 2**24
+
+_LITEMATIC_BITS_MIN = 2
+
+
+def read_build(file: Path, at: Cell | None = None, area: Area | None = None) -> Canvas:
+    """The content decides the format, since tools and people mix up the endings."""
+    root = _read_text(file) if file.suffix.lower() == ".snbt" else nbt.read_file(file)
+    canvas = Canvas(at or DEFAULT_AT, area)
+    if "Regions" in root:
+        with nbt.expecting("litematic"):
+            _read_litematic(root, canvas)
+    elif "Schematic" in root or "Width" in root:
+        with nbt.expecting("Sponge schematic"):
+            _read_schematic(root.get("Schematic", root), canvas)
+    else:
+        with nbt.expecting("structure, litematic or Sponge schematic"):
+            _read_structure(root, canvas)
+    return canvas
+
+
+def _read_text(file: Path) -> nbt.Compound:
+    if file.stat().st_size > TEXT_BYTES_MAX:
+        raise InputError(f"a structure as text may be {TEXT_BYTES_MAX // 2**20} MiB at most")
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+        tag = snbt.read(text)
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save it as UTF-8") from None
+    except snbt.TextError as error:
+        line = text.count("\n", 0, error.offset) + 1
+        raise InputError(f"line {line}: {error}") from None
+    root: nbt.Compound = nbt.from_tag(tag) if tag.type == "compound" else {}
+    return root
+
+
+def _look_up(palette: Indexes, indexes: Indexes) -> Indexes:
+    if indexes.max() >= len(palette):
+        raise InputError("a block is not in its palette")
+    return palette[indexes]
+
+
+def _read_litematic(root: nbt.Compound, canvas: Canvas) -> None:
+    regions = list(root["Regions"].values())
+    # A region grows from its position, backwards where its size is negative.
+    anchors = np.array([read_cell(region["Position"]) for region in regions]).reshape(-1, 3)
+    signed = np.array([read_cell(region["Size"]) for region in regions]).reshape(-1, 3)
+    corners = anchors + np.minimum(signed + 1, 0)
+    shift = read_cell(canvas.at - corners.min(axis=0)) if regions else canvas.at
+    boxes = [
+        (read_cell(low, shift), read_cell(abs(size)))
+        for low, size in zip(corners, signed, strict=True)
+    ]
+    canvas.begin(root.get("MinecraftDataVersion", 0), boxes)
+    for region, (low, size) in zip(regions, boxes, strict=True):
+        palette = canvas.palette(region["BlockStatePalette"])
+        bits = bits_for(len(palette), _LITEMATIC_BITS_MIN)
+        indexes = unpack_tight(region["BlockStates"], bits, prod(size))
+        canvas.paste(low, size, _look_up(palette, indexes))
+    canvas.settle()
+    for region, (low, _) in zip(regions, boxes, strict=True):
+        _read_region_things(region, low, read_cell(region["Position"], shift), canvas)
+
+
+def _read_region_things(region: nbt.Compound, low: Cell, anchor: Cell, canvas: Canvas) -> None:
+    """Entities count from the region's position; all else from its lowest corner."""
+    for data in region.get("TileEntities", ()):
+        canvas.add_block_entity(read_cell(data, low), data)
+    for data in region.get("Entities", ()):
+        canvas.add_entity(read_position(data["Pos"], anchor), data)
+    for what, add in (("Fluid", things.add_fluid_tick), ("Block", things.add_block_tick)):
+        for tick in region.get(f"Pending{what}Ticks", ()):
+            if canvas.covers(cell := read_cell(tick, low)):
+                add(canvas.piece, cell, tick[what], tick["Time"], tick.get("Priority", 0))
+
+
+def _read_schematic(root: nbt.Compound, canvas: Canvas) -> None:
+    if "Version" not in root:
+        raise InputError("it is an MCEdit schematic, from before 1.13; save it again as .schem")
+    if root["Version"] not in (1, 2, 3):
+        raise InputError(f"it is version {int(root['Version'])} of the Sponge format, not 2 or 3")
+    third = root["Version"] == 3
+    size = read_cell([root[key] & 0xFFFF for key in ("Width", "Height", "Length")])
+    canvas.begin(root.get("DataVersion", FIRST_VERSION), [(canvas.at, size)])
+    blocks = root.get("Blocks", {}) if third else root
+    if blocks:
+        numbers = [int(number) for number in blocks["Palette"].values()]
+        indexes = unpack_varints(blocks["Data" if third else "BlockData"], prod(size))
+        listed = np.zeros(2**16, bool)
+        palette = np.zeros(2**16, np.uint16)
+        listed[numbers], palette[numbers] = True, canvas.palette(blocks["Palette"])
+        if not listed[indexes].all():
+            raise InputError("a block is not in its palette")
+        canvas.paste(canvas.at, size, palette[indexes])
+    canvas.settle()
+    for data in blocks.get("BlockEntities", blocks.get("TileEntities", ())):
+        canvas.add_block_entity(read_cell(data["Pos"], canvas.at), data.get("Data", data))
+    entities = root.get("Entities", ())
+    origin = canvas.at if third else _origin_of_entities(root, size, canvas.at)
+    for data in entities:
+        own = data.get("Data", data) | {"id": data["Id"]}
+        canvas.add_entity(read_position(data["Pos"], origin), own)
+
+
+def _origin_of_entities(root: nbt.Compound, size: Cell, at: Cell) -> Cell:
+    """Version 2 asks for positions within the box, but WorldEdit writes those of the world."""
+    offset = np.array(read_cell(root.get("Offset", (0, 0, 0))))
+    places = np.array([read_position(one["Pos"]) for one in root.get("Entities", ())])
+
+    def inside(corner: Cell | int) -> int:
+        within = places.reshape(-1, 3) - corner
+        return int(((within >= 0) & (within <= size)).all(axis=1).sum())
+
+    return read_cell(at - offset) if inside(read_cell(offset)) >= inside(0) else at
+
+
+def _read_structure(root: nbt.Compound, canvas: Canvas) -> None:
+    size = width, height, depth = read_cell(root["size"])
+    canvas.begin(root.get("DataVersion", LATEST_VERSION), [(canvas.at, size)])
+    if "data" in root:  # as the game writes text: each block names its state
+        blocks = root["data"]
+        numbers = canvas.palette(block["state"] for block in blocks)
+    else:
+        blocks = root["blocks"]
+        palette = canvas.palette(root["palettes"][0] if "palettes" in root else root["palette"])
+        indexes = np.array([int(block["state"]) for block in blocks], np.uint16)
+        numbers = _look_up(palette, indexes) if blocks else indexes
+    cells = np.array([read_cell(block["pos"]) for block in blocks], np.int64).reshape(-1, 3)
+    if ((cells < 0) | (cells >= size)).any():
+        raise InputError("a block lies outside its size")
+    box = np.zeros((height, depth, width), np.uint16)
+    box[cells[:, 1], cells[:, 2], cells[:, 0]] = numbers
+    canvas.paste(canvas.at, size, box)
+    canvas.settle()
+    for block in blocks:
+        if "nbt" in block:
+            canvas.add_block_entity(read_cell(block["pos"], canvas.at), block["nbt"])
+    for entity in root.get("entities", ()):
+        canvas.add_entity(read_position(entity["pos"], canvas.at), entity["nbt"])

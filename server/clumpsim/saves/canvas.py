@@ -1,0 +1,102 @@
+"""Where a build's boxes of blocks are put together and cut into sections."""
+
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from clumpsim.commands.model import Cell, Position, spell_place
+from clumpsim.errors import InputError
+from clumpsim.limits import BORDER, Y_MAX, Y_MIN
+from clumpsim.saves import nbt, things
+from clumpsim.saves.area import Area, chunk_of
+from clumpsim.saves.names import FIRST_VERSION, UNTOUCHED, Names
+from clumpsim.saves.packing import Indexes
+from clumpsim.saves.piece import Piece
+
+CELLS_MAX = 2**26
+SECTIONS_MAX = 2**16
+
+
+class Canvas:
+    """Takes all boxes first; after `settle`, the things in them. What is outside `area` is cut."""
+
+    def __init__(self, at: Cell, area: Area | None) -> None:
+        self.piece = Piece(Names(), has_terrain=True)
+        self.at, self.far = at, at
+        self.version = 0
+        self._area = area
+        self._cubes: dict[Cell, Indexes] = {}
+
+    def begin(self, version: Any, boxes: list[tuple[Cell, Cell]]) -> None:
+        """Checks what the file claims: its version, and each box's lowest corner and size."""
+        self.version = int(version)
+        if self.version < FIRST_VERSION:
+            raise InputError("it is older than Minecraft 1.13; save it again in a newer version")
+        if not boxes or any(min(size) < 1 for _, size in boxes):
+            raise InputError("it holds no blocks")
+        if (cells := sum(prod(size) for _, size in boxes)) > CELLS_MAX:
+            raise InputError(f"it claims {cells:,} blocks, and a build has {CELLS_MAX:,} at most")
+        if sum(prod(map(len, _spans(*box))) for box in boxes) > SECTIONS_MAX:
+            raise InputError(f"a build reaches into at most {SECTIONS_MAX:,} 16-block sections")
+        self.far = things.read_cell(np.max([np.add(*box) - 1 for box in boxes], axis=0))
+        if not Y_MIN <= self.at[1] <= self.far[1] <= Y_MAX:
+            raise InputError(
+                f"it would reach from y = {self.at[1]} to {self.far[1]}, and the world spans "
+                f"{Y_MIN} to {Y_MAX}; place it with `at` in a scenario"
+            )
+        if not all(
+            -BORDER <= cell[axis] < BORDER for cell in (self.at, self.far) for axis in (0, 2)
+        ):
+            raise InputError(f"it would reach {spell_place(self.far)}, beyond the world's border")
+
+    def palette(self, states: Any) -> Indexes:
+        names = self.piece.names
+        numbers = [names.block(state, self.version) for state in states]
+        void = names.block("structure_void")
+        return np.array([UNTOUCHED if one == void else one for one in numbers], np.uint16)
+
+    def paste(self, low: Cell, size: Cell, numbers: Indexes) -> None:
+        """A box in the order y, z, x. Where boxes overlap, air gives way."""
+        box = numbers.reshape(size[1], size[2], size[0])
+        is_air = np.array([entry.is_air for entry in self.piece.names.palette])
+        for x, y, z in product(*_spans(low, size)):
+            if self._area is None or (x, z) in self._area:
+                cuts = (_cut(*one) for one in zip((x, y, z), low, size, strict=True))
+                (cube_x, box_x), (cube_y, box_y), (cube_z, box_z) = cuts
+                cube = self._cubes.setdefault((x, y, z), np.zeros((16, 16, 16), np.uint16))
+                old, new = cube[cube_y, cube_z, cube_x], box[box_y, box_z, box_x]
+                np.copyto(old, new, where=~is_air[new] | (old == UNTOUCHED))
+
+    def settle(self) -> None:
+        local = np.zeros(len(self.piece.names.palette), np.uint16)
+        for place in sorted(self._cubes):
+            numbers = self._cubes.pop(place).reshape(-1)
+            palette = np.flatnonzero(np.bincount(numbers))
+            local[palette] = np.arange(len(palette))
+            self.piece.add_section(place, palette.tolist(), local[numbers])
+
+    def covers(self, place: Cell | Position) -> bool:
+        return self._area is None or chunk_of(place) in self._area
+
+    def add_block_entity(self, cell: Cell, data: nbt.Compound) -> None:
+        if self.covers(cell):
+            things.add_block_entity(self.piece, cell, data, self.version)
+
+    def add_entity(self, position: Position, data: nbt.Compound) -> None:
+        if self.covers(position):
+            things.add_entity(self.piece, data, position, self.version)
+
+
+def _spans(low: Cell, size: Cell) -> list[range]:
+    return [
+        range(start >> 4, (start + length - 1 >> 4) + 1)
+        for start, length in zip(low, size, strict=True)
+    ]
+
+
+def _cut(section: int, low: int, length: int) -> tuple[slice, slice]:
+    """What a section and a box share on one axis, as a slice of each."""
+    start, end = max(16 * section, low), min(16 * section + 16, low + length)
+    return slice(start - 16 * section, end - 16 * section), slice(start - low, end - low)

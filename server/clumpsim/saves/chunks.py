@@ -1,0 +1,78 @@
+"""A chunk's NBT, in each shape that it has had since 1.13."""
+
+from typing import Any
+
+from clumpsim.errors import InputError
+from clumpsim.saves import nbt, things
+from clumpsim.saves.names import FIRST_VERSION, Names
+from clumpsim.saves.packing import bits_for, unpack_padded, unpack_tight
+from clumpsim.saves.piece import SECTION_CELLS, Piece
+from clumpsim.saves.regions import Chunk
+
+_PADDED_VERSION = 2527  # 1.16
+_FINISHED = ("full", "fullchunk", "postprocessed")
+_BITS_MIN = 4
+
+
+def read_chunk(root: nbt.Compound, chunk: Chunk, names: Names) -> Piece:
+    """A chunk of terrain or, since 1.17, one of entities alone."""
+    piece = Piece(names)
+    if is_too_old(root):
+        raise InputError("it was last saved before 1.13")
+    if (stated := stated_place(root)) != chunk:
+        raise InputError(f"it says that it is chunk {stated[0]} {stated[1]}")
+    with nbt.expecting("chunk"):
+        version, level = int(root["DataVersion"]), root.get("Level", root)
+        if "Position" not in level:
+            _add_terrain(piece, level, chunk, version)
+        for entity in _either(level, "Entities", "entities"):
+            things.add_entity(piece, entity, things.read_position(entity["Pos"]), version)
+    return piece
+
+
+def is_too_old(root: nbt.Compound) -> bool:
+    with nbt.expecting("chunk"):
+        return "Level" in root and int(root.get("DataVersion", 0)) < FIRST_VERSION
+
+
+def stated_place(root: nbt.Compound) -> Chunk:
+    with nbt.expecting("chunk"):
+        level = root.get("Level", root)
+        x, z = level["Position"] if "Position" in level else (level["xPos"], level["zPos"])
+        return int(x), int(z)
+
+
+def _add_terrain(piece: Piece, level: nbt.Compound, chunk: Chunk, version: int) -> None:
+    for section in _either(level, "sections", "Sections"):
+        _add_section(piece, section, chunk, version)
+    # Around what players have seen lie chunks in the making, some without any ground yet.
+    finished = level.get("Status", "full").removeprefix("minecraft:") in _FINISHED
+    piece.has_terrain = finished or bool(piece.sections)
+    for data in _either(level, "block_entities", "TileEntities"):
+        things.add_block_entity(piece, things.read_cell(data), data, version)
+    for tick in _either(level, "fluid_ticks", "LiquidTicks"):
+        things.add_fluid_tick(piece, things.read_cell(tick), tick["i"], tick["t"], tick["p"])
+    for tick in _either(level, "block_ticks", "TileTicks"):
+        things.add_block_tick(piece, things.read_cell(tick), tick["i"], tick["t"], tick["p"])
+
+
+def _add_section(piece: Piece, section: nbt.Compound, chunk: Chunk, version: int) -> None:
+    if "block_states" in section:
+        states, longs = section["block_states"]["palette"], section["block_states"].get("data")
+    elif "Palette" in section:
+        states, longs = section["Palette"], section["BlockStates"]
+    else:  # only light
+        return
+    palette = [piece.names.block(state, version) for state in states]
+    place = chunk[0], int(section["Y"]), chunk[1]
+    if len(palette) != 1:
+        unpack = unpack_padded if version >= _PADDED_VERSION else unpack_tight
+        indexes = unpack(longs, bits_for(len(palette), _BITS_MIN), SECTION_CELLS)
+        piece.add_section(place, palette, indexes)
+    elif not piece.names.palette[palette[0]].is_air:
+        piece.add_section(place, palette, None)
+
+
+def _either(level: nbt.Compound, key: str, other_key: str) -> Any:
+    """1.18 renamed most of a chunk's keys."""
+    return level.get(key) or level.get(other_key, ())

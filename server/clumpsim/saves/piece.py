@@ -1,0 +1,152 @@
+"""What has been read of a source: one chunk, one build, or many chunks together."""
+
+import struct
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import lz4.block
+import numpy as np
+from numpy.typing import NDArray
+
+from clumpsim.commands.model import Cell, Position
+from clumpsim.limits import Y_MAX, Y_MIN
+from clumpsim.saves.names import UNTOUCHED, Entry, Names
+from clumpsim.saves.packing import Indexes
+
+SECTION_CELLS = 4096
+
+_ITEM_FIELDS = {
+    **dict.fromkeys(("x", "y", "z", "vx", "vy", "vz"), "d"),
+    **dict.fromkeys(("count", "kind", "tags", "age"), "i"),
+    **dict.fromkeys(("pickup_delay", "health", "fire"), "h"),
+    **dict.fromkeys(("on_ground", "no_gravity", "invulnerable"), "?"),
+}
+ITEM = np.dtype([(name, f"<{code}") for name, code in _ITEM_FIELDS.items()])
+ITEM_ROW = struct.Struct("<" + "".join(_ITEM_FIELDS.values()))
+
+
+class Container(NamedTuple):
+    cooldown: int
+    stacks: dict[int, tuple[int, int]]  # each filled slot's kind number and count
+
+
+class Tick(NamedTuple):
+    """Work that the game had booked. It runs these by delay, then by priority."""
+
+    delay: int
+    priority: int
+    what: str  # water, lava or column
+    cell: Cell
+
+
+@dataclass
+class Piece:
+    names: Names
+    sections: dict[Cell, bytes] = field(default_factory=dict)  # see `pack_section`
+    blocks: Counter[int] = field(default_factory=Counter)  # by palette entry
+    fixtures: dict[Cell, Entry] = field(default_factory=dict)  # all that a hopper can reach into
+    containers: dict[Cell, Container] = field(default_factory=dict)  # in the order of the file
+    item_rows: bytearray = field(default_factory=bytearray)
+    ticks: list[Tick] = field(default_factory=list)
+    carts: list[tuple[str, Position]] = field(default_factory=list)  # vehicles that hold items
+    left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # by heading and name
+    has_terrain: bool = False
+    is_cut: bool = False  # it has blocks beyond the world's height
+
+    @property
+    def items(self) -> NDArray[Any]:
+        return np.frombuffer(bytes(self.item_rows), ITEM)
+
+    @property
+    def hoppers(self) -> list[Cell]:
+        return [cell for cell, entry in self.fixtures.items() if entry.name == "minecraft:hopper"]
+
+    def add_section(self, place: Cell, palette: list[int], indexes: Indexes | None) -> None:
+        """`indexes`, in the order y, z, x, point into the section's own palette of entries."""
+        entries = [self.names.palette[number] for number in palette]
+        counts = [SECTION_CELLS] if indexes is None else np.bincount(indexes).tolist()
+        if len(counts) > len(palette):
+            raise IndexError
+        if not Y_MIN <= 16 * place[1] <= Y_MAX:
+            for entry, count in zip(entries, counts, strict=False):
+                if count and not entry.is_air:
+                    self.left_out["height", entry.name] += count
+                    self.is_cut = True
+            return
+        for number, count in zip(palette, counts, strict=False):
+            self.blocks[number] += count
+        if indexes is None:
+            indexes = np.zeros(SECTION_CELLS, np.uint16)
+        self.sections[place] = pack_section(np.array(palette, np.uint16).take(indexes))
+        fixed = [entry.slots > 0 or entry.machine for entry in entries]
+        if any(fixed):
+            x, y, z = (16 * axis for axis in place)
+            for at in np.flatnonzero(np.take(fixed, indexes)).tolist():
+                cell = x + at % 16, y + at // 256, z + at // 16 % 16
+                self.fixtures[cell] = entries[indexes[at]]
+
+    def block_at(self, cell: Cell) -> Entry:
+        x, y, z = cell
+        packed = self.sections.get((x >> 4, y >> 4, z >> 4))
+        number = UNTOUCHED if packed is None else _recent_section(packed)[y & 15, z & 15, x & 15]
+        return self.names.palette[number]
+
+    def set_block(self, cell: Cell, number: int) -> None:
+        x, y, z = cell
+        place = x >> 4, y >> 4, z >> 4
+        cube = np.zeros((16, 16, 16), np.uint16)
+        if place in self.sections:
+            cube[...] = unpack_section(self.sections[place])
+        cube[y & 15, z & 15, x & 15] = number
+        self.sections[place] = pack_section(cube)
+
+    def absorb(self, other: "Piece") -> None:
+        self.sections |= other.sections
+        self.blocks.update(other.blocks)
+        self.fixtures |= other.fixtures
+        self.containers |= other.containers
+        self.item_rows += other.item_rows
+        self.ticks += other.ticks
+        self.carts += other.carts
+        self.left_out.update(other.left_out)
+        self.is_cut |= other.is_cut
+
+    def on_ground(self) -> Counter[str]:
+        """The dropped items, by id."""
+        items, totals = self.items, np.zeros(len(self.names.kinds), np.int64)
+        np.add.at(totals, items["kind"], items["count"])
+        return self._by_item(enumerate(totals.tolist()))
+
+    def stored(self) -> Counter[str]:
+        """The items in containers, by id."""
+        containers = self.containers.values()
+        return self._by_item(stack for one in containers for stack in one.stacks.values())
+
+    def _by_item(self, stacks: Iterable[tuple[int, int]]) -> Counter[str]:
+        kinds, counts = list(self.names.kinds), Counter[str]()
+        for number, count in stacks:
+            counts[kinds[number].item] += count
+        return +counts
+
+    def block_counts(self) -> Counter[str]:
+        """By block id, without air."""
+        counts: Counter[str] = Counter()
+        for number, count in self.blocks.items():
+            if count and not self.names.palette[number].is_air:
+                counts[self.names.palette[number].name] += count
+        return counts
+
+
+def pack_section(numbers: Indexes) -> bytes:
+    """4096 palette entries in the order y, z, x, as little-endian shorts in an LZ4 block."""
+    return bytes(lz4.block.compress(numbers.astype("<u2", copy=False).tobytes(), store_size=False))
+
+
+def unpack_section(packed: bytes) -> Indexes:
+    return np.frombuffer(lz4.block.decompress(packed, 2 * SECTION_CELLS), "<u2").reshape(16, 16, 16)
+
+
+_recent_section = lru_cache(maxsize=64)(unpack_section)

@@ -1,0 +1,195 @@
+"""From a path to what it holds: the area that a run needs, or all of it for a survey."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+
+from clumpsim.commands.model import Cell, Position, counted
+from clumpsim.errors import InputError
+from clumpsim.limits import BORDER, ENTITIES_MAX, Y_MAX, Y_MIN
+from clumpsim.saves import builds
+from clumpsim.saves.area import Area, chunk_of
+from clumpsim.saves.layout import BEDROCK, NETHER, Save, open_save
+from clumpsim.saves.piece import ITEM, Piece
+from clumpsim.saves.regions import Chunk, Region
+from clumpsim.saves.scanning import Scanner
+from clumpsim.saves.site import BEDROCK_SUFFIXES, BUILD_SUFFIXES, Progress, Request
+
+AREA_CHUNKS_MAX = 2**14
+MARGIN = 2  # chunks around those with items or hoppers
+
+_WORLD_CHUNKS = range(-BORDER >> 4, BORDER >> 4)
+
+
+@dataclass
+class Reading:
+    piece: Piece
+    title: str
+    bounds: tuple[Cell, Cell] | None
+    chunks: set[Chunk] | None = None  # those with terrain; None for a build on an endless floor
+    is_build: bool = False
+    seed: int | None = None
+    spawn: Position | None = None
+    notes: list[str] = field(default_factory=list)
+    damage: list[str] = field(default_factory=list)
+
+
+def read_area(path: Path, request: Request, progress: Progress) -> Reading:
+    with _blaming(path):
+        if _is_build(path):
+            return _read_build(path, request)
+        save, scanner = _open(path, request), Scanner(progress)
+        found: list[tuple[Region, Chunk, Piece]] = []
+        wanted = _given_area(request.area) if request.area else set()
+        if not request.area:
+            wanted = _search(save, scanner, request, found)
+        places = {(x >> 5, z >> 5) for x, z in wanted}
+        regions = [region for region in save.regions if (region.x, region.z) in places]
+        found += scanner.read("loading", regions, wanted)
+        # One order, whichever was found first: it gives the ids and the hoppers' turns.
+        found.sort(key=lambda one: (one[1], one[0].file.parent.name))
+        reading = _gather(save, scanner, found)
+        if not reading.chunks:
+            raise InputError(_describe_groundless(reading, request))
+        return reading
+
+
+def read_whole(path: Path, request: Request, progress: Progress) -> Reading:
+    """All that lies in the request's area, or else everywhere. A save's terrain is only counted."""
+    with _blaming(path):
+        if _is_build(path):
+            return _read_build(path, request)
+        save, scanner = _open(path, request), Scanner(progress)
+        area = Area.around(request.area) if request.area else None
+        regions = [region for region in save.regions if area is None or area.overlaps(region)]
+        return _gather(save, scanner, scanner.read("reading", regions, area), keep_terrain=False)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{error.filename or path}: {error.strerror}") from None
+
+
+def _is_build(path: Path) -> bool:
+    if path.is_file() and path.suffix.lower() in BEDROCK_SUFFIXES:
+        raise InputError(BEDROCK)
+    return path.is_file() and path.suffix.lower() in BUILD_SUFFIXES
+
+
+def _open(path: Path, request: Request) -> Save:
+    if request.at is not None:
+        raise InputError("`at` places a build, and a save keeps its own coordinates")
+    save = open_save(path, request.dimension)
+    if save.dimension == NETHER:
+        save.notes.append("not simulated: the Nether's quicker lava")
+    return save
+
+
+def _read_build(path: Path, request: Request) -> Reading:
+    if request.dimension is not None:
+        raise InputError("a dimension is chosen in a save, and this is a build")
+    canvas = builds.read_build(
+        path, request.at, Area.around(request.area) if request.area else None
+    )
+    low, high = canvas.at, canvas.far
+    return Reading(
+        canvas.piece,
+        "a build of " + " x ".join(str(b - a + 1) for a, b in zip(low, high, strict=True)),
+        (low, high),
+        _given_area(request.area) if request.area else None,
+        is_build=True,
+        spawn=((low[0] + high[0] + 1) / 2, high[1] + 1.0, (low[2] + high[2] + 1) / 2),
+    )
+
+
+def _given_area(corners: tuple[float, ...]) -> set[Chunk]:
+    area = Area.around(corners)
+    if len(area) > AREA_CHUNKS_MAX:
+        raise InputError(f"an area has {AREA_CHUNKS_MAX:,} chunks at most, not {len(area):,}")
+    return {(x, z) for x, z in area if x in _WORLD_CHUNKS and z in _WORLD_CHUNKS}
+
+
+def _search(
+    save: Save, scanner: Scanner, request: Request, found: list[tuple[Region, Chunk, Piece]]
+) -> set[Chunk]:
+    """The default area. Chunks that had to be parsed to find it are added to `found`."""
+    wanted: set[Chunk] = set()
+
+    def want(chunks: Iterable[Chunk]) -> None:
+        around = range(-MARGIN, MARGIN + 1)
+        wanted.update((x + i, z + k) for x, z in chunks for i, k in product(around, around))
+        if len(wanted) > AREA_CHUNKS_MAX:
+            raise InputError(
+                f"its items and hoppers need more than {AREA_CHUNKS_MAX:,} chunks; "
+                "choose a part with --area X Z X Z, as inspect suggests"
+            )
+
+    for box in request.drops:
+        want(_given_area((box[0], box[2], box[3], box[5])))
+    want(map(chunk_of, request.counters))
+    naming = ("minecraft:item", "minecraft:hopper")
+    for region, chunk, piece in scanner.read("searching", save.regions, naming=naming):
+        if piece.item_rows or piece.hoppers:
+            want([chunk, *set(map(chunk_of, piece.items[["x", "y", "z"]].tolist()))])
+            found.append((region, chunk, piece))
+        else:
+            scanner.forget(region, chunk)
+    return wanted or _nearest_region(save)
+
+
+def _nearest_region(save: Save) -> set[Chunk]:
+    x, z = chunk_of(save.spawn or (0, 0, 0))
+    filled = [region for region in save.regions if region.file.stat().st_size]
+    if not filled:
+        return set()
+    nearest = min(filled, key=lambda one: abs(32 * one.x + 16 - x) + abs(32 * one.z + 16 - z))
+    save.notes.append(f"there are no dropped items or hoppers, so {nearest.file.name} is loaded")
+    return {(32 * nearest.x + i, 32 * nearest.z + k) for i, k in product(range(32), range(32))}
+
+
+def _gather(
+    save: Save,
+    scanner: Scanner,
+    pieces: Iterable[tuple[Region, Chunk, Piece]],
+    keep_terrain: bool = True,
+) -> Reading:
+    whole, chunks, heights = Piece(scanner.names), set(), Counter[int]()
+    for _, chunk, piece in pieces:
+        if chunk[0] not in _WORLD_CHUNKS or chunk[1] not in _WORLD_CHUNKS:
+            continue
+        if piece.has_terrain:
+            chunks.add(chunk)
+        heights.update(place[1] for place in piece.sections)
+        if not keep_terrain:
+            piece.sections, piece.ticks = {}, []
+        whole.absorb(piece)
+        if len(whole.item_rows) > ENTITIES_MAX * ITEM.itemsize:
+            raise InputError(f"it has more than {ENTITIES_MAX:,} items; choose a part with --area")
+    bounds = None
+    if chunks:
+        xs, zs = zip(*chunks, strict=True)
+        bottom, top = 16 * min(heights, default=Y_MIN >> 4), 16 * max(heights, default=Y_MAX >> 4)
+        bounds = (
+            (16 * min(xs), bottom, 16 * min(zs)),
+            (16 * max(xs) + 15, top + 15, 16 * max(zs) + 15),
+        )
+    title = f"{counted(len(chunks), 'chunk')} of {save.dimension.removeprefix('minecraft:')}"
+    return Reading(
+        whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, scanner.damage
+    )
+
+
+def _describe_groundless(reading: Reading, request: Request) -> str:
+    if reading.damage:
+        return f"no chunk of terrain could be read; the first is {reading.damage[0]}"
+    if request.area:
+        return "it has no terrain in this area; --area takes block coordinates, X Z X Z"
+    return "it has no terrain for items to lie on: its region files are missing or empty"

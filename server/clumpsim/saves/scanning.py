@@ -1,0 +1,64 @@
+"""Walking through a save's chunks. Damage costs a chunk, never the whole save."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from clumpsim.errors import InputError
+from clumpsim.saves import nbt
+from clumpsim.saves.area import Area
+from clumpsim.saves.chunks import read_chunk
+from clumpsim.saves.names import Names
+from clumpsim.saves.piece import Piece
+from clumpsim.saves.regions import Chunk, Region
+from clumpsim.saves.site import Progress
+
+
+class Scanner:
+    """Reads each chunk of each file once at most."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.names = Names()
+        self.damage: list[str] = []
+        self._progress = progress
+        self._done: set[tuple[Region, Chunk | None]] = set()
+
+    def read(
+        self,
+        task: str,
+        regions: Sequence[Region],
+        chunks: set[Chunk] | Area | None = None,
+        naming: Sequence[str] = (),
+    ) -> Iterator[tuple[Region, Chunk, Piece]]:
+        """With `naming`, only the chunks that mention one of these ids: no others are parsed."""
+        marks = [len(name).to_bytes(2, "big") + name.encode() for name in naming]
+        for number, region in enumerate(regions):
+            for chunk, read in self._chunks(region):
+                if (region, chunk) in self._done or not (chunks is None or chunk in chunks):
+                    continue
+                self._progress(task, (number + chunk[1] % 32 / 32) / len(regions))
+                try:
+                    data = read()
+                    if marks and not any(mark in data for mark in marks):
+                        continue
+                    piece = read_chunk(nbt.parse(data), chunk, self.names)
+                except InputError as error:
+                    self._note(region, chunk, str(error))
+                    continue
+                if marks:
+                    self._done.add((region, chunk))
+                yield region, chunk, piece
+
+    def forget(self, region: Region, chunk: Chunk) -> None:
+        """Lets a chunk that a search turned up be read again."""
+        self._done.discard((region, chunk))
+
+    def _chunks(self, region: Region) -> Iterator[tuple[Chunk, Callable[[], bytes]]]:
+        try:
+            if (region, None) not in self._done:
+                yield from region.chunks()
+        except InputError as error:
+            self._note(region, None, str(error))
+
+    def _note(self, region: Region, chunk: Chunk | None, cause: str) -> None:
+        self._done.add((region, chunk))
+        place = f", at x {16 * chunk[0]}, z {16 * chunk[1]}" if chunk else ""
+        self.damage.append(f"{region.file.parent.name}/{region.file.name}{place}: {cause}")

@@ -1,0 +1,163 @@
+"""What a source holds, for `inspect`: figures that JSON can carry."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import floor
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clumpsim.gamedata.blocks import AIR, parse_state, state_name
+from clumpsim.gamedata.traits import WATER, traits
+from clumpsim.rules import RULES, Value
+from clumpsim.saves import hoppers
+from clumpsim.saves.area import chunk_of
+from clumpsim.saves.loading import suggest_drop
+from clumpsim.saves.names import Names
+from clumpsim.saves.omissions import commonest_first, count_omissions, describe_omissions
+from clumpsim.saves.piece import ITEM, Piece
+from clumpsim.saves.reading import MARGIN, Reading
+
+if TYPE_CHECKING:
+    from clumpsim.engine.world import World
+
+WORST_CHUNKS = 10
+
+_CADENCE_TICKS = 40  # in which every item looks for partners at least once
+_ROUNDS_MAX = 25
+
+
+def survey(reading: Reading, rules: Mapping[str, Value]) -> dict[str, Any]:
+    piece, rules = reading.piece, {"vanilla_cadence": True, **rules}
+    on_ground, stored, gaps = piece.on_ground(), piece.stored().total(), hoppers.find_gaps(piece)
+    omissions = count_omissions(piece)
+    lines = describe_omissions(omissions, [gap.text for gap in gaps], reading.damage)
+    ledger = {"spawned": on_ground.total() + stored, "despawned": 0, "destroyed": 0, "held": 0}
+    return {
+        "tick": 0,
+        "digest": None,
+        "entities": len(piece.items),
+        "items": on_ground.total(),
+        "merges": 0,
+        "ledger": ledger | {"stored": stored},
+        "failures": [],
+        "source": reading.title,
+        "seed": reading.seed,
+        "bounds": reading.bounds,
+        "blocks": commonest_first(piece.block_counts()),
+        "by_item": commonest_first(on_ground),
+        "hoppers": len(piece.hoppers),
+        "last_hoppers": sorted(hoppers.last_hoppers(piece)),
+        "streams": _streams(piece),
+        "worst_chunks": _worst_chunks(piece),
+        "merging": {"vanilla_cadence": rules["vanilla_cadence"], **_entities_left(piece, rules)},
+        "suggested_drop": suggest_drop(reading),
+        "not_simulated": omissions,
+        "gaps": [{"pos": gap.cell, "text": gap.text} for gap in gaps],
+        "damaged": reading.damage,
+        "notes": reading.notes + lines,
+    }
+
+
+def read_world(world: "World") -> Reading:
+    """A world as if it had been saved, without its flat floor."""
+    from clumpsim.engine.blocks import FLOOR_Y
+
+    piece, corners = Piece(Names()), []
+    for place in world.blocks.sections():
+        cube = world.blocks.section(*place)
+        if world.floor and place[1] == FLOOR_Y >> 4:
+            layer = cube[:, FLOOR_Y & 15, :]
+            layer[layer == parse_state(world.floor)] = AIR
+        states, indexes = np.unique(cube.transpose(1, 2, 0).reshape(-1), return_inverse=True)
+        palette = [piece.names.block(state_name(state)) for state in states.tolist()]
+        piece.add_section(place, palette, indexes.astype(np.uint16))
+        if len(cells := np.argwhere(cube) + 16 * np.array(place)):
+            corners += [cells.min(axis=0), cells.max(axis=0)]
+    items = world.items()
+    rows = np.zeros(len(items), ITEM)
+    for name in set(ITEM.names or ()) - {"kind", "tags"}:
+        rows[name] = items[name]
+    used, indexes = np.unique(items["kind"], return_inverse=True)
+    rows["kind"] = np.take([piece.names.kind_number(world.kinds[one]) for one in used], indexes)
+    piece.item_rows = bytearray(rows.tobytes())
+    bounds = None
+    if corners:
+        bounds = tuple(np.min(corners, axis=0).tolist()), tuple(np.max(corners, axis=0).tolist())
+    return Reading(piece, f"a {world.kind} world", bounds, seed=world.seed, spawn=world.spawn)
+
+
+def _streams(piece: Piece) -> dict[str, int]:
+    found = {"flowing_water": 0, "bubble_columns": piece.block_counts()["minecraft:bubble_column"]}
+    for number, count in piece.blocks.items():
+        trait = traits()[piece.names.palette[number].state]
+        if trait["fluid"] == WATER and (trait["falling"] or trait["amount"] < 8):
+            found["flowing_water"] += count
+    return found
+
+
+def _worst_chunks(piece: Piece) -> list[dict[str, Any]]:
+    items, hoppers_in = piece.items, Counter(map(chunk_of, piece.hoppers))
+    xs, zs = (np.floor(items[axis]).astype(np.int64) >> 4 for axis in "xz")
+    keys = xs << 32 | zs & 0xFFFFFFFF
+    distinct, counts = np.unique(keys, return_counts=True)
+    worst, reach = [], 16 * MARGIN
+    for key in distinct[np.argsort(-counts, kind="stable")[:WORST_CHUNKS]]:
+        own = items[keys == key]
+        middle = _middle_item(own)
+        x, z = chunk_of(middle)
+        worst.append(
+            {
+                "chunk": [x, z],
+                "entities": len(own),
+                "items": int(own["count"].sum(dtype=np.int64)),
+                "hoppers": hoppers_in[x, z],
+                "pos": [floor(axis) for axis in middle],
+                "area": [16 * x - reach, 16 * z - reach, 16 * x + 15 + reach, 16 * z + 15 + reach],
+            }
+        )
+    return worst
+
+
+def _middle_item(items: NDArray[Any]) -> Sequence[float]:
+    """An item's own place is in the open, where a mean of places may be inside a wall."""
+    places = np.stack([items["x"], items["y"], items["z"]], axis=1)
+    place: list[float] = places[
+        abs(places - np.median(places, axis=0)).sum(axis=1).argmin()
+    ].tolist()
+    return place
+
+
+def _entities_left(piece: Piece, rules: Mapping[str, Value]) -> dict[str, Any]:
+    radius = RULES["merge_radius"]
+    return {
+        "game": _merge_in_place(piece, {**rules, "enable_clumping": False}),
+        "by_radius": {
+            str(blocks): _merge_in_place(
+                piece, {**rules, "enable_clumping": True, radius.name: blocks}
+            )
+            for blocks in range(radius.minimum, radius.maximum + 1)
+        },
+    }
+
+
+def _merge_in_place(piece: Piece, rules: Mapping[str, Value]) -> int:
+    """The engine's own merging, on the items as they lie: no motion, no walls, no despawning."""
+    items = piece.items
+    if len(items) < 2:
+        return len(items)
+    from clumpsim.engine.world import World
+    from clumpsim.saves.placing import place_items
+
+    world = World(kind="void", rules={**rules, "despawn_ticks": RULES["despawn_ticks"].maximum})
+    columns = {name: items[name] for name in ("x", "y", "z", "count", "kind", "pickup_delay")}
+    columns["age"], columns["tags"] = np.minimum(items["age"], 0), np.zeros(len(items), np.int32)
+    columns["health"], columns["no_gravity"] = items["health"], np.ones(len(items), bool)
+    place_items(world, columns, list(piece.names.kinds), [()])
+    for _ in range(_ROUNDS_MAX):
+        before = world.entities
+        world.tick(_CADENCE_TICKS if rules["vanilla_cadence"] else 1)
+        if world.entities == before:
+            break
+    return world.entities
