@@ -95,6 +95,8 @@ class Counters:
                 raise InputError(f"there are {len(COLOURS)} counters, one for each colour of wool")
             self.colours[cell] = free[0]
             self.notes.append(self._rebuild(cell, free[0]))
+        if cells:
+            self.notes.append("a counter takes all that arrives; a hopper passes on 9,000 an hour")
 
     def incomplete(self, gaps: Sequence[Gap], drops: Sequence[Position]) -> dict[str, str]:
         """For each colour whose rate would differ in the game, the first reason."""
