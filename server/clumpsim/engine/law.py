@@ -22,6 +22,6 @@ def enact(rules: Rules, law: Record) -> None:
     law["despawn_ticks"] = rules["despawn_ticks"]
     law["batch_size"] = rules["hopper_batch_size"] if rules["batch_hopper_siphoning"] else 1
     law["batch_threshold"] = rules["batch_siphon_min_threshold"]
-    # A cell is wider than an item's reach, so that reach never spans more than two.
-    law["cells_per_block"] = 1 / (2 * law["reach"] + 0.01)
+    # A cell is wider than an item's reach, and its usual step, so two cells an axis cover both.
+    law["cells_per_block"] = 1 / (2 * law["reach"] + 0.5)
     law["cells_per_block_y"] = 1 / (2 * law["reach_y"] + 0.5)

@@ -16,13 +16,14 @@ from clumpsim.engine.ledger import Ledger
 from clumpsim.engine.profile import Stopwatch
 from clumpsim.engine.store import ItemStore, power_of_two
 from clumpsim.kernels import hopper_pass, lineup, motion, partners, turns
+from clumpsim.kernels.grid import BUCKETS_PER_ROW
 from clumpsim.kernels.records import (
+    ENTRY,
     GONE,
     HAS_PARTNER,
     IN_HOPPER,
     LISTED,
     NEEDS_TURN,
-    NONE,
     OVER_HOPPER,
     RESTING,
     WAKES_PARTNER,
@@ -32,7 +33,6 @@ from clumpsim.kernels.records import (
 )
 
 ROWS_PER_THREAD_MIN = 2 * motion.BATCH  # for fewer, handing over costs more than it saves
-BUCKETS_PER_ROW = 3
 
 
 class Passes:
@@ -49,12 +49,14 @@ class Passes:
         self._threads = threads
         self._pool = ThreadPoolExecutor(max(threads - 1, 1), "clumpsim-pass")
         self._buckets = np.zeros(1, np.uint32)
+        self._worklists = np.zeros((threads, partners.WORKLIST_PAIRS), np.int64)
         self._candidates = np.zeros((1, 2), np.int32)
         self._cursors = np.zeros((lineup.CURSORS_MAX, 2), np.int64)
         self._moved = 0  # rows that have had their motion in this tick
 
     def run(self, now: int, stopwatch: Stopwatch) -> None:
         store, containers, books = self._store, self._containers, self._ledger.books
+        store.pass_pending = False
         store.keep_in_order(store.awake_count, now)
         stopwatch.lap("sorting")
         self._moved = 0
@@ -96,12 +98,14 @@ class Passes:
 
     def _find_partners(self, books: Books) -> int:
         awake, rows = self._store.awake, self._moved
-        wanted = power_of_two(BUCKETS_PER_ROW * rows)
-        if not wanted <= len(self._buckets) <= 2 * wanted:
+        wanted = BUCKETS_PER_ROW * int(awake.tiles[-1])
+        if len(self._buckets) != wanted:
             self._buckets = np.empty(wanted, np.uint32)
         partners.link(awake, rows, self._buckets)
         arguments = (self._law, books, awake, self._store.asleep)
-        marks = self._in_parallel(partners.search, (*arguments, self._buckets), 0, rows)
+        marks = self._in_parallel(
+            partners.search, (*arguments, self._buckets, self._worklists), 0, rows
+        )
         if marks & WAKES_PARTNER:
             partners.wake_partners(*arguments)
             marks |= self._move_new_rows(books)
@@ -109,23 +113,21 @@ class Passes:
         return marks
 
     def _take_turns(self, books: Books) -> None:
-        awake, rows = self._store.awake, self._store.asleep.found
-        ids = np.empty(self._moved, np.int64)
-        count = partners.list_turns(awake, self._moved, rows, ids)
-        size = power_of_two(2 * count)
-        order = Lineup(
-            rows=rows[ids[:count].argsort()],
-            starts=np.zeros(size + 1, np.int32),
-            turns=np.empty(2 * count, np.int32),
-            places=np.empty((count, 2), np.int32),
-            tree=np.empty(2 * size, np.int32),
+        awake, order = self._store.awake, np.empty(self._moved, np.int64)
+        order = order[: partners.list_turns(awake, self._moved, order)]
+        order.sort()
+        entries = 2 * len(order)
+        index = Lineup(
+            order=order,
+            starts=np.empty(power_of_two(len(order)) + 1, np.int32),
+            entries=np.empty(entries, ENTRY),
+            weights=np.empty(self._moved, np.uint8),
+            tree=np.empty(2 * power_of_two(entries // lineup.RUN + 1), np.uint8),
             cursors=self._cursors,
         )
-        order.places.fill(NONE)
-        order.tree.fill(lineup.UNFIT)
-        lineup.line_up(self._law, books.kinds, awake, order)
+        lineup.line_up(self._law, books.kinds, awake, index, np.empty(entries, ENTRY))
         terrain = self._blocks.terrain
-        turns.take_turns(terrain, self._law, books, awake, self._containers.arrays, order)
+        turns.take_turns(terrain, self._law, books, awake, self._containers.arrays, index)
 
     def _run_hoppers(self, books: Books) -> None:
         store, containers = self._store, self._containers

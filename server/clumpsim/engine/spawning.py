@@ -101,6 +101,7 @@ def scatter(
         rows["id"], rows["kind"] = world.next_id + indexes, numbers[indexes % len(numbers)]
         rows["count"], rows["health"], rows["tags"] = count, HEALTH, untagged
     world.ledger.tally["last_id"] += entities
+    world.store.keep_in_order(world.awake, world.now)
     for turn, kind in enumerate(kinds[:entities]):
         world.ledger.book("spawned", kind.item, count * len(range(turn, entities, len(kinds))))
 

@@ -11,6 +11,7 @@ import numpy as np
 from clumpsim.engine.ledger import Ledger
 from clumpsim.errors import InputError
 from clumpsim.kernels import finding, sleep
+from clumpsim.kernels.grid import TILES_ACROSS
 from clumpsim.kernels.records import (
     BED,
     ITEM,
@@ -27,7 +28,7 @@ from clumpsim.kernels.records import (
     Box,
     Vector,
 )
-from clumpsim.limits import ENTITIES_MAX
+from clumpsim.limits import ENTITIES_MAX, ID_MAX
 
 Corners = tuple[Vector, Vector]
 
@@ -41,6 +42,7 @@ EVERYWHERE: Box = (-np.inf, -np.inf, -np.inf, np.inf, np.inf, np.inf)
 class ItemStore:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._tally, self._law = ledger, ledger.tally, ledger.law
+        self.pass_pending = False  # a tick has begun, but its item pass has not
         self._awake_peak = 0
         self._sorted_at = 0
         self.awake = _awake_arrays(CAPACITY_MIN)
@@ -49,6 +51,10 @@ class ItemStore:
     @property
     def awake_count(self) -> int:
         return int(self._tally["awake"])
+
+    @property
+    def _ticked(self) -> int:
+        return int(self._law["now"]) - self.pass_pending
 
     def __len__(self) -> int:
         return int(self._tally["awake"] + self._tally["asleep"])
@@ -66,6 +72,8 @@ class ItemStore:
     def check_room(self, entities: int) -> None:
         if len(self) + entities > ENTITIES_MAX:
             raise InputError(f"a world holds at most {ENTITIES_MAX:,} entities")
+        if self._tally["last_id"] + entities > ID_MAX:
+            raise InputError(f"a world spawns at most {ID_MAX:,} entities in its life")
 
     def append(self, entities: int) -> Array:
         """New awake rows, for the caller to fill."""
@@ -151,17 +159,23 @@ class ItemStore:
 
     def keep_in_order(self, awake: int, now: int) -> None:
         """Items near each other read the same blocks and buckets, so their rows should be near."""
+        tiles = self.awake.tiles
         if awake < SORT_ROWS_MIN:
-            return
-        if self._tally["disorder"] > awake // 4 or now - self._sorted_at >= SORT_TICKS:
+            if len(tiles) > 2 or not awake <= tiles[1] <= 2 * awake + CAPACITY_MIN:
+                self.awake = self.awake._replace(tiles=_one_tile(awake + awake // 2))
+        elif (
+            len(tiles) == 2
+            or self._tally["disorder"] > awake // 4
+            or now - self._sorted_at >= SORT_TICKS
+        ):
             self.sort_awake()
             self._tally["disorder"], self._sorted_at = 0, now
 
     def sort_awake(self) -> None:
-        items, in_order = self.awake.items, np.zeros(len(self.awake.items), ITEM)
-        starts = np.zeros(finding.TILES_ACROSS**2 + 1, np.int32)
-        finding.sort_by_place(items, self.awake_count, self.awake.chain, starts, in_order)
-        self.awake = self.awake._replace(items=in_order)
+        awake = self.awake._replace(tiles=np.zeros(TILES_ACROSS**2 + 1, np.int32))
+        in_order = np.zeros(len(awake.items), ITEM)
+        finding.sort_by_place(self._law, awake, self.awake_count, in_order)
+        self.awake = awake._replace(items=in_order)
 
     def _sleepers(self, field: str) -> Array:
         """A field of the beds that were ever used. Free ones have a count of 0."""
@@ -186,13 +200,12 @@ class ItemStore:
     def _copy(self, awake: Array, sleeper_rows: Array) -> Array:
         copies = np.empty(len(awake) + len(sleeper_rows), ITEM)
         copy_records(copies, awake)
-        rows, now = sleeper_rows.astype(np.int32), int(self._law["now"])
-        sleep.copy_sleepers(self.asleep, rows, now, copies[len(awake) :])
+        rows = sleeper_rows.astype(np.int32)
+        sleep.copy_sleepers(self.asleep, rows, self._ticked, copies[len(awake) :])
         return copies
 
     def _wake(self, rows: Array) -> None:
-        now = int(self._law["now"])
-        sleep.wake_rows(self._tally, self.awake, self.asleep, rows.astype(np.int32), now)
+        sleep.wake_rows(self._tally, self.awake, self.asleep, rows.astype(np.int32), self._ticked)
 
     def _shrink(self) -> None:
         if len(self.awake.items) > 8 * len(self) + SPARE_ROWS_MAX:
@@ -243,7 +256,12 @@ def _awake_arrays(capacity: int) -> Awake:
         has_partner=np.zeros(capacity, bool),
         before=np.zeros((capacity, 3)),
         chain=np.zeros(capacity, np.int32),
+        tiles=_one_tile(0),
     )
+
+
+def _one_tile(rows: int) -> Array:
+    return np.array([0, rows + 1], np.int32)
 
 
 def _flat(box: Corners) -> Box:

@@ -158,6 +158,7 @@ class World:
                     return
             stopwatch.start(now)
             self._law["now"] = now = now + 1
+            self.store.pass_pending = True
             self.sources.tick()
             self.tasks.tick()
             self.fluids.tick()

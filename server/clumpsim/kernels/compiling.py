@@ -10,7 +10,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.extending import register_jitable
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,8 +30,9 @@ def cache_folder() -> Path | None:
     package = Path(__file__).parents[1]
     sources = [*sorted(package.glob("kernels/*.py")), package / "gamedata/traits.py"]
     fingerprint = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    fingerprint.update(bytes(package))  # numba keeps each installation apart
     for source in [*sources, package / "limits.py"]:
-        fingerprint.update(source.read_bytes())
+        fingerprint.update(source.read_bytes() + str(source.stat().st_mtime).encode())
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("clumpsim", False)
     folder = Path(root) / f"kernels-{fingerprint.hexdigest()[:16]}"
     try:
@@ -59,3 +61,26 @@ def helper(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Called from kernels, so often that the call itself would show."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def _prefetch(typing_context: Any, array: Any, index: Any, offset: Any) -> Any:
+    """prefetch(array, index, offset in bytes): start loading a line that will soon be used."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        view = context.make_array(array)(context, builder, values[0])
+        row, extra = (
+            context.cast(builder, values[at], signature.args[at], numba.intp) for at in (1, 2)
+        )
+        distance = builder.add(builder.mul(row, builder.extract_value(view.strides, 0)), extra)
+        address = cgutils.pointer_add(builder, view.data, distance, cgutils.voidptr_t)
+        hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # to read, to keep close, as data
+        shape = cgutils.ir.FunctionType(
+            cgutils.ir.VoidType(), [cgutils.voidptr_t] + [cgutils.int32_t] * 3
+        )
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, *hints])
+
+    return numba.void(array, index, offset), generate
+
+
+prefetch: Callable[[Any, int, int], None] = intrinsic(_prefetch)

@@ -64,7 +64,9 @@ def in_bowl(item: Record, hopper_y: int) -> bool:
 
 
 @helper
-def touch_cells(terrain: Terrain, item: Record, start: Vector, fireproof: bool) -> int:
+def touch_cells(
+    terrain: Terrain, item: Record, start: Vector, z_first: bool, fireproof: bool
+) -> int:
     """Let the cells act on an item that has come from `start`."""
     first = box_at(start[0], start[1], start[2], CONTACT_MARGIN)
     last = box_at(item.x, item.y, item.z, CONTACT_MARGIN)
@@ -78,7 +80,9 @@ def touch_cells(terrain: Terrain, item: Record, start: Vector, fireproof: bool) 
                     continue
                 cell = (x + 0.0, y + 0.0, z + 0.0, x + 1.0, y + 1.0, z + 1.0)
                 inside = overlap(last, cell)
-                if not inside and (overlap(first, cell) or not _on_path(first, travel, cell)):
+                if not inside and (
+                    overlap(first, cell) or not _on_path(first, travel, z_first, cell)
+                ):
                     continue
                 if trait.fluid == LAVA:
                     in_lava = True
@@ -95,10 +99,10 @@ def touch_cells(terrain: Terrain, item: Record, start: Vector, fireproof: bool) 
 
 
 @helper
-def _on_path(box: Box, travel: Vector, cell: Box) -> bool:
+def _on_path(box: Box, travel: Vector, z_first: bool, cell: Box) -> bool:
     """Whether the box sweeps the cell on its way, which goes one axis at a time."""
     x, y, z = travel
-    first_x, first_z = (0.0, z) if abs(x) < abs(z) else (x, 0.0)
+    first_x, first_z = (0.0, z) if z_first else (x, 0.0)
     return (
         overlap(stretched(box, 0.0, y, 0.0), cell)
         | overlap(stretched(shifted(box, 0.0, y, 0.0), first_x, 0.0, first_z), cell)

@@ -3,7 +3,7 @@
 from math import floor
 
 from clumpsim.kernels.compiling import helper, inlined, kernel
-from clumpsim.kernels.grid import cell_key
+from clumpsim.kernels.grid import cell_at, cell_key, tile_of
 from clumpsim.kernels.records import (
     ITEM_SIZE,
     NONE,
@@ -11,13 +11,12 @@ from clumpsim.kernels.records import (
     PLACE_CHAIN,
     Array,
     Asleep,
+    Awake,
     Box,
     Record,
 )
 from clumpsim.kernels.shapes import box_at, overlap
 from clumpsim.kernels.sleep import PLACE_SHIFT
-
-TILES_ACROSS = 256  # of 16 by 16 blocks; the order repeats beyond
 
 
 @inlined
@@ -91,15 +90,16 @@ def look(tally: Record, items: Array, asleep: Asleep, box: Box, since: int, sigh
 
 
 @kernel
-def sort_by_place(items: Array, end: int, tiles: Array, starts: Array, in_order: Array) -> None:
-    """A counting sort. `starts` comes zeroed, with one more than an entry for each tile."""
-    mask = TILES_ACROSS - 1
+def sort_by_place(law: Record, awake: Awake, end: int, in_order: Array) -> None:
+    """A counting sort by tile. `awake.tiles` comes zeroed, and ends as each tile's first row."""
+    items, starts, tile_of_row = awake.items, awake.tiles, awake.chain
     for row in range(end):
-        tile = (floor(items[row].z) >> 4 & mask) * TILES_ACROSS + (floor(items[row].x) >> 4 & mask)
-        tiles[row] = tile
-        starts[tile + 1] += 1
-    for tile in range(1, len(starts)):
-        starts[tile] += starts[tile - 1]
+        x, _, z = cell_at(law, items[row].x, 0.0, items[row].z)
+        tile_of_row[row] = tile_of(x, z)
+        starts[tile_of_row[row] + 1] += 1
+    first = 0
+    for tile in range(1, len(starts)):  # shifted by one, which the filling makes up for
+        starts[tile], first = first, first + starts[tile]
     for row in range(end):
-        in_order[starts[tiles[row]]] = items[row]
-        starts[tiles[row]] += 1
+        in_order[starts[tile_of_row[row] + 1]] = items[row]
+        starts[tile_of_row[row] + 1] += 1

@@ -7,6 +7,7 @@ from math import floor
 
 import numpy as np
 
+from clumpsim.gamedata.blocks import AIR
 from clumpsim.kernels.compiling import inlined
 from clumpsim.kernels.moves import AIR_DRAG, GRAVITY, moves_now, take_step, without_traces
 from clumpsim.kernels.records import (
@@ -20,7 +21,7 @@ from clumpsim.kernels.records import (
     Terrain,
 )
 from clumpsim.kernels.shapes import HALF_SIZE
-from clumpsim.kernels.terrain import chunk_row, trait_in
+from clumpsim.kernels.terrain import MIXED, chunk_row, common_state, trait_in
 from clumpsim.limits import VOID_Y
 
 ROUGH = -1  # the short cut does not apply
@@ -38,6 +39,15 @@ def _floor_drag(terrain: Terrain, item: Record, y: int) -> float:
     """The drag of the floor, if it is the same under the whole move and nothing is on it."""
     low_x, high_x = _span(item.x, item.vx, terrain.overhang)
     low_z, high_z = _span(item.z, item.vz, terrain.overhang)
+    if (
+        (high_x - low_x < 2)
+        & (high_z - low_z < 2)
+        & (((low_x ^ high_x) | (low_z ^ high_z)) >> 4 == 0)
+    ):
+        row = chunk_row(terrain.chunks, low_x, low_z)
+        under = common_state(terrain, row, low_x, high_x, y - 1, low_z, high_z)
+        if (under != MIXED) & (common_state(terrain, row, low_x, high_x, y, low_z, high_z) == AIR):
+            return np.float64(terrain.traits[under].drag) if terrain.traits[under].plain else ROUGH
     drag = 0.0
     for x in range(low_x, high_x + 1):
         for z in range(low_z, high_z + 1):

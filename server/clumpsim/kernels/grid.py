@@ -3,13 +3,18 @@
 from math import floor
 
 from clumpsim.kernels.compiling import inlined
-from clumpsim.kernels.records import AGELESS, MAGNETISED, NO_PICKUP, Array, Record, Vector
+from clumpsim.kernels.records import AGELESS, MAGNETISED, NO_PICKUP, Array, Cell, Record, Vector
 
 # A longer chain is not walked in the parallel pass: all on it are taken to have a partner.
 CROWD = 12
 # Keeps the usual floor heights in the middle of a cell, where one layer of cells is enough.
 CELL_LIFT = 0.375
 SLACK = 1e-6
+TILE_SHIFT = 3  # a tile is 8 by 8 cells, of any height
+TILES_ACROSS = 256  # the order of tiles repeats beyond
+TILE_ROWS_MIN = 8
+BUCKETS_PER_ROW = 4
+SIGNATURE_BITS = 3
 
 
 @inlined
@@ -51,30 +56,46 @@ def cell_key(kind: int, x: int, y: int, z: int) -> int:
 
 
 @inlined
+def tile_of(x: int, z: int) -> int:
+    """The tile of a cell. Awake rows are sorted by it."""
+    return (z >> TILE_SHIFT & TILES_ACROSS - 1) * TILES_ACROSS + (
+        x >> TILE_SHIFT & TILES_ACROSS - 1
+    )
+
+
+@inlined
+def tiled_key(tiles: Array, kind: int, x: int, y: int, z: int) -> int:
+    """A bucket for awake items, under three more bits of the hash.
+
+    `tiles` holds the first row of each tile at the last sort. Each has a share of the buckets
+    to match, so the table is read in order, and rows that collide in it are near each other.
+    A tile that was nearly empty has no share, and borrows from all.
+    """
+    tile = tile_of(x, z) & len(tiles) - 2
+    start, rows = tiles[tile], tiles[tile + 1] - tiles[tile]
+    if rows < TILE_ROWS_MIN:
+        start, rows = 0, tiles[len(tiles) - 1]
+    bits = scramble(kind, x, y, z)
+    bucket = start * BUCKETS_PER_ROW + (bits * rows * BUCKETS_PER_ROW >> 32)
+    return int(bucket << SIGNATURE_BITS | bits >> 4 & (1 << SIGNATURE_BITS) - 1)
+
+
+@inlined
+def cell_at(law: Record, x: float, y: float, z: float) -> Cell:
+    scale = law.cells_per_block
+    return floor(x * scale), floor(y * law.cells_per_block_y + CELL_LIFT), floor(z * scale)
+
+
+@inlined
 def key_at(law: Record, kind: int, position: Vector) -> int:
-    return cell_key(
-        kind,
-        floor(position[0] * law.cells_per_block),
-        floor(position[1] * law.cells_per_block_y + CELL_LIFT),
-        floor(position[2] * law.cells_per_block),
-    )
+    x, y, z = cell_at(law, position[0], position[1], position[2])
+    return cell_key(kind, x, y, z)
 
 
 @inlined
-def cells_in_reach(law: Record, one: Vector, other: Vector) -> tuple[range, range, range]:
-    """The cells that hold all in reach of either position. For one position, 2 by 2 by 2."""
-    reach, reach_y = law.reach + SLACK, law.reach_y + SLACK
-    scale, scale_y = law.cells_per_block, law.cells_per_block_y
-    return (
-        _cells_between(one[0], other[0], reach, scale, 0.0),
-        _cells_between(one[1], other[1], reach_y, scale_y, CELL_LIFT),
-        _cells_between(one[2], other[2], reach, scale, 0.0),
-    )
-
-
-@inlined
-def _cells_between(one: float, other: float, reach: float, scale: float, lift: float) -> range:
-    return range(
-        floor((min(one, other) - reach) * scale + lift),
-        floor((max(one, other) + reach) * scale + lift) + 1,
-    )
+def cells_in_reach(law: Record, one: Vector, other: Vector) -> tuple[Cell, Cell]:
+    """The first and last cell in reach of either position. For one position, 2 by 2 by 2."""
+    side, up = law.reach + SLACK, law.reach_y + SLACK
+    low = min(one[0], other[0]) - side, min(one[1], other[1]) - up, min(one[2], other[2]) - side
+    high = max(one[0], other[0]) + side, max(one[1], other[1]) + up, max(one[2], other[2]) + side
+    return cell_at(law, low[0], low[1], low[2]), cell_at(law, high[0], high[1], high[2])

@@ -9,7 +9,7 @@ from clumpsim.kernels.compiling import helper, inlined, kernel
 from clumpsim.kernels.contacts import DISTURBED, TOUCHED_COBWEB, hurt, over_hopper, touch_cells
 from clumpsim.kernels.currents import DRY, push_by_fluids
 from clumpsim.kernels.gliding import ROUGH, glide
-from clumpsim.kernels.grid import cap_of, key_at, may_merge
+from clumpsim.kernels.grid import cap_of, cell_at, may_merge, tiled_key
 from clumpsim.kernels.moves import (
     GRAVITY,
     apply_drag,
@@ -72,7 +72,8 @@ def advance(
                 awake.before[row, 0], awake.before[row, 1], awake.before[row, 2] = x, y, z
                 if may_merge(law, item):
                     marks |= LISTED
-                    awake.chain[row] = key_at(law, item.kind, (item.x, item.y, item.z))
+                    cell = cell_at(law, item.x, item.y, item.z)
+                    awake.chain[row] = tiled_key(awake.tiles, item.kind, cell[0], cell[1], cell[2])
             if law.vanilla_cadence and (
                 floor(x) != floor(item.x) or floor(y) != floor(item.y) or floor(z) != floor(item.z)
             ):
@@ -118,9 +119,9 @@ def tumble(terrain: Terrain, law: Record, item: Record, fireproof: bool) -> int:
         if moves_now(item):
             move_through_blocks(terrain, item)
     else:
-        moving = moves_now(item)
+        moving, z_first = moves_now(item), abs(item.vx) < abs(item.vz)
         moved, hit_wall, drag = move(terrain, item) if moving else (False, False, 0.0)
-        touched = touch_cells(terrain, item, start, fireproof)
+        touched = touch_cells(terrain, item, start, z_first, fireproof)
         if moving:
             apply_drag(item, drag)
             if item.flags & ON_GROUND and not moved and water == DRY and lava == DRY:

@@ -7,8 +7,18 @@ new position, so only new positions are hashed, and the higher id looks from bot
 
 from math import floor
 
+import numpy as np
+
 from clumpsim.kernels.compiling import helper, inlined, kernel
-from clumpsim.kernels.grid import CROWD, SLACK, cell_key, cells_in_reach, in_reach
+from clumpsim.kernels.grid import (
+    CROWD,
+    SIGNATURE_BITS,
+    SLACK,
+    cell_key,
+    cells_in_reach,
+    in_reach,
+    tiled_key,
+)
 from clumpsim.kernels.motion import BATCH
 from clumpsim.kernels.records import (
     HAS_PARTNER,
@@ -17,6 +27,8 @@ from clumpsim.kernels.records import (
     NEEDS_TURN,
     NONE,
     PARTNER_CHAIN,
+    ROW_BITS,
+    ROW_MASK,
     WAKES_PARTNER,
     Array,
     Asleep,
@@ -29,27 +41,25 @@ from clumpsim.kernels.sleep import presence_slot, wake
 from clumpsim.limits import COUNT_MAX
 
 # A bucket is 1 + its first row, under eight bits that tell most strangers to pass it by.
-ROW_BITS = 24
-ROW_MASK = (1 << ROW_BITS) - 1
+WORKLIST_PAIRS = 512
 
 
 @inlined
 def _signature(key: int) -> int:
-    return 1 << (ROW_BITS + (key >> 29 & 7))
+    return 1 << (ROW_BITS + (key & (1 << SIGNATURE_BITS) - 1))
 
 
 @kernel
 def link(awake: Awake, end: int, buckets: Array) -> None:
     """Chain the listed rows by the keys that the motion pass left in `awake.chain`."""
-    mask = len(buckets) - 1
     for bucket in range(len(buckets)):
         buckets[bucket] = 0
     for row in range(end):
         if awake.marks[row] & LISTED:
             key = awake.chain[row]
-            word = buckets[key & mask]
+            word = buckets[key >> SIGNATURE_BITS]
             awake.chain[row] = word & ROW_MASK
-            buckets[key & mask] = word & ~ROW_MASK | _signature(key) | row + 1
+            buckets[key >> SIGNATURE_BITS] = word & ~ROW_MASK | _signature(key) | row + 1
 
 
 @inlined
@@ -79,82 +89,106 @@ def search(
     awake: Awake,
     asleep: Asleep,
     buckets: Array,
+    worklists: Array,
     start: int,
     end: int,
     stride: int,
 ) -> int:
-    """Set `has_partner` and WAKES_PARTNER, in batches as `advance` does. Returns which it set."""
-    found = 0
+    """Set `has_partner` and WAKES_PARTNER, in batches as `advance` does. Returns which it set.
+
+    Whether a bucket holds anyone is a coin toss, and a branch on that would wait out each cache
+    miss. So pairs are first gathered, then tested, both without branching on what was read.
+    """
+    pairs, gathered, found = worklists[start // BATCH], 0, 0
     for first in range(start, end, stride):
         for row in range(first, min(first + BATCH, end)):
             if not awake.marks[row] & LISTED:
                 continue
-            room = _room(law, books.kinds, awake, row)
-            if _flag_awake_partners(law, awake, buckets, row, room):
-                awake.has_partner[row] = True
-                found |= HAS_PARTNER
+            kind = awake.items[row].kind
+            old, new = _positions(awake, row)
+            low, high = cells_in_reach(law, old, new)
+            for y in range(low[1], high[1] + 1):
+                for x in range(low[0], high[0] + 1, 2):
+                    for z in range(low[2], high[2] + 1, 2):
+                        if gathered > WORKLIST_PAIRS - 4:
+                            found |= _test_pairs(law, books.kinds, awake, pairs, gathered)
+                            gathered = 0
+                        for east, south in ((0, 0), (1, 0), (0, 1), (1, 1)):
+                            key = tiled_key(awake.tiles, kind, x + east, y, z + south)
+                            wanted = (x + east <= high[0]) & (z + south <= high[2])
+                            gathered = _gather(buckets, pairs, gathered, row, key, wanted)
             if (
                 books.tally.listed_asleep
-                and _sleepers_about(law, awake, asleep, row)
-                and _bucket_to_wake(law, awake, asleep, row, room) != NONE
+                and _sleepers_about(law, asleep, kind, old, new)
+                and _bucket_to_wake(law, books.kinds, awake, asleep, row) != NONE
             ):
                 awake.has_partner[row] = True
                 awake.marks[row] |= WAKES_PARTNER
                 found |= HAS_PARTNER | WAKES_PARTNER
-    return found
+    return found | _test_pairs(law, books.kinds, awake, pairs, gathered)
 
 
 @inlined
-def _flag_awake_partners(law: Record, awake: Awake, buckets: Array, row: int, room: int) -> bool:
-    item, mask, found = awake.items[row], len(buckets) - 1, False
-    old, new = _positions(awake, row)
-    xs, ys, zs = cells_in_reach(law, old, new)
-    for y in ys:
-        for x in xs:
-            for z in zs:
-                key = cell_key(item.kind, x, y, z)
-                word = buckets[key & mask]
-                if not word & _signature(key):
-                    continue
-                other_row, walked = (word & ROW_MASK) - 1, 0
-                while other_row != NONE and walked < CROWD:
-                    other = awake.items[other_row]
-                    if (
-                        (other.kind == item.kind)
-                        & (other.id < item.id)
-                        & (in_reach(law, old, other) | in_reach(law, new, other))
-                    ) and _least_count(awake, other_row) <= room:
-                        awake.has_partner[other_row] = found = True
-                    other_row, walked = awake.chain[other_row] - 1, walked + 1
-                # Everyone in a crowd sees that for themselves, in their own bucket.
-                found |= other_row != NONE
-    return found
-
-
-@inlined
-def _sleepers_about(law: Record, awake: Awake, asleep: Asleep, row: int) -> bool:
-    old, new = _positions(awake, row)
-    for x in _chunks_between(old[0], new[0], law.reach + SLACK):
-        for z in _chunks_between(old[2], new[2], law.reach + SLACK):
-            if asleep.presence[presence_slot(asleep, awake.items[row].kind, x, z)]:
-                return True
-    return False
-
-
-@inlined
-def _chunks_between(one: float, other: float, reach: float) -> range:
-    return range(floor(min(one, other) - reach) >> 4, (floor(max(one, other) + reach) >> 4) + 1)
+def _gather(buckets: Array, pairs: Array, count: int, row: int, key: int, wanted: bool) -> int:
+    """Pair a row with the first in a cell's bucket. The pair only counts if it may be of use."""
+    word = buckets[np.uint64(key >> SIGNATURE_BITS)]
+    pairs[np.uint64(count)] = row << ROW_BITS | word & ROW_MASK
+    return int(count + (wanted & (word & _signature(key) != 0)))
 
 
 @helper
-def _bucket_to_wake(law: Record, awake: Awake, asleep: Asleep, row: int, room: int) -> int:
+def _test_pairs(law: Record, kinds: Array, awake: Awake, pairs: Array, count: int) -> int:
+    """Test each pair, and move it along its chain, until all chains or the patience ends."""
+    found = 0
+    for _ in range(CROWD):
+        kept = 0
+        for index in range(count):
+            row, other_row = pairs[index] >> ROW_BITS, (pairs[index] - 1) & ROW_MASK
+            settled = awake.has_partner[row] & awake.has_partner[other_row]
+            if not settled and _are_partners(law, kinds, awake, row, other_row):
+                awake.has_partner[row] = awake.has_partner[other_row] = True
+                found = HAS_PARTNER
+            following = awake.chain[other_row]
+            pairs[np.uint64(kept)] = row << ROW_BITS | following
+            kept += following != 0
+        count = kept
+    for index in range(count):  # everyone in a crowd sees that in their own bucket
+        awake.has_partner[pairs[index] >> ROW_BITS] = True
+        found = HAS_PARTNER
+    return found
+
+
+@inlined
+def _are_partners(law: Record, kinds: Array, awake: Awake, row: int, other_row: int) -> bool:
+    item, other = awake.items[row], awake.items[other_row]
+    old, new = _positions(awake, row)
+    near = in_reach(law, old, other) | in_reach(law, new, other)
+    if not near & (other.kind == item.kind) & (other.id < item.id):
+        return False
+    return _least_count(awake, other_row) <= _room(law, kinds, awake, row)
+
+
+@inlined
+def _sleepers_about(law: Record, asleep: Asleep, kind: int, old: Vector, new: Vector) -> bool:
+    reach, present = law.reach + SLACK, 0
+    low_x, high_x = floor(min(old[0], new[0]) - reach), floor(max(old[0], new[0]) + reach)
+    low_z, high_z = floor(min(old[2], new[2]) - reach), floor(max(old[2], new[2]) + reach)
+    for x in range(low_x >> 4, (high_x >> 4) + 1):
+        for z in range(low_z >> 4, (high_z >> 4) + 1):
+            present |= asleep.presence[presence_slot(asleep, kind, x, z)]
+    return present != 0
+
+
+@helper
+def _bucket_to_wake(law: Record, kinds: Array, awake: Awake, asleep: Asleep, row: int) -> int:
     """A bucket of sleepers that holds a partner for this row, or a crowd."""
     kind, mask = awake.items[row].kind, len(asleep.least_count) - 1
     old, new = _positions(awake, row)
-    xs, ys, zs = cells_in_reach(law, old, new)
-    for y in ys:
-        for x in xs:
-            for z in zs:
+    room = _room(law, kinds, awake, row)
+    low, high = cells_in_reach(law, old, new)
+    for y in range(low[1], high[1] + 1):
+        for x in range(low[0], high[0] + 1):
+            for z in range(low[2], high[2] + 1):
                 bucket = cell_key(kind, x, y, z) & mask
                 sleeper, walked = asleep.heads[PARTNER_CHAIN, bucket], 0
                 while sleeper != NONE and asleep.least_count[bucket] <= room:
@@ -173,7 +207,7 @@ def _bucket_to_wake(law: Record, awake: Awake, asleep: Asleep, row: int, room: i
 def wake_partners(law: Record, books: Books, awake: Awake, asleep: Asleep) -> None:
     for row in range(books.tally.awake):
         while awake.marks[row] & WAKES_PARTNER:
-            bucket = _bucket_to_wake(law, awake, asleep, row, _room(law, books.kinds, awake, row))
+            bucket = _bucket_to_wake(law, books.kinds, awake, asleep, row)
             if bucket == NONE:
                 break
             while asleep.heads[PARTNER_CHAIN, bucket] != NONE:
@@ -181,11 +215,11 @@ def wake_partners(law: Record, books: Books, awake: Awake, asleep: Asleep) -> No
 
 
 @kernel
-def list_turns(awake: Awake, end: int, rows: Array, ids: Array) -> int:
+def list_turns(awake: Awake, end: int, order: Array) -> int:
     """List the rows that the serial pass must visit."""
     listed = 0
     for row in range(end):
         if awake.has_partner[row] or awake.marks[row] & NEEDS_TURN:
-            rows[listed], ids[listed] = row, awake.items[row].id
+            order[listed] = awake.items[row].id << ROW_BITS | row
             listed += 1
     return listed

@@ -9,10 +9,13 @@ from clumpsim.gamedata.traits import COLOURS
 
 Array = NDArray[Any]
 Record = Any  # one row of an array of records; kernels read its fields as attributes
+Cell = tuple[int, int, int]
 Vector = tuple[float, float, float]
 Box = tuple[float, float, float, float, float, float]  # low x, y, z, then high x, y, z
 
 NONE = -1  # no row
+ROW_BITS = 24
+ROW_MASK = (1 << ROW_BITS) - 1
 NEVER = 2**62  # a tick
 
 ITEM_SIZE = 0.25
@@ -117,6 +120,10 @@ UNLISTED = -(2**31)  # as `previous`: not on this chain; the first on one has ~b
 PAGE_ROWS = 32
 PAGE = record(next_despawn="i8", last_arrival="i8")
 
+ENTRY = record(
+    turn="i4", row="i4", bucket="i4", x="i2", y="i2", z="i2", old_x="i2", old_y="i2", old_z="i2"
+)
+
 MERGED, DESPAWNED, DESTROYED, COLLECTED, PICKED_UP = range(5)
 REMOVAL = record(id="i8", x="f8", y="f8", z="f8", count="i4", cause="u1")
 MERGE = record(source="i8", survivor="i8", x="f8", y="f8", z="f8", count="i4")
@@ -152,6 +159,7 @@ class Awake(NamedTuple):
     has_partner: Array  # apart from the marks, because threads set it for each other's rows
     before: Array  # the position at the start of the tick, where it may matter
     chain: Array
+    tiles: Array  # see grid.tiled_key
 
 
 class Asleep(NamedTuple):
@@ -182,9 +190,9 @@ class Containers(NamedTuple):
 class Lineup(NamedTuple):
     """The items that take a turn in the serial pass; see kernels.lineup."""
 
-    rows: Array  # in id order; an index into it is a turn
-    starts: Array  # of each bucket in `turns`
-    turns: Array
-    places: Array  # for each turn, its one or two indexes into `turns`
+    order: Array  # ascending ids above ROW_BITS, rows below; an index into it is a turn
+    starts: Array  # of each bucket in `entries`
+    entries: Array
+    weights: Array  # by row
     tree: Array
     cursors: Array

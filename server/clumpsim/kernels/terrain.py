@@ -6,10 +6,13 @@ or, for a uniform section, the complement of its one state. The last two rows st
 chunks that are not in the table: inside the border, and beyond it.
 """
 
+import numpy as np
+
 from clumpsim.kernels.compiling import helper, inlined
 from clumpsim.kernels.records import Array, Record, Terrain
 from clumpsim.limits import BORDER, Y_MAX, Y_MIN
 
+MIXED = -1
 VACANT = -(2**31)
 BELOW_WORLD = 2
 ABOVE_WORLD = BELOW_WORLD + (Y_MAX + 1 - Y_MIN) // 16 + 1
@@ -38,12 +41,38 @@ def chunk_row(chunks: Array, x: int, z: int) -> int:
 
 
 @inlined
+def _entry(terrain: Terrain, row: int, y: int) -> int:
+    column = min(max((y >> 4) + SECTION_AT_ZERO, BELOW_WORLD), ABOVE_WORLD)
+    return int(terrain.chunks[np.uint64(row), column])
+
+
+@inlined
+def _state(terrain: Terrain, entry: int, x: int, y: int, z: int) -> int:
+    return int(terrain.cells[entry, (y & 15) << 8 | (z & 15) << 4 | (x & 15)])
+
+
+@inlined
 def trait_in(terrain: Terrain, row: int, x: int, y: int, z: int) -> Record:
     """The traits of the block in a cell, given its chunk's row."""
-    entry = terrain.chunks[row, min(max((y >> 4) + SECTION_AT_ZERO, BELOW_WORLD), ABOVE_WORLD)]
+    entry = _entry(terrain, row, y)
+    return terrain.traits[~entry if entry < 0 else _state(terrain, entry, x, y, z)]
+
+
+@inlined
+def common_state(
+    terrain: Terrain, row: int, west: int, east: int, y: int, north: int, south: int
+) -> int:
+    """The state of the four corners of a rectangle within one chunk, or MIXED."""
+    entry = _entry(terrain, row, y)
     if entry < 0:
-        return terrain.traits[~entry]
-    return terrain.traits[terrain.cells[entry, (y & 15) << 8 | (z & 15) << 4 | (x & 15)]]
+        return ~entry
+    state = _state(terrain, entry, west, y, north)
+    same = (
+        (state == _state(terrain, entry, east, y, north))
+        & (state == _state(terrain, entry, west, y, south))
+        & (state == _state(terrain, entry, east, y, south))
+    )
+    return state if same else MIXED
 
 
 @helper

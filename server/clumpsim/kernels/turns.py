@@ -1,10 +1,19 @@
 """The serial pass: in ascending id, all by which one item can affect another."""
 
 from clumpsim.kernels.books import book_merge, remove
-from clumpsim.kernels.compiling import helper, inlined, kernel
+from clumpsim.kernels.compiling import inlined, kernel
 from clumpsim.kernels.grid import cap_of, in_reach
 from clumpsim.kernels.hoppers import offer_to_hoppers
-from clumpsim.kernels.lineup import UNFIT, next_candidate, open_cursors, reweigh
+from clumpsim.kernels.lineup import (
+    UNFIT,
+    look_ahead,
+    may_reach,
+    narrow_cursors,
+    next_candidate,
+    open_cursors,
+    row_at,
+    weight_of,
+)
 from clumpsim.kernels.motion import count_down_delay, grow_older
 from clumpsim.kernels.records import (
     AT_EDGE,
@@ -28,6 +37,8 @@ from clumpsim.kernels.records import (
 )
 from clumpsim.kernels.shapes import wall_between
 
+CACHED_TURNS = 1024  # so few items are in the cache anyway
+
 
 @kernel
 def take_turns(
@@ -38,10 +49,12 @@ def take_turns(
     containers: Containers,
     lineup: Lineup,
 ) -> None:
-    for turn in range(len(lineup.rows)):
-        row = lineup.rows[turn]
+    for turn in range(len(lineup.order)):
+        if len(lineup.order) > CACHED_TURNS:
+            look_ahead(law, awake, lineup, turn)
+        row = row_at(lineup, turn)
         item, marks = awake.items[row], awake.marks[row]
-        if item.count == 0:
+        if marks & GONE:
             continue
         books.tally.reached_edge += marks & AT_EDGE != 0
         count_down_delay(item)
@@ -60,7 +73,8 @@ def take_turns(
                 awake.has_partner[row] = False  # none is left, so it may sleep
         if item.count and grow_older(law, item):
             remove(books, item, DESPAWNED)
-        _note_count(law, books, awake, lineup, turn)
+        awake.marks[row] = marks & ~IN_HOPPER
+        _note_count(law, books, awake, lineup, row)
 
 
 @inlined
@@ -69,36 +83,44 @@ def _searches_now(law: Record, item: Record, marks: int) -> bool:
     return bool(not law.vanilla_cadence or item.clock % period == 0)
 
 
-@helper
-def _note_count(law: Record, books: Books, awake: Awake, lineup: Lineup, turn: int) -> None:
-    item = awake.items[lineup.rows[turn]]
-    reweigh(law, books.kinds, lineup, turn, item)
-    if item.count == 0:
-        awake.marks[lineup.rows[turn]] = GONE
+@inlined
+def _note_count(law: Record, books: Books, awake: Awake, lineup: Lineup, row: int) -> None:
+    if awake.items[row].count == 0:
+        awake.marks[row] = GONE
+    # Weights must never fall, and a hopper may yet take from this item.
+    if not awake.marks[row] & IN_HOPPER:
+        lineup.weights[row] = weight_of(law, books.kinds, awake.items[row])
 
 
 @inlined
 def _merge_with_neighbours(
     terrain: Terrain, law: Record, books: Books, awake: Awake, lineup: Lineup, turn: int
 ) -> None:
-    this = awake.items[lineup.rows[turn]]
+    this = awake.items[row_at(lineup, turn)]
     here, cap = (this.x, this.y, this.z), cap_of(law, books.kinds, this)
     opened = open_cursors(law, lineup, this)
+    opened = narrow_cursors(law, awake, lineup, opened, turn, this, UNFIT - 1)
     while 0 < this.count < cap:
-        other_turn = next_candidate(lineup, opened, UNFIT - 1 if law.clumping else cap - this.count)
-        if other_turn == NONE:
+        weight_max = UNFIT - 1 if law.clumping else cap - this.count
+        index = next_candidate(lineup, opened, weight_max)
+        if index == NONE:
             break
-        row = lineup.rows[other_turn]
-        other, before = awake.items[row], awake.before[row]
+        entry = lineup.entries[index]
         books.tally.pairs_examined += 1
-        there = (other.x, other.y, other.z)
-        if other_turn > turn:  # it has not moved yet
-            there = (before[0], before[1], before[2])
-        if other_turn == turn or other.kind != this.kind or not in_reach(law, there, this):
+        if not may_reach(law, entry, turn, this):
             continue
-        if law.through_walls or not wall_between(terrain, here, there):
+        other, before = awake.items[entry.row], awake.before[entry.row]
+        there = (other.x, other.y, other.z)
+        if entry.turn > turn:  # it has not moved yet
+            there = (before[0], before[1], before[2])
+        if (
+            other.kind == this.kind
+            and weight_of(law, books.kinds, other) <= weight_max
+            and in_reach(law, there, this)
+            and (law.through_walls or not wall_between(terrain, here, there))
+        ):
             _merge(law, books, this, other, there, cap)
-            _note_count(law, books, awake, lineup, other_turn)
+            _note_count(law, books, awake, lineup, entry.row)
 
 
 @inlined
