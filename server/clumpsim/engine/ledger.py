@@ -14,7 +14,14 @@ from clumpsim.kernels.records import LAW, TALLY, Books, Record
 TICKS_PER_HOUR = 72_000
 Column = Literal["spawned", "despawned", "destroyed"]
 COLUMNS: tuple[Column, ...] = ("spawned", "despawned", "destroyed")
-_FIGURES = ("merges", "reached_edge", "items_moved", "moved_blocks", "moved_blocks_max")
+_FIGURES = (
+    "merges",
+    "collected",
+    "reached_edge",
+    "items_moved",
+    "moved_blocks",
+    "moved_blocks_max",
+)
 
 
 class Ledger:

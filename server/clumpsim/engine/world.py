@@ -143,6 +143,11 @@ class World:
         return int(self._tally["merges"])
 
     @property
+    def collected(self) -> int:
+        """How many items hoppers and players have taken from the ground."""
+        return int(self._tally["collected"])
+
+    @property
     def pairs_examined(self) -> int:
         return int(self._tally["pairs_examined"])
 
@@ -151,11 +156,10 @@ class World:
         now, stopwatch = self.now, self._stopwatch
         end = now + ticks
         while now < end:
-            if not (self._tally["awake"] or self.containers.any_busy):
-                now = max(now, min(self._next_event(), end + 1) - 1)
-                if now == end:
-                    self._law["now"] = end
-                    return
+            now = min(now + self.quiet_ticks(), end)
+            if now == end:
+                self._law["now"] = end
+                return
             stopwatch.start(now)
             self._law["now"] = now = now + 1
             self.store.pass_pending = True
@@ -167,6 +171,14 @@ class World:
             self.players.tick()
             self.eyes.tick()
             stopwatch.lap("players")
+
+    def quiet_ticks(self) -> int:
+        """In how many of the coming ticks nothing will happen."""
+        if self._tally["awake"] or self.containers.any_busy:
+            return 0
+        dues = [system.next_due() for system in self.systems.values()]
+        first = min([int(self._tally["next_despawn"]), *(due for due in dues if due is not None)])
+        return max(first - self.now - 1, 0)
 
     def run(self, line: str) -> "Reply":
         """Carry out one command."""
@@ -214,6 +226,7 @@ class World:
         columns = reading.in_id_order(self.store.awake.items.take(rows))
         yield columns
         items, left = self.store.awake.items, columns["count"] > 0
+        self._tally["collected"] += (items["count"][rows] - columns["count"]).sum(dtype=np.int64)
         for name in ("vx", "vy", "vz", "count"):
             items[name][rows[left]] = columns[name][left]
         unpulled = items["flags"][rows] & ~np.uint8(MAGNETISED)
@@ -286,10 +299,6 @@ class World:
 
     def _held(self) -> Counter[str]:
         return Counter(self.players.held()) + Counter(self.eyes.held())
-
-    def _next_event(self) -> int:
-        dues = [system.next_due() for system in self.systems.values()]
-        return min([int(self._tally["next_despawn"]), *(due for due in dues if due is not None)])
 
 
 def _floor_state(floor: str) -> int:

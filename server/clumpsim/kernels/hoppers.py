@@ -94,6 +94,7 @@ def take_from(
         taken += amount
     if taken == 0:
         return False
+    books.tally.collected += taken
     stir(traits, containers, row)
     if taken == item.count:
         remove(books, item, COLLECTED)

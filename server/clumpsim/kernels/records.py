@@ -95,6 +95,7 @@ TALLY = record(
     despawned="i8",
     destroyed="i8",
     counted="i8",
+    collected="i8",
     reached_edge="i8",
     pairs_examined="i8",
     items_moved="i8",  # by merges; with the sum and the maximum of how far
