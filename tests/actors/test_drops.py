@@ -1,6 +1,6 @@
 import pytest
 
-from clumpsim.engine import drops
+from clumpsim.engine import drops, store
 from clumpsim.gamedata.blocks import AIR, parse_state
 from clumpsim.gamedata.items import Kind
 from clumpsim.limits import BORDER
@@ -52,13 +52,13 @@ def test_a_dropper_throws_the_way_it_faces(world, facing, pos, mean_vx):
 
 
 def test_no_drop_starts_beyond_the_border(world):
-    world.sources.add(STONE, 72_000, (BORDER, 70, 0), (BORDER, 70, 0))
+    world.sources.add(STONE, 72_000, (BORDER - 0.01, 70, 0), (BORDER, 70, 0))
     world.tick()
     assert world.items()["x"][0] <= BORDER - 0.125
 
 
 def test_what_a_full_world_cannot_take_is_booked_as_destroyed(world, monkeypatch):
-    monkeypatch.setattr(drops, "ENTITIES_MAX", 1)
+    monkeypatch.setattr(store, "ENTITIES_MAX", 1)
     world.players.spawn("Alex", (0.5, 64, 0.5)).give(STONE, 100)
     world.players.kill("Alex")
     assert (counts(world), ledger(world)["destroyed"]) == ([64], 36)

@@ -7,7 +7,7 @@ from clumpsim.engine.players import PLAYERS_MAX
 from clumpsim.engine.world import World
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
-from tests.actors.scenes import counts, ledger, put
+from tests.actors.scenes import counts, ledger
 
 STONE, DIRT, PEARL = Kind.of("stone"), Kind.of("dirt"), Kind.of("ender_pearl")
 HERE = (0.5, 64, 0.5)
@@ -182,6 +182,17 @@ def test_skipping_idle_ticks_changes_nothing():
         return world.digest()
 
     assert digest(1) == digest(300)
+
+
+def test_a_player_stays_in_a_loaded_area(world):
+    world.blocks.enclose([(0, 0)])
+    with pytest.raises(InputError, match="outside the loaded area"):
+        world.players.spawn("Alex", (15.8, 64, 8))
+    alex = world.players.spawn("Alex", (8, 64, 1), yaw=180)
+    alex.walk("forward")
+    alex.use_ender_eye()  # it flies out of the area, where no item can lie
+    world.tick(100)
+    assert (alex.body.pos[2], ledger(world)["destroyed"]) == (pytest.approx(0.3), 1)
 
 
 def test_the_number_of_players_is_limited(world):

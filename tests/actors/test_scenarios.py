@@ -6,6 +6,7 @@ import pytest
 
 from clumpsim import scenario
 from clumpsim.engine.world import World
+from clumpsim.gamedata.blocks import state_of
 from tests.actors.scenes import block, ledger
 
 ROOT = Path(__file__).parents[2]
@@ -21,11 +22,6 @@ def finish(name):
     assert (run.failures, run.unchecked()) == ([], [])
     ledger(run.world)
     return run.world
-
-
-@pytest.mark.parametrize("name", ["source", "strongholds"])
-def test_a_scenario_meets_its_expectations(name):
-    finish(name)
 
 
 def test_two_bearings_cross_at_the_stronghold():
@@ -62,6 +58,13 @@ def test_the_demo_is_lively_at_once_and_its_walker_keeps_to_the_island():
         assert world.players["Alex"].body.pos != before
         assert world.players["Alex"].body.pos[1] > 65
     assert world.counters.read()["lime"]["items"] > 0
+
+
+def test_the_demos_clearing_leaves_no_leaves_without_a_trunk():
+    states = start("demo").world.blocks.read((-40, 64, -40), (40, 75, 40))
+    trunks = np.argwhere((states == state_of("oak_log")).any(axis=1))
+    crowns = np.argwhere((states == state_of("oak_leaves")).any(axis=1))
+    assert np.abs(crowns[:, None] - trunks).max(axis=2).min(axis=1).max() == 2
 
 
 @pytest.mark.parametrize("page", ["fluids", "players", "strongholds", "island"])

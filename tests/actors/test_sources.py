@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from clumpsim.engine import drops, sources
+from clumpsim.engine import sources, store
 from clumpsim.engine.world import World
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
@@ -77,7 +77,7 @@ def test_a_restored_source_goes_on_where_it_was():
 
 
 def test_a_full_world_pauses_its_sources(world, monkeypatch):
-    monkeypatch.setattr(drops, "ENTITIES_MAX", 1)
+    monkeypatch.setattr(store, "ENTITIES_MAX", 1)
     world.sources.add(BONE, 72_000, *BOX)
     world.tick(10)
     assert ledger(world)["spawned"] == 1
@@ -100,6 +100,13 @@ def test_a_bad_source_is_refused(world, change, cause):
     with pytest.raises(InputError, match=cause):
         world.sources.add(BONE, **{"per_hour": 1, "low": BOX[0], "high": BOX[1]} | change)
     assert not world.sources.state()
+
+
+def test_a_source_must_lie_in_a_loaded_area(world):
+    world.blocks.enclose([(0, 0)])
+    world.sources.add(BONE, 1, (0, 70, 0), (16, 70, 16))
+    with pytest.raises(InputError, match="outside the loaded area"):
+        world.sources.add(BONE, 1, (0, 70, 0), (16.5, 70, 16))
 
 
 def test_the_rate_limit_counts_entities_of_all_sources(world):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from clumpsim.engine.chance import cosine, sine
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import BORDER, ENTITIES_MAX
+from clumpsim.limits import BORDER
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
@@ -20,15 +20,6 @@ PLAYER_PICKUP_DELAY = 40
 PIECE_MIN, PIECE_MAX = 10, 30
 _DROPPER_SPREAD = 0.103365
 _ITEM_REACH = BORDER - 0.125  # the furthest that an item's centre gets
-
-
-def has_room(world: "World", entities: int = 1) -> bool:
-    return world.entities + entities <= ENTITIES_MAX
-
-
-def require_room(world: "World", entities: int = 1) -> None:
-    if not has_room(world, entities):
-        raise InputError(f"a world holds at most {ENTITIES_MAX:,} entities")
 
 
 def pop_motion(draw_x: float, draw_z: float) -> Vector:
@@ -85,19 +76,27 @@ def spill_inventory(world: "World", hand: Vector, stacks: Sequence[tuple[Kind, i
 def release(
     world: "World", kind: Kind, count: int, pos: Vector, motion: Vector, delay: int, booked: bool
 ) -> int:
-    """Summons a drop and returns its id, or 0 if the world is full.
+    """Summons a drop and returns its id, or 0 if the world is full or ends before that place.
 
     Drops happen in the middle of a tick or of a change, where nobody could handle a refusal. So
-    a full world makes no new items, and books those that existed already as destroyed.
+    then no new items are made, and those that existed already are booked as destroyed.
     """
-    if not has_room(world):
+    x, z = (max(-_ITEM_REACH, min(_ITEM_REACH, value)) for value in pos[::2])
+    try:
+        return world.summon(
+            kind, (x, pos[1], z), count=count, motion=motion, pickup_delay=delay, booked=booked
+        )
+    except InputError:
         if booked:
             world.ledger.book("destroyed", kind.item, count)
         return 0
-    x, z = (max(-_ITEM_REACH, min(_ITEM_REACH, value)) for value in pos[::2])
-    return world.summon(
-        kind, (x, pos[1], z), count=count, motion=motion, pickup_delay=delay, booked=booked
-    )
+
+
+def check_inside(world: "World", low: Sequence[float], high: Sequence[float]) -> None:
+    """Refuses a box that reaches beyond the border or a loaded area. It may touch either."""
+    x, z = (math.floor(start) for start in low[::2])
+    far_x, far_z = (math.ceil(end) - 1 for end in high[::2])
+    world.blocks.check_inside(x, z, max(x, far_x), max(z, far_z))
 
 
 def _sideways(world: "World", speed_max: float) -> tuple[float, float]:

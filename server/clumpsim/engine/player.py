@@ -133,7 +133,7 @@ class Player:
         for slot, count in counts.items():
             if not 1 <= count <= present.get(slot, 0):
                 raise InputError(f"slot {slot} holds {present.get(slot, 0)}; cannot drop {count}")
-        drops.require_room(self._world, len(counts))
+        self._world.store.check_room(len(counts))
         stacks = [self.inventory.take(slot, count) for slot, count in counts.items()]
         return [self._toss(replace(kind, target=target), count, True) for kind, count in stacks]
 
@@ -141,7 +141,7 @@ class Player:
         """Throws new items, as in creative mode. Returns the entity's id."""
         if not 1 <= count <= COUNT_MAX:
             raise InputError(f"a count is from 1 to {COUNT_MAX}, not {count}")
-        drops.require_room(self._world)
+        self._world.store.check_room(1)
         return self._toss(kind, count, booked=False)
 
     def use_ender_eye(self) -> Eye:

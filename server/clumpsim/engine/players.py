@@ -54,6 +54,7 @@ class Players:
             raise InputError(f"a player must stand inside the border at ±{BORDER:,}")
         if not VOID_Y <= y <= CEILING_Y:
             raise InputError(f"a player's y is from {VOID_Y} to {CEILING_Y:,}, not {y:g}")
+        drops.check_inside(self._world, *player.body.box())
         player.body.settle(self._world)
         self._players[name.lower()] = player
         return player

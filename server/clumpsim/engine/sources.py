@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from typing import TYPE_CHECKING, Any
 
 from clumpsim.engine.chance import draw
-from clumpsim.engine.drops import PICKUP_DELAY, pop_motion, release
+from clumpsim.engine.drops import PICKUP_DELAY, check_inside, pop_motion, release
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT
@@ -68,6 +68,7 @@ class Sources:
             _check_corner(corner)
         least = [min(pair) + 0.0 for pair in zip(low, high, strict=True)]
         most = [max(pair) + 0.0 for pair in zip(low, high, strict=True)]
+        check_inside(self._world, least, most)
         self._enlist(Source(kind, float(per_hour), least, most, count, self._world.now))
 
     def tick(self) -> None:
