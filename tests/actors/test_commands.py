@@ -80,6 +80,9 @@ def test_moving_and_stopping(world, run, words, signs):
         ("drop", [1]),
         ("drop stack", [64]),
         ("dropStack", [64]),
+        ("drop stack 1", [36]),
+        ("drop 2", [1]),
+        ("drop 35", []),
         ("drop all", [64, 36, 5]),
         ("drop stone 70", [64, 6]),
         ("drop minecraft:torch", [1]),
@@ -88,10 +91,10 @@ def test_moving_and_stopping(world, run, words, signs):
 )
 @pytest.mark.parametrize("target", [None, "Bo"])
 def test_dropping_and_throwing(world, run, words, dropped, target):
-    run("give Alex stone 100", "player Alex give torch 5", "player Bo spawn at 50 64 0")
+    run("give Alex stone 100", "player Alex give torch 5", "player Bo spawn 50 64 0")
     reply = run(f"player Alex {words}" + (" to bo" if target else ""))
     assert (counts(world), reply["items"]) == (dropped, sum(dropped))
-    assert {item["target"] for item in world.records()} == {target}
+    assert [item["target"] for item in world.records()] == [target] * len(dropped)
     assert run("player Alex")["items"] == 105 - sum(dropped) * words.lower().startswith("drop")
 
 
@@ -106,7 +109,7 @@ def test_keys_that_can_do_nothing_are_no_errors(world, run):
     ("line", "cause"),
     [
         ("player Alx jump", "did you mean Alex"),
-        ("player Zoe jump", "try player Zoe spawn"),
+        ("player Zoe jump", "player NAME spawn adds one"),
         ("player alex spawn", "already a player Alex"),
         ("player A\x1b[2J spawn", "letters, digits"),
         ("player Seventeen_letters spawn", "1 to 16"),
@@ -121,6 +124,7 @@ def test_keys_that_can_do_nothing_are_no_errors(world, run):
         ("player Alex patrol" + " 1 2" * 257, "1 to 256 waypoints"),
         ("player Alex drop stone 11", "holds 10 Stone, not 11"),
         ("player Alex drop all to Zoe", "no player Zoe"),
+        ("player Alex drop 36", "from 0 to 35"),
         ("player Alex throw stone 0", "count"),
         ("player Alex use stone", "ender_eye"),
         ("player Alex magnet", "on, off"),

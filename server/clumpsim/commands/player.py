@@ -38,7 +38,8 @@ _LETTER = re.compile(r"[A-Za-z]")
         "player NAME jump": "Jumps, if on the ground or in a fluid",
         "player NAME launch [SPEED]": "Flies off the way it looks, at 1.5 blocks a tick by default",
         "player NAME give ITEM [COUNT]": "The same as give",
-        "player NAME drop [stack|all|ITEM [COUNT]] [to NAME]": "Throws from the inventory",
+        "player NAME drop [stack] [SLOT] [to NAME]": "Throws one item of a slot, or its stack",
+        "player NAME drop all|ITEM [COUNT] [to NAME]": "Throws these from the inventory",
         "player NAME throw ITEM [COUNT] [to NAME]": "Throws new items, as one entity",
         "player NAME use ender_eye": "Throws an eye of ender, its own or else a new one",
         "player NAME magnet on|off": "Pulls in the items within 12 blocks",
@@ -111,7 +112,8 @@ def _read_angles(reader: Reader) -> tuple[float, float]:
 
 
 def _read_spawn(reader: Reader, name: str) -> Callable[[Context], Reply]:
-    place = reader.position() if reader.accept("at") else None
+    placed = reader.accept("at") or not (reader.at_end or _LETTER.match(reader.peek()))
+    place = reader.position() if placed else None
     yaw, pitch = _read_angles(reader) if reader.accept("facing") else (0.0, 0.0)
 
     def spawn(context: Context) -> Reply:

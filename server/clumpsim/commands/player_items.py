@@ -6,6 +6,7 @@ from dataclasses import replace
 from clumpsim.commands import Context, Reader, Reply
 from clumpsim.commands.model import counted
 from clumpsim.engine.chance import angle_degrees
+from clumpsim.engine.inventory import SLOTS
 from clumpsim.engine.player import Player, check_name
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
@@ -69,12 +70,22 @@ def _read_choice(reader: Reader, whole_stack: bool) -> Callable[[Player], dict[i
     """Which items to drop, as counts by slot."""
     if reader.accept("all"):
         return lambda player: {slot: count for slot, _, count in player.inventory}
-    if whole_stack or reader.accept("stack"):
-        return lambda player: {slot: count for slot, _, count in list(player.inventory)[:1]}
+    whole_stack = whole_stack or reader.accept("stack")
     if _at_target(reader):
-        return lambda player: {slot: 1 for slot, _, _ in list(player.inventory)[:1]}
+        return lambda player: _from_slot(player, None, whole_stack)
+    if whole_stack or reader.peek().isdigit():
+        slot = reader.integer("the slot", 0, SLOTS - 1)
+        return lambda player: _from_slot(player, slot, whole_stack)
     kind, count = reader.item(), _read_count(reader)
     return lambda player: _gather(player, kind, count)
+
+
+def _from_slot(player: Player, wanted: int | None, whole_stack: bool) -> dict[int, int]:
+    """From that slot, or else from the first filled one."""
+    for slot, _, count in player.inventory:
+        if wanted in (None, slot):
+            return {slot: count if whole_stack else 1}
+    return {}
 
 
 def _gather(player: Player, wanted: Kind, count: int) -> dict[int, int]:

@@ -38,7 +38,7 @@ class Players:
     def __getitem__(self, name: str) -> Player:
         if name.lower() not in self._players:
             hint = suggestion(name, [player.name for player in self])
-            raise InputError(f"there is no player {name}{hint or f'; try player {name} spawn'}")
+            raise InputError(f"there is no player {name}{hint or '; player NAME spawn adds one'}")
         return self._players[name.lower()]
 
     def spawn(self, name: str, pos: Vector, yaw: float = 0.0, pitch: float = 0.0) -> Player:
