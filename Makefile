@@ -1,19 +1,41 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+WEB := client/web
+HAS_NPM := $(shell npm --version 2>/dev/null)
 
-.PHONY: run test bench
+.PHONY: run test bench viewer lint lint-viewer
 
-run: .venv/installed
+run: .venv/installed viewer
 	$(BIN)/clumpsim serve
 
-test: .venv/installed-dev
+test: lint viewer
+	@# Once, before the workers would each do it.
+	$(BIN)/python -c "from clumpsim.kernels import warm_up; warm_up(print)"
+	$(BIN)/pytest -n 2 --dist loadfile
+
+bench: .venv/installed-dev viewer
+	$(BIN)/python -m benchmarks
+
+# It does nothing unless the viewer's sources have changed.
+viewer: | .venv/pyvenv.cfg
+	@$(BIN)/python scripts/bundle_viewer.py
+
+lint: .venv/installed-dev lint-viewer
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -n 2
 
-bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks
+ifdef HAS_NPM
+lint-viewer: $(WEB)/node_modules/.complete
+	cd $(WEB) && npm run --silent check
+else
+lint-viewer:
+	@echo "npm is missing, so the viewer is not checked, bundled or tested"
+endif
+
+$(WEB)/node_modules/.complete: $(WEB)/package-lock.json
+	cd $(WEB) && npm ci --ignore-scripts --include=dev
+	@touch $@
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

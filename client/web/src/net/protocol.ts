@@ -1,0 +1,125 @@
+/** The messages of docs/protocol.md. */
+
+export const PROTOCOL = 1;
+export const STEPS_PER_BLOCK = 4096;
+export const FLOOR_Y = 63;
+
+export type Triple = [number, number, number];
+/** The low corner, then the high. */
+export type Box = [number, number, number, number, number, number];
+export type RuleValue = boolean | number;
+
+export interface View {
+  region: Box | null;
+  rate: number;
+  max_items: number;
+}
+
+export interface Rule {
+  name: string;
+  type: "bool" | "int" | "float";
+  default: RuleValue;
+  minimum: number;
+  maximum: number;
+  meaning: string;
+}
+
+export interface Welcome {
+  type: "welcome";
+  can_command: boolean;
+  world: { kind: string; seed: string; spawn: Triple; floor: number | null };
+  rules: Rule[];
+  causes: string[];
+}
+
+export interface Reply<Data = unknown> {
+  ok: boolean;
+  message: string;
+  data: Data;
+}
+
+export interface Kind {
+  item: string;
+  name: string;
+  stack_size: number;
+}
+
+export interface BlockState {
+  name: string;
+  block: string;
+  properties: Record<string, string>;
+  boxes: Box[];
+  cube: boolean;
+  fluid: "water" | "lava" | null;
+  amount: number;
+  slots: number;
+}
+
+export interface Player {
+  name: string;
+  pos: Triple;
+  yaw: number;
+  pitch: number;
+  on_ground: boolean;
+  magnet: boolean;
+  items: number;
+}
+
+export interface Status {
+  tick: number;
+  revision: number;
+  entities: number;
+  items: number;
+  merges: number;
+  rules: Record<string, RuleValue>;
+  pace: { frozen: boolean; rate: number; sprint: number; tps: number; ms: number };
+  players: Player[];
+  eyes: { id: number; pos: Triple }[];
+  counters: Record<string, { items: number; per_hour: number }>;
+  region: Box | null;
+  partial: boolean;
+  partial_blocks: boolean;
+  loading: boolean;
+  focus: Box;
+  playback?: { first: number; last: number } | null;
+}
+
+export type TableName = "moved" | "gone" | "put" | "merges" | "removals";
+
+export interface Piece extends Partial<Record<TableName, Record<string, Uint8Array>>> {
+  type: "frame";
+  more?: boolean;
+  kinds?: Kind[];
+  palette?: BlockState[];
+  sections?: [number, number, number, Uint8Array | null][];
+  status?: Partial<Status>;
+}
+
+export type Message =
+  | Welcome
+  | Piece
+  | ({ type: "reply"; id: number } & Reply)
+  | { type: "error"; code: string; message: string };
+
+/** One table of a frame, whose columns are put together from all its pieces. */
+export class Table {
+  private readonly parts: Record<string, Uint8Array>[];
+
+  constructor(pieces: Piece[], name: TableName) {
+    this.parts = pieces.flatMap((piece) => (piece[name] ? [piece[name]] : []));
+  }
+
+  column<Column>(key: string, Type: new (buffer: ArrayBuffer) => Column): Column {
+    const bytes = new Uint8Array(this.parts.reduce((sum, part) => sum + part[key].length, 0));
+    let offset = 0;
+    for (const part of this.parts) {
+      bytes.set(part[key], offset);
+      offset += part[key].length;
+    }
+    return new Type(bytes.buffer);
+  }
+
+  places(): Float64Array[] {
+    return ["x", "y", "z"].map((axis) => this.column(axis, Float64Array));
+  }
+}

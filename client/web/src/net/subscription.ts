@@ -1,0 +1,68 @@
+import type { Mirror } from "../mirror/mirror";
+import type { Rig } from "../scene/rig";
+import type { Link } from "./link";
+import type { Box, View } from "./protocol";
+
+const ITEMS_MAX = 150_000;
+const FRAME_RATE = 20;
+const HIDDEN_FRAME_RATE = 1;
+const LOOK_EVERY_MS = 200;
+
+/** Asks the server for what the camera sees, having first asked it where the action is. */
+export class Subscription {
+  private searching = true;
+  private world = "";
+  private lookedAt = 0;
+
+  constructor(
+    private readonly link: Link,
+    private readonly mirror: Mirror,
+    private readonly rig: Rig,
+  ) {
+    link.opening.listen(() => {
+      this.searching = true;
+      link.view = this.view(null);
+    });
+    mirror.changed.listen(({ fresh }) => this.take(fresh));
+    document.addEventListener("visibilitychange", () => this.ask());
+  }
+
+  get arrived(): boolean {
+    const { region, loading } = this.mirror.status;
+    return !this.searching && !loading && String(region) === String(this.rig.region());
+  }
+
+  /** Points the camera at the busiest part of the whole world. */
+  findAction(): void {
+    this.searching = true;
+    this.ask();
+  }
+
+  update(now: number): void {
+    if (now - this.lookedAt < LOOK_EVERY_MS) return;
+    this.lookedAt = now;
+    this.ask();
+  }
+
+  private take(fresh: boolean): void {
+    const { status, welcome } = this.mirror;
+    if (!this.searching || status.region) return;
+    const world = JSON.stringify(welcome.world);
+    // After a restart of the same world, a camera that the user has placed stays put.
+    const stays = fresh && this.rig.touched && world === this.world;
+    if (!stays) this.rig.frame(status.focus, !fresh);
+    this.world = world;
+    this.searching = false;
+    this.ask();
+  }
+
+  private ask(): void {
+    if (this.link.state !== "live") return;
+    const view = this.view(this.searching ? null : this.rig.region());
+    if (JSON.stringify(view) !== JSON.stringify(this.link.view)) this.link.look(view);
+  }
+
+  private view(region: Box | null): View {
+    return { region, rate: document.hidden ? HIDDEN_FRAME_RATE : FRAME_RATE, max_items: ITEMS_MAX };
+  }
+}

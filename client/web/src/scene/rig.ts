@@ -1,0 +1,151 @@
+import { Box3, MathUtils, PerspectiveCamera, Plane, Ray, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Box } from "../net/protocol";
+import { Signal } from "../signal";
+
+const DISTANCE_MAX = 1500;
+const OPENING_DIRECTION = new Vector3().setFromSphericalCoords(1, 1.13, 0.42);
+const REGION_STEP = 32;
+const REGION_MARGIN = 48;
+const REGION_HALF_HEIGHT = 384;
+const EASING_PER_SECOND = 7;
+
+/** Where something is, or null once it is gone. */
+export type Quarry = () => Vector3 | null;
+
+/** The camera, in world coordinates: it orbits, pans, follows and flies. */
+export class Rig {
+  readonly camera = new PerspectiveCamera(46);
+  readonly target: Vector3;
+  /** Whether the user has placed the camera. */
+  touched = false;
+  quarry: Quarry | null = null;
+  readonly changed = new Signal();
+  private readonly controls: OrbitControls;
+  private goal: Vector3 | null = null;
+  private goalDistance: number | null = null;
+  private readonly drawnFrom = new Vector3();
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.controls = new OrbitControls(this.camera, canvas);
+    this.controls.screenSpacePanning = false;
+    this.controls.minDistance = 2;
+    this.controls.maxDistance = DISTANCE_MAX;
+    this.controls.maxPolarAngle = 0.49 * Math.PI;
+    this.target = this.controls.target;
+    this.controls.addEventListener("start", () => {
+      this.touched = true;
+      this.goal = this.goalDistance = null;
+    });
+    this.frame([-8, 64, -8, 8, 64, 8], false);
+  }
+
+  get distance(): number {
+    return this.camera.position.distanceTo(this.target);
+  }
+
+  /** How far one sees before all is haze. */
+  get sight(): number {
+    return 110 + 3 * this.distance;
+  }
+
+  get flying(): boolean {
+    return this.goal !== null || this.goalDistance !== null;
+  }
+
+  /** The way that the camera faces, as a player's yaw in degrees. */
+  get yaw(): number {
+    return 180 - MathUtils.radToDeg(this.controls.getAzimuthalAngle());
+  }
+
+  /** Shows the whole box. */
+  frame(box: Box, smoothly: boolean): void {
+    const bounds = new Box3().setFromArray(box);
+    const size = bounds.getSize(new Vector3());
+    // Things lie at the bottom of such a box, and only pass through its top.
+    const middle = bounds.getCenter(new Vector3()).setY(bounds.min.y + Math.min(size.y / 2, 5));
+    const spread = Math.tan(MathUtils.degToRad(this.camera.fov / 2));
+    const across = (0.66 * Math.max(size.x, size.z)) / Math.min(innerWidth / innerHeight, 1.5);
+    const distance = MathUtils.clamp(Math.max(across, 0.7 * size.y) / spread, 8, DISTANCE_MAX);
+    this.follow(null);
+    this.touched = false;
+    if (smoothly && middle.distanceTo(this.target) < this.sight) {
+      [this.goal, this.goalDistance] = [middle, distance];
+    } else {
+      this.place(middle, OPENING_DIRECTION.clone().multiplyScalar(distance));
+    }
+  }
+
+  place(target: Vector3, offset: Vector3): void {
+    this.goal = this.goalDistance = null;
+    this.camera.position.copy(target).add(offset);
+    this.target.copy(target);
+    this.controls.update();
+  }
+
+  flyTo(point: Vector3): void {
+    this.follow(null);
+    this.touched = true;
+    [this.goal, this.goalDistance] = [point, Math.min(this.distance, 16)];
+  }
+
+  follow(quarry: Quarry | null): void {
+    this.quarry = quarry;
+    this.controls.enablePan = !quarry;
+    if (quarry) [this.goal, this.goalDistance] = [null, Math.min(this.distance, 14)];
+    this.changed.send();
+  }
+
+  /** True if the camera moved. */
+  update(seconds: number): boolean {
+    this.ease(1 - Math.exp(-EASING_PER_SECOND * seconds));
+    const { camera } = this;
+    camera.aspect = innerWidth / innerHeight;
+    camera.near = Math.max(0.1, this.distance / 40);
+    camera.far = this.sight;
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+    if (this.drawnFrom.distanceTo(camera.position) < 1e-4) return false;
+    this.drawnFrom.copy(camera.position);
+    return true;
+  }
+
+  /** The ray through a point of the window, from -1 to 1 each way. */
+  ray(x: number, y: number): Ray {
+    const { position, projectionMatrixInverse, quaternion } = this.camera;
+    const direction = new Vector3(x, y, 1).applyMatrix4(projectionMatrixInverse);
+    return new Ray(position.clone(), direction.applyQuaternion(quaternion).normalize());
+  }
+
+  /** A box around all that the camera sees, in steps so that it seldom changes. */
+  region(): Box {
+    const ground = new Plane(new Vector3(0, 1, 0), REGION_MARGIN / 2 - this.target.y);
+    const seen = new Box3().setFromPoints([this.camera.position, this.target]);
+    seen.expandByScalar(REGION_MARGIN);
+    for (const x of [-1, 0, 1]) {
+      for (const y of [-1, 1]) {
+        const ray = this.ray(x, y);
+        const reach = Math.min(ray.distanceToPlane(ground) ?? this.sight, this.sight);
+        seen.expandByPoint(ray.at(reach, new Vector3()));
+      }
+    }
+    seen.min.y = this.target.y - REGION_HALF_HEIGHT;
+    seen.max.y = this.target.y + REGION_HALF_HEIGHT;
+    seen.min.divideScalar(REGION_STEP).floor().multiplyScalar(REGION_STEP);
+    seen.max.divideScalar(REGION_STEP).ceil().multiplyScalar(REGION_STEP);
+    return [...seen.min.toArray(), ...seen.max.toArray()];
+  }
+
+  private ease(share: number): void {
+    const goal = this.quarry?.() ?? this.goal;
+    if (this.quarry && !goal) this.follow(null);
+    const offset = this.camera.position.clone().sub(this.target);
+    if (this.goalDistance !== null) {
+      offset.setLength(MathUtils.lerp(offset.length(), this.goalDistance, share));
+      if (Math.abs(offset.length() - this.goalDistance) < 0.02) this.goalDistance = null;
+    }
+    if (goal) this.target.lerp(goal, share);
+    if (this.goal && this.target.distanceTo(this.goal) < 0.02) this.goal = null;
+    this.camera.position.copy(this.target).add(offset);
+  }
+}

@@ -1,0 +1,12 @@
+/** Something that happens, and who wants to know. */
+export class Signal<Value = void> {
+  private readonly listeners: ((value: Value) => void)[] = [];
+
+  listen(listener: (value: Value) => void): void {
+    this.listeners.push(listener);
+  }
+
+  send(value: Value): void {
+    for (const listener of this.listeners) listener(value);
+  }
+}

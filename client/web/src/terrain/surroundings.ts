@@ -1,0 +1,32 @@
+import { type Look, lookOf } from "../art/looks";
+import { type Blocks, cellIndex, DEPTH_MAX, SIDE } from "../mirror/blocks";
+import type { Triple } from "../net/protocol";
+
+const WIDTH = SIDE + 2;
+
+/** A section and the cells around it that decide how it looks, by the section's coordinates. */
+export class Surroundings {
+  readonly corner: Triple;
+  private readonly looks: Look[] = [];
+
+  constructor(blocks: Blocks, [sectionX, sectionY, sectionZ]: Triple) {
+    this.corner = [SIDE * sectionX, SIDE * sectionY, SIDE * sectionZ];
+    const known: Look[] = [];
+    for (let y = -DEPTH_MAX; y <= SIDE; y++) {
+      for (let z = -1; z <= SIDE; z++) {
+        const row = [-1, 0, 1].map((step) =>
+          blocks.cellsOf(sectionX + step, sectionY + (y >> 4), sectionZ + (z >> 4)),
+        );
+        for (let x = -1; x <= SIDE; x++) {
+          const entry = row[1 + (x >> 4)][cellIndex(x, y, z)];
+          known[entry] ??= lookOf(blocks.palette[entry]);
+          this.looks.push(known[entry]);
+        }
+      }
+    }
+  }
+
+  at(x: number, y: number, z: number): Look {
+    return this.looks[((y + DEPTH_MAX) * WIDTH + z + 1) * WIDTH + x + 1];
+  }
+}

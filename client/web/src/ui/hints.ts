@@ -1,0 +1,71 @@
+import type { Viewer } from "../viewer";
+import { counted, element, write } from "./dom";
+
+const BURSTS = {
+  "Mixed loot": "diamond,gold_ingot,emerald,redstone,oak_log",
+  "Mob drops": "bone,rotten_flesh,gunpowder,string",
+  "Oak logs": "oak_log",
+  Cobblestone: "cobblestone",
+  Diamonds: "diamond",
+};
+const BURST_SIZES = [50, 500, 5000, 50_000];
+const WALKING_KEYS = {
+  WASD: "walk",
+  Space: "jump",
+  Q: "drop",
+  E: "eye",
+  M: "magnet",
+  Esc: "leave",
+};
+
+/** A line above the toolbar for each tool in use. */
+export class Hints {
+  private readonly goods = element("select", { ariaLabel: "What to drop" });
+  private readonly size = element("select", { ariaLabel: "How many to drop" });
+  private readonly walker = element("b");
+  private readonly peak = element("span");
+  private readonly dropping = element("div", "card hint", "Click to drop", this.size, this.goods);
+  private readonly walking = element(
+    "div",
+    "card hint",
+    this.walker,
+    ...Object.entries(WALKING_KEYS).map(([key, deed]) =>
+      element("span", {}, element("kbd", {}, key), deed),
+    ),
+  );
+  private readonly heat = element("div", "card hint", "0", element("i", "ramp"), this.peak);
+  private readonly opening = element(
+    "div",
+    "card hint opening",
+    "Drag to orbit · right-drag to pan · click a clump or a hopper",
+  );
+  readonly element = element("div", "hints", this.opening, this.heat, this.dropping, this.walking);
+  private begun = false;
+
+  constructor(private readonly viewer: Viewer) {
+    this.goods.append(...Object.entries(BURSTS).map(([name, items]) => new Option(name, items)));
+    this.size.append(...BURST_SIZES.map((size) => new Option(String(size))));
+    this.size.selectedIndex = 1;
+    const choose = () => {
+      viewer.pointer.burst = { items: this.goods.value, entities: Number(this.size.value) };
+    };
+    this.goods.onchange = this.size.onchange = choose;
+    choose();
+    for (const type of ["click", "keydown", "wheel"]) {
+      addEventListener(type, () => {
+        this.begun = true;
+      });
+    }
+  }
+
+  refresh(): void {
+    const { link, pointer, driver, heat } = this.viewer;
+    this.opening.hidden = this.begun || link.state !== "live";
+    this.dropping.hidden = !pointer.dropping;
+    this.walking.hidden = driver.name === null;
+    this.heat.hidden = !heat.on;
+    write(this.walker, driver.name ?? "");
+    const patch = heat.cell === 1 ? "a block" : `${heat.cell} × ${heat.cell} blocks`;
+    write(this.peak, `${counted(heat.peak, "entity", "entities")} on ${patch}`);
+  }
+}

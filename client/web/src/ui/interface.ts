@@ -1,0 +1,74 @@
+import { isTaken } from "../control/keys";
+import type { Viewer } from "../viewer";
+import { Console } from "./console";
+import { element } from "./dom";
+import { Figures } from "./figures";
+import { Hints } from "./hints";
+import { Inspector } from "./inspector";
+import { Notices } from "./notices";
+import { RulesPanel } from "./rules";
+import { Timeline } from "./timeline";
+import { Toolbar } from "./toolbar";
+
+const REFRESH_MS = 200;
+const roomy = matchMedia("(min-width: 1100px) and (min-height: 600px)");
+
+/** A part of the interface, which shows the viewer's state when asked to. */
+export interface Panel {
+  readonly element: HTMLElement;
+  refresh(): void;
+}
+
+/** Everything that lies over the picture. */
+export function createInterface(viewer: Viewer): HTMLElement[] {
+  const { link, mirror, selection, driver, pointer, heat, rig } = viewer;
+  const figures = new Figures(link, mirror);
+  const inspector = new Inspector(viewer);
+  const rules = new RulesPanel(link, mirror);
+  const commands = new Console(link);
+  const notices = new Notices(link, mirror);
+  const hints = new Hints(viewer);
+  const timeline = new Timeline(link, mirror);
+  const toolbar = new Toolbar(viewer, rules, commands);
+  const panels: Panel[] = [figures, inspector, rules, notices, hints, timeline, toolbar];
+
+  const refresh = () => {
+    for (const panel of panels) panel.refresh();
+  };
+  setInterval(refresh, REFRESH_MS);
+  for (const part of [link, selection, driver, pointer, heat, rig]) part.changed.listen(refresh);
+  rules.element.hidden = !roomy.matches;
+  roomy.addEventListener("change", () => {
+    rules.element.hidden = !roomy.matches;
+  });
+  refresh();
+
+  addEventListener("keydown", (event) => {
+    if (isTaken(event)) return;
+    if (event.key === "/") {
+      event.preventDefault();
+      commands.open();
+    } else if (event.key === "Escape") {
+      driver.release();
+      rig.follow(null);
+      pointer.setDropping(false);
+      selection.choose(null);
+    } else if (!event.repeat || event.key === ".") {
+      toolbar.shortcuts.get(event.key.toLowerCase())?.click();
+    }
+  });
+
+  const group = (name: string, ...parts: { element: HTMLElement }[]) =>
+    element("div", name, ...parts.map((part) => part.element));
+  return [
+    element(
+      "main",
+      {},
+      group("left", figures, inspector),
+      group("top", notices),
+      group("right", rules),
+      group("bottom", commands, hints, timeline, toolbar),
+    ),
+    notices.dialog.element,
+  ];
+}

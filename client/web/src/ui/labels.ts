@@ -1,0 +1,152 @@
+import { Box2, Ray, Vector2, Vector3 } from "three";
+import { pileRadius } from "../art/goods";
+import { lookOf } from "../art/looks";
+import type { Choice, Selection } from "../control/selection";
+import type { Mirror } from "../mirror/mirror";
+import { castRay } from "../mirror/rays";
+import { PLAYER_HEIGHT, type Players } from "../scene/players";
+import type { Rig } from "../scene/rig";
+import { swatch } from "./details";
+import { element, fill } from "./dom";
+import { nearestLabelled } from "./nearest";
+
+const CHOOSE_EVERY_MS = 250;
+const PIXELS_PER_LABEL = 45_000;
+const LABELS_MIN = 8;
+const RAYS_MAX = 80;
+const RAY_REACH_MAX = 48;
+// A label's size in pixels, near enough to keep labels apart without measuring each.
+const HEIGHT = 24;
+const LETTER_WIDTH = 6.8;
+const PADDING = 30;
+const WIDTH_MAX = 240;
+
+type Subject = Exclude<Choice, { type: "block" }>;
+
+/** The names over clumps and players: nearest first, none over another or through a hill. */
+export class Labels {
+  readonly element = element("div", "labels");
+  private readonly shown = new Map<string, { subject: Subject; tag: HTMLElement }>();
+  private stale = true;
+  private chosenAt = 0;
+  private rules = "";
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly rig: Rig,
+    private readonly players: Players,
+    private readonly selection: Selection,
+  ) {}
+
+  choiceAt({ x, y }: MouseEvent): Choice | null {
+    for (const { subject, tag } of this.shown.values()) {
+      const { left, right, top, bottom } = tag.getBoundingClientRect();
+      if (x >= left && x <= right && y >= top && y <= bottom) return { ...subject };
+    }
+    return null;
+  }
+
+  update(now: number, pictureChanged: boolean): void {
+    const { render_labels, label_min_count } = this.mirror.status.rules;
+    const rules = `${render_labels} ${label_min_count}`;
+    this.stale ||= pictureChanged || rules !== this.rules;
+    this.rules = rules;
+    const choosing = this.stale && now - this.chosenAt > CHOOSE_EVERY_MS;
+    if (choosing) {
+      [this.stale, this.chosenAt] = [false, now];
+      this.show(this.choose());
+    }
+    if (choosing || pictureChanged) this.place();
+  }
+
+  private *candidates(): Generator<Subject> {
+    const { mirror } = this;
+    const thresholds = mirror.labelThresholds();
+    const { id, count, kind } = mirror.items.columns;
+    const selected = this.selection.items
+      .map((item) => mirror.items.find(item.id))
+      .filter((row) => row >= 0 && count[row] > thresholds[kind[row]]);
+    for (const row of selected) yield { type: "item", id: id[row] };
+    for (const { name } of mirror.status.players) yield { type: "player", name };
+    for (const row of nearestLabelled(mirror, this.rig.camera)) yield { type: "item", id: id[row] };
+  }
+
+  private choose(): Subject[] {
+    const limit = Math.max(LABELS_MIN, (innerWidth * innerHeight) / PIXELS_PER_LABEL);
+    const chosen: Subject[] = [];
+    const taken: Box2[] = [];
+    let rays = 0;
+    for (const subject of this.candidates()) {
+      const anchor = this.anchorOf(subject);
+      const point = anchor && this.onScreen(anchor);
+      if (!point) continue;
+      const width = Math.min(PADDING + LETTER_WIDTH * this.textOf(subject).length, WIDTH_MAX);
+      const room = new Box2().setFromCenterAndSize(point, new Vector2(width, HEIGHT));
+      if (taken.some((other) => other.intersectsBox(room))) continue;
+      if (subject.type === "item" && ++rays > RAYS_MAX) break;
+      if (subject.type === "item" && this.isHidden(anchor)) continue;
+      taken.push(room);
+      if (chosen.push(subject) >= limit) break;
+    }
+    return chosen;
+  }
+
+  private show(subjects: Subject[]): void {
+    const wanted = new Map(subjects.map((subject) => [JSON.stringify(subject), subject]));
+    for (const [key, { tag }] of this.shown) {
+      if (wanted.has(key)) continue;
+      tag.remove();
+      this.shown.delete(key);
+    }
+    for (const [key, subject] of wanted) {
+      const tag =
+        this.shown.get(key)?.tag ??
+        this.element.appendChild(element("div", `label ${subject.type}`));
+      this.shown.set(key, { subject, tag });
+      fill(tag, subject.type === "player" ? [subject.name] : this.partsOf(subject.id));
+    }
+  }
+
+  private partsOf(id: number): (HTMLElement | string)[] {
+    const { items, kinds } = this.mirror;
+    const row = items.find(id);
+    const { item, name } = kinds[items.columns.kind[row]];
+    const count = element("b", {}, `x${items.columns.count[row]}`);
+    return [swatch(item), element("span", {}, name), " ", count];
+  }
+
+  private place(): void {
+    for (const { subject, tag } of this.shown.values()) {
+      const anchor = this.anchorOf(subject);
+      const point = anchor && this.onScreen(anchor);
+      tag.hidden = !point;
+      if (point) tag.style.translate = `${point.x.toFixed(1)}px ${point.y.toFixed(1)}px`;
+    }
+  }
+
+  private textOf(subject: Subject): string {
+    if (subject.type === "player") return subject.name;
+    return this.mirror.title(this.mirror.items.find(subject.id));
+  }
+
+  private anchorOf(subject: Subject): Vector3 | null {
+    if (subject.type === "player") return this.players.placeOf(subject.name, PLAYER_HEIGHT + 0.15);
+    const { items } = this.mirror;
+    const row = items.find(subject.id);
+    if (row < 0) return null;
+    return items.shownAt(row).add(new Vector3(0, 1.7 * pileRadius(items.columns.count[row]), 0));
+  }
+
+  private onScreen(anchor: Vector3): Vector2 | null {
+    const { x, y, z } = anchor.clone().project(this.rig.camera);
+    if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return null;
+    return new Vector2(((x + 1) * innerWidth) / 2, ((1 - y) * innerHeight) / 2);
+  }
+
+  private isHidden(anchor: Vector3): boolean {
+    const toCamera = this.rig.camera.position.clone().sub(anchor);
+    const reach = Math.min(toCamera.length(), RAY_REACH_MAX);
+    const ray = new Ray(anchor, toCamera.normalize());
+    return castRay(this.mirror.blocks, ray, reach, (state) => lookOf(state).opaque) !== null;
+  }
+}

@@ -1,0 +1,71 @@
+import type { Mirror } from "../mirror/mirror";
+import type { Link } from "../net/link";
+import { button } from "./buttons";
+import { element, whole, write } from "./dom";
+import { UnlockDialog } from "./unlock";
+
+const FAILURE_MS = 6000;
+// Fewer items than the world has are no news while the view is still catching up.
+const SHORTFALL_MS = 600;
+
+/** Says what the picture cannot: that it is cut off, locked, or only a part. */
+export class Notices {
+  readonly dialog: UnlockDialog;
+  private readonly connection = element("span");
+  private readonly unlock = button("Enter token", () => this.dialog.open());
+  private readonly access = element("div", "card notice", this.connection, this.unlock);
+  private readonly part = element("div", "card notice part");
+  private readonly failure = element("div", "card notice failed");
+  readonly element = element(
+    "div",
+    { className: "notices", role: "status" },
+    this.access,
+    this.part,
+    this.failure,
+  );
+  private failedUntil = 0;
+  private wholeAt = 0;
+
+  constructor(
+    private readonly link: Link,
+    private readonly mirror: Mirror,
+  ) {
+    this.dialog = new UnlockDialog(link);
+    link.acted.listen(({ reply }) => {
+      if (reply.ok) return;
+      write(this.failure, reply.message.split("\n")[0]);
+      this.failedUntil = performance.now() + FAILURE_MS;
+    });
+  }
+
+  refresh(): void {
+    const { state, canAsk, refusal } = this.link;
+    const words = {
+      connecting: "Connecting to the server…",
+      "cut off": "Cut off from the server. Trying again…",
+      locked: "This server shows its world only with its token.",
+      refused: `The server refused this page: ${refusal}. Try reloading it.`,
+      live: "Watching only",
+    };
+    write(this.connection, words[state]);
+    this.access.hidden = canAsk;
+    this.unlock.hidden = state !== "live" && state !== "locked";
+    document.body.classList.toggle("stale", state !== "live");
+    write(this.part, state === "live" ? this.whatIsMissing() : "");
+    this.part.hidden = !this.part.textContent;
+    this.failure.hidden = performance.now() >= this.failedUntil;
+  }
+
+  private whatIsMissing(): string {
+    const { status, items } = this.mirror;
+    if (items.length >= status.entities) this.wholeAt = performance.now();
+    const share = `${whole(items.length)} of ${whole(status.entities)} entities`;
+    const sentences = [];
+    if (status.partial) sentences.push(`Showing a sample: ${share}. Zoom in for all.`);
+    else if (performance.now() - this.wholeAt > SHORTFALL_MS) {
+      sentences.push(`Showing ${share}. The rest are out of view.`);
+    }
+    if (status.partial_blocks) sentences.push("Only the nearest blocks are drawn.");
+    return sentences.join(" ");
+  }
+}

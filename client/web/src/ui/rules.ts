@@ -1,0 +1,127 @@
+import type { Mirror } from "../mirror/mirror";
+import type { Link } from "../net/link";
+import type { Rule, RuleValue } from "../net/protocol";
+import { closer, paintTrack } from "./buttons";
+import { element, inWords } from "./dom";
+
+// A range wider than this gets a logarithmic slider.
+const LINEAR_MAX = 200;
+// How long a control keeps the user's value, for the frame that confirms it to arrive.
+const GRACE_MS = 1000;
+
+type Setter = (value: boolean | string) => void;
+
+interface Control {
+  parts: HTMLElement[];
+  show(value: RuleValue): void;
+}
+
+function toggle(rule: Rule, set: Setter): Control {
+  const box = element("input", { type: "checkbox", role: "switch", id: rule.name });
+  box.onchange = () => set(box.checked);
+  return {
+    parts: [box],
+    show(value) {
+      box.checked = Boolean(value);
+    },
+  };
+}
+
+function slider(rule: Rule, set: Setter): Control {
+  const { minimum, maximum } = rule;
+  const logarithmic = maximum - minimum > LINEAR_MAX;
+  const toTrack = (value: number) => (logarithmic ? Math.log(value - minimum + 1) : value);
+  const fromTrack = (place: number) => {
+    if (!logarithmic) return place;
+    const rounded = Number(Math.round(Math.exp(place) + minimum - 1).toPrecision(2));
+    return place > toTrack(maximum) - 0.05 ? maximum : Math.min(rounded, maximum);
+  };
+  const track = element("input", {
+    type: "range",
+    ariaLabel: `${inWords(rule.name)} slider`,
+    min: String(toTrack(minimum)),
+    max: String(toTrack(maximum)),
+    step: logarithmic ? "any" : rule.type === "int" ? "1" : "0.25",
+  });
+  const field = element("input", { type: "text", inputMode: "decimal", id: rule.name });
+  let editing = false;
+  track.oninput = () => {
+    editing = true;
+    field.value = String(fromTrack(track.valueAsNumber));
+    paintTrack(track);
+  };
+  field.oninput = () => {
+    editing = true;
+  };
+  track.onchange = field.onchange = () => {
+    editing = false;
+    if (field.value.trim()) set(field.value.trim());
+  };
+  track.onblur = field.onblur = () => {
+    editing = false;
+  };
+  return {
+    parts: [field, track],
+    show(value) {
+      if (editing) return;
+      if (field.value !== String(value)) field.value = String(value);
+      track.valueAsNumber = toTrack(Number(value));
+      paintTrack(track);
+    },
+  };
+}
+
+/** A switch or a slider for each rule of the server's registry. */
+export class RulesPanel {
+  private readonly list = element("fieldset");
+  private readonly showers: (() => void)[] = [];
+  readonly element: HTMLElement = element(
+    "section",
+    { className: "card rules", ariaLabel: "Rules" },
+    element(
+      "header",
+      {},
+      element("h2", {}, "Rules"),
+      closer(() => this.toggle()),
+    ),
+    this.list,
+  );
+
+  constructor(
+    private readonly link: Link,
+    private readonly mirror: Mirror,
+  ) {
+    mirror.changed.listen(({ fresh }) => {
+      if (!fresh) return;
+      this.showers.length = 0;
+      this.list.replaceChildren(...mirror.welcome.rules.map((rule) => this.row(rule)));
+    });
+  }
+
+  toggle(): void {
+    this.element.hidden = !this.element.hidden;
+  }
+
+  refresh(): void {
+    this.list.disabled = !this.link.canChange;
+    for (const show of this.showers) show();
+  }
+
+  private row(rule: Rule): HTMLElement {
+    let heldUntil = 0;
+    const control = (rule.type === "bool" ? toggle : slider)(rule, async (value) => {
+      heldUntil = Number.POSITIVE_INFINITY;
+      const reply = await this.link.act(`gamerule ${rule.name} ${value}`);
+      heldUntil = reply.ok ? performance.now() + GRACE_MS : 0;
+    });
+    const title = `${rule.meaning}\n${rule.name}, by default ${rule.default}`;
+    const label = element("label", { htmlFor: rule.name }, inWords(rule.name));
+    const row = element("div", { className: "rule", title }, label, ...control.parts);
+    this.showers.push(() => {
+      const value = this.mirror.status.rules[rule.name];
+      row.classList.toggle("changed", value !== rule.default);
+      if (performance.now() > heldUntil) control.show(value);
+    });
+    return row;
+  }
+}

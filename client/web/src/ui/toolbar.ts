@@ -1,0 +1,107 @@
+import type { Viewer } from "../viewer";
+import { icon, press, tool } from "./buttons";
+import { element, whole } from "./dom";
+
+const RATES = [1, 2, 5, 10, 20, 40, 100, 500, 2000, 10_000];
+
+interface Drawer {
+  readonly element: HTMLElement;
+  toggle(): void;
+}
+
+/** The pace, the tools and the panels. */
+export class Toolbar {
+  readonly element: HTMLElement;
+  readonly shortcuts: Map<string, HTMLButtonElement>;
+  private readonly tools;
+  private readonly rate = element("select", {
+    ariaLabel: "Ticks a second",
+    title: "Ticks a second",
+  });
+  private shownRate = 0;
+
+  constructor(
+    private readonly viewer: Viewer,
+    private readonly rules: Drawer,
+    private readonly commands: Drawer,
+  ) {
+    const { link, pointer, driver, heat, subscription } = viewer;
+    const tools = {
+      freeze: tool("freeze", "Freeze", "Stop or start the clock (P)", () =>
+        link.act(`tick ${this.frozen ? "unfreeze" : "freeze"}`),
+      ),
+      step: tool("step", "Step", "Advance one tick (.)", () => {
+        if (!this.frozen) link.act("tick freeze");
+        link.act("tick step");
+      }),
+      drop: tool("drop", "Drop", "Click to drop a burst of items (B)", () =>
+        pointer.setDropping(!pointer.dropping),
+      ),
+      walk: tool("walk", "Walk", "Take over a player (T)", () =>
+        driver.name ? driver.release() : driver.takeAnyone(),
+      ),
+      heat: tool("heat", "Heat map", "Show where entities gather (H)", () => heat.toggle()),
+      frame: tool("frame", "Frame", "Find the action (F)", () => {
+        driver.release();
+        subscription.findAction();
+      }),
+      rules: tool("rules", "Rules", "Show the rules (R)", () => rules.toggle()),
+      console: tool("console", "Console", "Type a command (/)", () => commands.toggle()),
+    };
+    const { freeze, step, drop, walk, frame } = tools;
+    this.tools = tools;
+    this.shortcuts = new Map(
+      Object.entries({
+        p: freeze,
+        ".": step,
+        b: drop,
+        t: walk,
+        h: tools.heat,
+        f: frame,
+        r: tools.rules,
+      }),
+    );
+    this.rate.onchange = async () => {
+      this.rate.blur();
+      if (!(await link.act(`tick rate ${this.rate.value}`)).ok) this.shownRate = 0;
+    };
+    this.element = element(
+      "nav",
+      { className: "card toolbar", ariaLabel: "Tools", onclick: () => this.refresh() },
+      element("div", {}, freeze, step, this.rate),
+      element("div", {}, drop, walk, tools.heat, frame),
+      element("div", {}, tools.rules, tools.console),
+    );
+  }
+
+  private get frozen(): boolean {
+    return this.viewer.mirror.status.pace.frozen;
+  }
+
+  refresh(): void {
+    const { link, mirror, pointer, driver, heat } = this.viewer;
+    const { tools } = this;
+    for (const control of [tools.freeze, tools.step, this.rate]) control.disabled = !link.canAsk;
+    for (const control of [tools.drop, tools.walk]) control.disabled = !link.canChange;
+    if (pointer.dropping && !link.canChange) pointer.setDropping(false);
+    if (tools.freeze.ariaPressed !== String(this.frozen)) {
+      tools.freeze.firstElementChild?.replaceWith(icon(this.frozen ? "play" : "freeze"));
+    }
+    press(tools.freeze, this.frozen);
+    press(tools.drop, pointer.dropping);
+    press(tools.walk, driver.name !== null);
+    press(tools.heat, heat.on);
+    press(tools.rules, !this.rules.element.hidden);
+    press(tools.console, !this.commands.element.hidden);
+    this.showRate(mirror.status.pace.rate);
+  }
+
+  private showRate(current: number): void {
+    if (current === this.shownRate) return;
+    this.shownRate = current;
+    const rates = [...new Set([...RATES, current])].sort((one, other) => one - other);
+    this.rate.replaceChildren(
+      ...rates.map((rate) => new Option(`${whole(rate)}/s`, String(rate), false, rate === current)),
+    );
+  }
+}

@@ -1,0 +1,87 @@
+import { Driver } from "./control/driver";
+import { Pointer } from "./control/pointer";
+import { Selection } from "./control/selection";
+import { Meter } from "./meter";
+import { type Changes, Mirror } from "./mirror/mirror";
+import { Link } from "./net/link";
+import { Subscription } from "./net/subscription";
+import { Clumps } from "./scene/clumps";
+import { Effects } from "./scene/effects";
+import { Eyes } from "./scene/eyes";
+import { Heat } from "./scene/heat";
+import { Highlights } from "./scene/highlights";
+import { Players } from "./scene/players";
+import { Rig } from "./scene/rig";
+import { type Layer, Stage } from "./scene/stage";
+import { Backdrop } from "./terrain/backdrop";
+import { Terrain } from "./terrain/terrain";
+import { Labels } from "./ui/labels";
+
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** The parts of the viewer, and the loop that draws whenever one of them has changed. */
+export class Viewer {
+  readonly mirror = new Mirror();
+  readonly link = new Link(this.mirror);
+  readonly stage = new Stage();
+  readonly rig = new Rig(this.stage.canvas);
+  readonly subscription = new Subscription(this.link, this.mirror, this.rig);
+  readonly selection = new Selection(this.mirror);
+  readonly players = new Players(this.mirror);
+  readonly terrain = new Terrain(this.mirror, this.rig);
+  readonly heat = new Heat(this.mirror, this.rig, this.stage.origin);
+  readonly effects = new Effects(this.mirror);
+  readonly eyes = new Eyes(this.mirror);
+  readonly labels = new Labels(this.mirror, this.rig, this.players, this.selection);
+  readonly driver = new Driver(this.link, this.mirror, this.rig, this.players);
+  readonly pointer = new Pointer(this);
+  readonly updating = new Meter();
+  private readonly layers: Layer[] = [
+    this.terrain,
+    new Backdrop(this.mirror, this.stage.origin),
+    new Clumps(this.mirror, this.stage.origin),
+    this.players,
+    this.effects,
+    this.eyes,
+    this.heat,
+    new Highlights(this.mirror, this.selection, this.players),
+  ];
+  private before = 0;
+
+  start(): void {
+    this.stage.add(this.layers);
+    this.mirror.changed.listen((changes) => this.take(changes));
+    this.link.connect();
+    this.stage.renderer.setAnimationLoop(() => this.turn(performance.now()));
+  }
+
+  /** Whether the picture shows all of the view, and the camera has come to rest. */
+  get settled(): boolean {
+    return this.subscription.arrived && this.terrain.complete && !this.rig.flying;
+  }
+
+  private take(changes: Changes): void {
+    for (const layer of this.layers) layer.take?.(changes);
+  }
+
+  private turn(now: number): void {
+    const seconds = (now - this.before) / 1000;
+    this.before = now;
+    const changed = this.updating.time(() => this.update(now, seconds));
+    this.updating.endRound();
+    const alive = this.link.state === "live" && !this.mirror.status.pace.frozen && !calm.matches;
+    if (alive) this.stage.passTime(seconds);
+    if (changed || alive) this.stage.draw(this.rig);
+  }
+
+  private update(now: number, seconds: number): boolean {
+    this.mirror.items.glide.advance(now);
+    let changed = this.rig.update(seconds);
+    changed = this.stage.keepUpWith(this.rig) || changed;
+    for (const layer of this.layers) changed = layer.update(now) || changed;
+    this.subscription.update(now);
+    this.driver.update();
+    this.labels.update(now, changed);
+    return changed;
+  }
+}
