@@ -71,7 +71,7 @@ class _Stream:
 
 
 def _too_many_values() -> InputError:
-    return InputError(f"it claims millions of values, more than {READS_MAX:,} reads")
+    return InputError(f"it has too many values: about {READS_MAX // 4:,} with a name are the most")
 
 
 def _parse_list(stream: _Stream, byteorder: str) -> list[Any]:

@@ -1,0 +1,109 @@
+"""Counters, and the places where items would leave the simulation."""
+
+import pytest
+
+from scripts.make_examples import box, container
+from tests.saves.support import block, build, notes, start
+
+LINE = box((0, 1, 0), (3, 1, 0), "hopper[facing=east]") | {(4, 1, 0): "chest", (0, 2, 0): "barrel"}
+STOCK = {"TileEntities": [container("barrel", (0, 2, 0), ("bone", 20))]}
+
+
+def counted(run):
+    run.advance(300)
+    return {colour: one["items"] for colour, one in run.summary()["counters"].items()}
+
+
+@pytest.mark.parametrize("x", range(4))
+def test_a_counter_anywhere_in_a_line_sees_all_that_passes(tmp_path, x):
+    run = start(build(tmp_path, LINE, **STOCK), counters=((x, 65, 0),))
+    assert counted(run) == {"white": 20} and not run.scenario.omissions.incomplete
+    assert block(run.world, x + 1, 65, 0).startswith(("hopper", "chest"))
+
+
+def test_a_hopper_below_takes_nothing_uncounted(tmp_path):
+    file = build(tmp_path, LINE | {(2, 0, 0): "hopper"}, **STOCK)
+    run = start(file, counters=((2, 65, 0),))
+    assert counted(run) == {"white": 20} and "replaces the hopper at 2 64 0" in notes(run)
+
+
+def test_the_wool_goes_where_no_other_hopper_faces_it(tmp_path):
+    other = {(3, 0, 1): "hopper[facing=north]", (3, 0, 0): "stone", (3, 1, 1): "barrel"}
+    stock = [*STOCK["TileEntities"], container("barrel", (3, 1, 1), ("egg", 5))]
+    run = start(build(tmp_path, LINE | other, TileEntities=stock), counters=((3, 65, 0),))
+    assert counted(run) == {"white": 20}
+
+
+def test_what_the_hopper_held_is_no_part_of_its_rate(tmp_path):
+    stock = [*STOCK["TileEntities"], container("hopper", (3, 1, 0), ("egg", 16))]
+    run = start(build(tmp_path, LINE, TileEntities=stock), counters=((3, 65, 0),))
+    assert counted(run) == {"white": 20} and "16 items in there beforehand" in notes(run)
+
+
+def test_a_builds_own_counter_keeps_its_colour(tmp_path):
+    own = {(9, 1, 0): "hopper", (9, 0, 0): "white_wool"}
+    run = start(build(tmp_path, LINE | own, **STOCK), counters=((3, 65, 0),))
+    assert counted(run) == {"orange": 20} and "white wool, the first at 9 65 0" in notes(run)
+
+
+def test_a_counter_behind_another_is_incomplete(tmp_path):
+    run = start(build(tmp_path, LINE, **STOCK), counters=((3, 65, 0), (1, 65, 0)))
+    reason = "the counter at 1 65 0 takes its items first"
+    assert run.scenario.omissions.incomplete == {"white": reason}
+
+
+@pytest.mark.parametrize(
+    ("blocks", "entities", "reason"),
+    [
+        ({(1, 0, 0): "hopper[facing=east]", (2, 0, 0): "furnace"}, [], "1 64 0 feeds a furnace"),
+        ({(1, 1, 5): "hopper", (1, 0, 5): "dropper"}, [], "1 65 5 feeds a dropper"),
+        ({(1, 2, 0): "smoker"}, [], "1 65 0 draws from a smoker"),
+        ({}, [{"id": "hopper_minecart", "Pos": [5.5, 0.1, 9.5]}], "minecart at 5 64 9 collects"),
+        ({(1, 2, 0): "rail"}, [{"id": "hopper_minecart", "Pos": [90.0, 0.0, 0.0]}], "unloads"),
+        ({(1, 1, 0): "hopper[enabled=false,facing=east]"}, [], "1 65 0 stays locked"),
+    ],
+)
+def test_a_rate_that_the_game_would_change_is_incomplete(tmp_path, blocks, entities, reason):
+    run = start(build(tmp_path, LINE | blocks, Entities=entities), counters=((3, 65, 0),))
+    assert reason in run.scenario.omissions.incomplete["white"]
+    assert "the white counter is incomplete" in notes(run)
+
+
+def test_the_summary_marks_an_incomplete_rate(tmp_path, answer):
+    file = build(tmp_path, LINE | {(1, 2, 0): "smoker"}, **STOCK)
+    counter = answer("replay", file, "--counter", 3.7, 65, 0.2, "--ticks", 300)["counters"]["white"]
+    assert counter["items"] == 20 and "smoker" in counter["incomplete"]
+
+
+def test_a_gap_far_away_is_named_and_leaves_the_rate_alone(tmp_path):
+    far = {(40, 1, 0): "hopper", (40, 0, 0): "mod:crusher", (1, 2, 0): "composter"}
+    file = build(tmp_path, LINE | far, TileEntities=[container("crusher", (40, 0, 0))])
+    omissions = start(file, counters=((3, 65, 0),)).scenario.omissions
+    assert omissions.collection == "the hopper at 40 65 0 feeds a mod:crusher"
+    assert not omissions.incomplete
+
+
+def test_a_counter_needs_a_hopper(tmp_path, refusal):
+    message = refusal("replay", build(tmp_path, LINE), "--counter", 4, 65, 0)
+    assert "needs a hopper, not chest; the nearest is at 3 65 0" in message
+
+
+def test_a_drop_gives_a_build_its_rate(examples, answer):
+    drop = ("--drop", "bone", 3600, 1, 68, 1, 3, 68, 3)
+    summary = answer("replay", examples / "collector.litematic", *drop, "--counter", 14, 65, 2)
+    assert summary["ledger"]["spawned"] == 300
+    assert 3400 < summary["counters"]["white"]["per_hour"] <= 3600
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--drop bnoe 9 0 0 0 0 0 0", "did you mean bone"),
+        ("--drop bone 20,000 0 0 0 0 0 0", "such as 20000, not 20,000"),
+        ("--drop bone 9 0 0 nan 0 0 0", "not nan"),
+        ("--area 0 0 ~ 5", "--area: a coordinate is a number"),
+        ("--dimension nether", "this is a build"),
+    ],
+)
+def test_bad_options(examples, refusal, options, cause):
+    assert cause in refusal("replay", examples / "collector.litematic", *options.split())
