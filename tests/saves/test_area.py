@@ -23,7 +23,7 @@ from tests.saves.support import block, ground, notes, start
 
 @pytest.fixture(scope="module")
 def strip(tmp_path_factory):
-    """Sixteen chunks in a row: an item in the first, a hopper in the tenth, one boxed in the last."""
+    """Sixteen chunks in a row: an item in the first, a hopper in the tenth, a chest in the last."""
     blocks = ground(16) | {(150, 64, 5): "hopper", (250, 64, 5): "chest"}
     chest = container("chest", (250, 64, 5), ("hopper", 1))
     sliding = item("bone", (14, 64, 8), Motion=[1.0, 0.0, 0.0])

@@ -12,6 +12,7 @@ from clumpsim.saves.site import Omissions, Site
 
 DEFAULT_TICKS = 6000
 SEED_MIN, SEED_MAX = -(2**63), 2**63 - 1
+_ITEM_HALF_WIDTH = 0.125
 
 Format = Literal["toml", "mcfunction", "site"]  # site: a save or a build by itself
 
@@ -90,6 +91,13 @@ class Scenario:
     @property
     def omissions(self) -> Omissions:
         return self.site.omissions if self.site else Omissions()
+
+    def drop_box(self, drop: Drop) -> tuple[Position, Position]:
+        """In a save or a build the whole item starts in the box, whose sides are often walls."""
+        (west, bottom, north), (east, top, south) = drop.low, drop.high
+        reach = _ITEM_HALF_WIDTH if self.site else 0.0
+        x, z = min(reach, (east - west) / 2), min(reach, (south - north) / 2)
+        return (west + x, bottom, north + z), (east - x, top, south - z)
 
     def override(
         self,
