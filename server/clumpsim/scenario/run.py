@@ -191,7 +191,7 @@ def _build_world(scenario: Scenario, threads: int | None) -> "World":
             place = f"{scenario.name}:{drop.line}" if drop.line else "--drop"
             if world.blocks.enclosed:
                 world.blocks.check_inside(*map(floor, (*drop.low[::2], *drop.high[::2])))
-            world.sources.add(drop.kind, drop.per_hour, drop.low, drop.high, count=drop.count)
+            world.sources.add(drop.kind, drop.per_hour, *scenario.drop_box(drop), count=drop.count)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
     return world
