@@ -1,0 +1,56 @@
+"""Names for inputs and for this very code, so that results of others are never mixed in."""
+
+import dataclasses
+import hashlib
+import pickle
+from collections.abc import Iterator, Mapping, Set
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from clumpsim.commands import Command
+
+
+def fingerprint(value: object) -> str:
+    """The same for equal values in any process, which a pickle's bytes are not."""
+    digest = hashlib.sha256()
+    for piece in _pieces(value):
+        digest.update(b"%d:" % len(piece))
+        digest.update(piece)
+    return digest.hexdigest()
+
+
+@cache
+def code_fingerprint() -> str:
+    package = Path(__file__).parents[1]
+    sources = {
+        path.relative_to(package).as_posix(): path.read_text("utf-8")  # any line ends
+        for path in package.rglob("*.py")
+    }
+    return fingerprint((sources, (package / "gamedata" / "gamedata.json.gz").read_bytes()))
+
+
+def _pieces(value: object) -> Iterator[bytes]:
+    yield type(value).__name__.encode()
+    if isinstance(value, Command):
+        value = value.text
+    elif dataclasses.is_dataclass(value):
+        value = [getattr(value, field.name) for field in dataclasses.fields(value)]
+    elif isinstance(value, Mapping):
+        value = sorted(value.items(), key=lambda pair: repr(pair[0]))
+    elif isinstance(value, Set):
+        value = sorted(value, key=repr)
+    elif isinstance(value, np.ndarray):
+        value = [str(value.dtype), value.shape, value.tobytes()]
+
+    if isinstance(value, list | tuple):
+        yield b"%d" % len(value)
+        for part in value:
+            yield from _pieces(part)
+    elif isinstance(value, bytes):
+        yield value
+    elif isinstance(value, str | int | float | None):
+        yield repr(value).encode()
+    else:
+        yield pickle.dumps(value)  # at worst, equal inputs are run again

@@ -1,0 +1,103 @@
+"""Which runs a sweep makes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from clumpsim.errors import InputError
+from clumpsim.rules import Value, find_rule, spell
+from clumpsim.scenario import Scenario
+from clumpsim.scenario.model import SEED_MIN
+
+DEFAULT_AXES: Mapping[str, Sequence[Value]] = {"merge_radius": (1, 2, 3, 4, 6)}
+SETTINGS_MAX = 200
+RUNS_MAX = 10_000
+BASELINE_LABEL = "the game's own"
+
+# With clumping off, no other rule changes what happens.
+_RULES_WITHOUT_CLUMPING = ("vanilla_cadence", "despawn_ticks", "merge_through_walls")
+
+
+@dataclass(frozen=True)
+class Setting:
+    clumping: bool
+    values: tuple[tuple[str, Value], ...] = ()
+
+    @property
+    def rules(self) -> dict[str, Value]:
+        return {"enable_clumping": self.clumping, **dict(self.values)}
+
+    @property
+    def baseline(self) -> "Setting":
+        kept = (pair for pair in self.values if pair[0] in _RULES_WITHOUT_CLUMPING)
+        return Setting(False, tuple(kept))
+
+
+class Job(NamedTuple):
+    setting: Setting
+    seed: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    scenario: Scenario
+    axes: Mapping[str, Sequence[Value]]  # the rules named, but enable_clumping, with their values
+    settings: tuple[Setting, ...]  # the baselines first
+    seeds: tuple[int, ...]
+    sets_cadence: bool = False  # whether the sweep chose vanilla_cadence by itself
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [Job(setting, seed) for setting in self.settings for seed in self.seeds]
+
+    @property
+    def varied(self) -> list[str]:
+        return [name for name, values in self.axes.items() if len(values) > 1]
+
+    def label(self, setting: Setting) -> str:
+        """What tells a setting from the others."""
+        shown = self.varied
+        parts = [f"{name} {spell(value)}" for name, value in setting.values if name in shown]
+        if not setting.clumping:
+            return ", ".join([BASELINE_LABEL, *parts])
+        return ", ".join(parts) or "clumping"
+
+
+def read_axes(options: Iterable[str]) -> dict[str, list[Value]]:
+    """The values of each `--rule NAME=V1,V2`. A rule named twice takes the values of both."""
+    axes: dict[str, list[Value]] = {}
+    for option in options:
+        name, _, listed = option.partition("=")
+        try:
+            rule = find_rule(name)
+            values = [rule.check(word) for word in listed.split(",") if word.strip()]
+            if not values:
+                raise InputError(f"write {rule.name}=V1,V2, each {rule.accepts}")
+        except InputError as error:
+            raise InputError(f"--rule {option}: {error}") from None
+        axes[rule.name] = sorted({*axes.get(rule.name, ()), *values})
+    return axes
+
+
+def make_plan(scenario: Scenario, axes: Mapping[str, Sequence[Value]], seeds: int) -> Plan:
+    if seeds < 1:
+        raise InputError(f"--seeds is how many seeds to try, 1 or more, not {seeds}")
+    if scenario.ticks < 1:
+        raise InputError(f"{scenario.name}: a sweep needs at least one tick; give --ticks")
+    axes = dict(axes or DEFAULT_AXES)
+    clumping = True in axes.pop("enable_clumping", [True])
+    if (count := prod(map(len, axes.values()))) > SETTINGS_MAX:
+        raise InputError(f"--rule makes {count:,} settings; a sweep takes {SETTINGS_MAX} at most")
+    combinations = [
+        Setting(True, tuple(zip(axes, values, strict=True))) for values in product(*axes.values())
+    ]
+    baselines = dict.fromkeys(setting.baseline for setting in combinations)
+    settings = (*baselines, *(combinations if clumping else ()))
+    if (runs := len(settings) * seeds) > RUNS_MAX:
+        raise InputError(f"that makes {runs:,} runs; a sweep takes {RUNS_MAX:,} at most")
+    sets_cadence = "vanilla_cadence" not in {*axes, *scenario.rules}
+    scenario = scenario.override(rules={"vanilla_cadence": True} if sets_cadence else {})
+    numbers = ((scenario.seed + step - SEED_MIN) % 2**64 + SEED_MIN for step in range(seeds))
+    return Plan(replace(scenario, expectations=()), axes, settings, tuple(numbers), sets_cadence)

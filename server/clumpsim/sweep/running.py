@@ -1,0 +1,47 @@
+"""Carrying out a plan: only the runs that its folder does not hold yet."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+
+from clumpsim.sweep.cluster import run_on_cluster
+from clumpsim.sweep.fingerprint import code_fingerprint, fingerprint
+from clumpsim.sweep.folder import Folder
+from clumpsim.sweep.plan import Job, Plan
+from clumpsim.sweep.results import Results
+from clumpsim.sweep.workers import pack, run_locally
+
+
+def carry_out(
+    plan: Plan,
+    folder: Folder,
+    *,
+    processes: int,
+    scheduler: str | None,
+    log: Callable[[str], None],
+    on_progress: Callable[[int], None],
+) -> Results:
+    keys = _keys(plan)
+    kept = folder.recall(list(keys.values()))
+    outcomes = {job: kept[key] for job, key in keys.items() if key in kept}
+    if outcomes:
+        log(f"resuming: {len(outcomes):,} of {len(keys):,} runs are already in {folder.path}")
+    if waiting := [job for job in keys if job not in outcomes]:
+        on_progress(len(outcomes))
+        parcel = pack(plan.scenario)
+        if scheduler is None:
+            finishing = run_locally(parcel, waiting, processes, log)
+        else:
+            finishing = run_on_cluster(parcel, waiting, scheduler, log)
+        with closing(finishing):
+            for job, outcome in finishing:
+                folder.keep(keys[job], outcome)
+                outcomes[job] = outcome
+                on_progress(len(outcomes))
+    return Results(plan, outcomes)
+
+
+def _keys(plan: Plan) -> dict[Job, str]:
+    """A key covers all that can change a run's outcome."""
+    shared = fingerprint((code_fingerprint(), replace(plan.scenario, name="", seed=0)))
+    return {job: fingerprint((shared, job.setting.rules, job.seed)) for job in plan.jobs}

@@ -1,0 +1,45 @@
+"""results.csv: a row a run.
+
+It holds numbers and words of our own only. No name from a user's file gets in, so that nothing
+in it can be a formula to a spreadsheet.
+"""
+
+import csv
+import io
+
+from clumpsim.rules import spell
+from clumpsim.sweep.measuring import TOTAL, Outcome
+from clumpsim.sweep.plan import Job
+from clumpsim.sweep.results import Results
+
+
+def render_table(results: Results) -> bytes:
+    runs = zip(results.plan.jobs, results.outcomes, strict=True)
+    rows = [_row(results, job, outcome) for job, outcome in runs]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def _row(results: Results, job: Job, outcome: Outcome) -> dict[str, object]:
+    def rate(where: str) -> object:
+        return round(outcome.per_hour(where), 1) if results.has_rate else ""
+
+    rules = job.setting.rules
+    row: dict[str, object] = {
+        **{name: spell(rules.get(name, "")) for name in ("enable_clumping", *results.plan.axes)},
+        "seed": job.seed,
+        "digest": outcome.digest,
+        **{name: round(value, 3) for name, value in outcome.figures.items()},
+        "collected_in_the_end": outcome.in_the_end[TOTAL],
+        _rate_column(TOTAL): rate(TOTAL),
+    }
+    for colour in results.counters:
+        row |= {f"{colour}_items": outcome.curve(colour)[-1], _rate_column(colour): rate(colour)}
+    return row | {"incomplete": " ".join(map(_rate_column, results.incomplete))}
+
+
+def _rate_column(where: str) -> str:
+    return "items_per_hour" if where == TOTAL else f"{where}_per_hour"
