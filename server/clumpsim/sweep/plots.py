@@ -54,9 +54,7 @@ def compare(results: Results, colours: Sequence[str]) -> str:
         else:
             totals = [[*map(float, trial.in_the_end(TOTAL))] for trial in trials]
             panels[f"Collected in the end{mark}"] = totals
-    panels["Mean move, in blocks"] = [
-        trial.values("mean_merge_distance") for trial in trials
-    ]
+    panels["Mean move, in blocks"] = [trial.values("mean_merge_distance") for trial in trials]
     labels = [trial.label.replace(", ", "\n") for trial in trials]
     row_inches = 0.2 + 0.15 * max(label.count("\n") + 1 for label in labels)
     figure = Figure((WIDTH_INCHES, 0.7 + row_inches * len(trials)), layout="constrained")
