@@ -12,7 +12,9 @@ HEAT = {"fire": (1, 160), "soul_fire": (2, 160), "lava": (4, 300)}  # damage, ti
 def act(world, item, start, legs):
     """The item came from the box `start` by `legs`, a step along each axis in turn."""
     touched_lava = False
-    for cell in _acting_cells(world.terrain, start, legs, item.box):
+    cells = _acting_cells(world.terrain, start, legs, item.box)
+    # Hoppers come last: none saves an item that is destroyed in the same tick.
+    for cell in sorted(cells, key=lambda cell: world.terrain[cell].name == "hopper"):
         block = world.terrain[cell]
         if item.gone or (block.name == "lava" and touched_lava):
             continue
@@ -32,10 +34,8 @@ def act(world, item, start, legs):
 
 
 def burn(world, item, depths):
-    if "water" in depths or item.kind.fireproof:
-        item.fire = 0
     if item.fire > 0:
-        if item.fire % 20 == 0 and "lava" not in depths:
+        if item.fire % 20 == 0 and "lava" not in depths and not item.kind.fireproof:
             _hurt(world, item, 1)
         item.fire -= 1
 

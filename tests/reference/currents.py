@@ -5,7 +5,7 @@ from tests.reference.geometry import CLOCKWISE, DOWN, UP, X, Y, Z, opposite
 
 
 def push(terrain, item):
-    """Returns the depth of each fluid that the item touches."""
+    """Water also puts it out. Returns the depth of each fluid that the item touches."""
     box = item.box.shrunk(0.001)
     depths, sums = {}, {"water": ZERO, "lava": ZERO}
     for cell in box.cells():
@@ -19,6 +19,8 @@ def push(terrain, item):
             depths[block.fluid] = depth
             weighted = times(_flow(terrain, cell), depth if depth < 0.4 else 1.0)
             sums[block.fluid] = plus(sums[block.fluid], weighted)
+    if "water" in depths:
+        item.fire = 0
     for fluid, total in sums.items():
         if length_squared(total) >= single(1e-5):
             impulse = times(normalised(total), _strength(fluid, item.velocity))
@@ -46,7 +48,7 @@ def _weight(terrain, block, neighbour):
     beside, lower = terrain[neighbour], terrain[plus(neighbour, DOWN)]
     if beside.fluid == block.fluid:
         return single(block.own_height - beside.own_height)
-    if not beside.solid and lower.fluid == block.fluid:
+    if beside.fluid is None and not beside.solid and lower.fluid == block.fluid:
         return single(block.own_height - single(lower.own_height - single(0.8888889)))
     return 0.0
 
@@ -54,6 +56,6 @@ def _weight(terrain, block, neighbour):
 def _walled(terrain, cell, direction):
     beside = plus(cell, direction)
     return any(
-        wall.name not in ("ice", "frosted_ice") and wall.has_full_face(opposite(direction))
+        wall.name not in ("ice", "frosted_ice") and wall.fluid != terrain[cell].fluid and wall.has_full_face(opposite(direction))
         for wall in (terrain[beside], terrain[plus(beside, UP)])
     )

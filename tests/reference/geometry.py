@@ -73,6 +73,6 @@ class Box(NamedTuple):
             if run:
                 near, far = sorted(((low - origin) / run, (high - origin) / run))
                 enter, leave = max(enter, near), min(leave, far)
-            elif not low < origin < high:
+            elif not low <= origin < high:  # so nothing slips along the seam between two blocks
                 return False
         return enter < leave

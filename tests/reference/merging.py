@@ -42,7 +42,7 @@ def _may_meet(world, this, other):
 
 
 def _in_sight(terrain, start, end):
-    around = Box(tuple(map(min, start, end)), tuple(map(max, start, end)))
+    around = Box(tuple(map(min, start, end)), tuple(map(max, start, end))).grown((0.01,) * 3)
     return not any(shape.cuts(start, end) for _, shape in terrain.shapes(around))
 
 

@@ -26,12 +26,10 @@ def travel(world, item, touches_fluid):
         _head_for_space(world, item)
     vx, _, vz = item.velocity
     if item.on_ground and vx * vx + vz * vz <= single(1e-5) and (item.ticks + item.id) % 4:
-        contacts.act(world, item, item.box, legs=[])
+        if not embedded:
+            contacts.act(world, item, item.box, legs=[])
     elif embedded:
-        step = tuple(item.velocity)
-        item.position = plus(item.position, step)
-        _, friction_block = _blocks_below(world.terrain, item, step)
-        _drag(item, friction_block)
+        _drift(world.terrain, item)
     else:
         _move(world, item, touches_fluid)
 
@@ -50,6 +48,16 @@ def _head_for_space(world, item):
     speed = 0.1 + 0.2 * draw(world.seed, item.id, world.now - 1)
     item.velocity = list(times(item.velocity, 0.75))
     item.velocity[axis_of(face)] = face[axis_of(face)] * speed
+
+
+def _drift(terrain, item):
+    """An embedded item passes through everything but the border."""
+    step = tuple(item.velocity)
+    if terrain[cell_of(plus(item.position, step))].name == "clumpsim:edge":
+        step = along(Y, step[Y])
+    item.position = plus(item.position, step)
+    _, friction_block = _blocks_below(terrain, item, step)
+    _drag(item, friction_block)
 
 
 def _move(world, item, touches_fluid):
