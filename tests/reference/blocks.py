@@ -9,6 +9,7 @@ from tests.reference.geometry import FACINGS, Box, X, Y, Z, axis_of
 
 FRICTIONS = {"ice": 0.98, "packed_ice": 0.98, "frosted_ice": 0.98, "blue_ice": 0.989}
 FRICTIONS["slime_block"] = 0.8
+ALWAYS_WET = ("bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass")
 SLOTS = {"hopper": 5, "dropper": 9, "dispenser": 9, "crafter": 9, "barrel": 27}
 
 
@@ -25,7 +26,7 @@ class Block:
         self.fluid, level = None, 0
         if self.name in ("water", "lava"):
             self.fluid, level = self.name, int(self.properties["level"])
-        elif self.name == "bubble_column" or self.properties.get("waterlogged") == "true":
+        elif self.name in ALWAYS_WET or self.properties.get("waterlogged") == "true":
             self.fluid = "water"
         self.source = self.fluid is not None and level == 0
         self.falling = level >= 8
@@ -48,8 +49,8 @@ class Block:
         return (
             self.solid
             or "waterlogged" in self.properties
-            or self.name.endswith("_door")
-            or self.name in ("ladder", "sugar_cane", "bubble_column")
+            or self.name.endswith(("_door", "_portal"))
+            or self.name in ("ladder", "sugar_cane", *ALWAYS_WET)
         )
 
     @cached_property

@@ -56,6 +56,8 @@ def _weight(terrain, block, neighbour):
 def _walled(terrain, cell, direction):
     beside = plus(cell, direction)
     return any(
-        wall.name not in ("ice", "frosted_ice") and wall.fluid != terrain[cell].fluid and wall.has_full_face(opposite(direction))
+        wall.name not in ("ice", "frosted_ice")
+        and wall.fluid != terrain[cell].fluid
+        and wall.has_full_face(opposite(direction))
         for wall in (terrain[beside], terrain[plus(beside, UP)])
     )

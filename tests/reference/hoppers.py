@@ -31,6 +31,17 @@ def meet(world, cell, item):
         _work(world, cell, lambda: _collect(world, world.containers[cell].slots, item))
 
 
+def fire_dropper(world, cell, luck):
+    """`luck`, from 0 to 1, chooses the slot. A thrown item is for the caller to summon."""
+    if stacks := filled(world.containers[cell].slots):
+        slot = stacks[int(luck * len(stacks))]
+        faced = plus(cell, world.terrain[cell].facing)
+        if faced in world.containers:
+            _feed(world, [slot], faced, from_hopper=False)
+        else:
+            slot.count -= 1
+
+
 def slots_at(world, cell):
     """The slots that a hopper sees there: both halves of a double chest, the right one first."""
     if cell not in world.containers:
@@ -64,14 +75,16 @@ def _push(world, cell):
     faced = plus(cell, world.terrain[cell].facing)
     if world.terrain[faced].name.endswith("_wool"):
         return _count(world, own, colour=world.terrain[faced].name.removesuffix("_wool"))
+    return faced in world.containers and _feed(world, own, faced, from_hopper=True)
+
+
+def _feed(world, source, faced, from_hopper):
     target = slots_at(world, faced)
-    if target is None:
-        return False
     was_empty = not filled(target)
-    moved = _move_one(own, target)
+    moved = _move_one(source, target)
     if moved and was_empty and world.terrain[faced].name == "hopper":
         receiver = world.containers[faced]
-        receiver.cooldown = COOLDOWN - (receiver.last_turn == world.now)
+        receiver.cooldown = COOLDOWN - (from_hopper and receiver.last_turn == world.now)
     return moved
 
 

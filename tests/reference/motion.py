@@ -53,7 +53,7 @@ def _head_for_space(world, item):
 def _drift(terrain, item):
     """An embedded item passes through everything but the border."""
     step = tuple(item.velocity)
-    if terrain[cell_of(plus(item.position, step))].name == "clumpsim:edge":
+    if terrain[cell_of(plus(item.centre, step))].name == "clumpsim:edge":
         step = along(Y, step[Y])
     item.position = plus(item.position, step)
     _, friction_block = _blocks_below(terrain, item, step)

@@ -18,14 +18,14 @@ class Fluid(NamedTuple):
 
 FLUIDS = {"water": Fluid("water", 5, 1, 4, True), "lava": Fluid("lava", 30, 2, 2, False)}
 COLUMNS = {"soul_sand": "bubble_column[drag=false]", "magma_block": "bubble_column[drag=true]"}
-COLUMN_DELAY = 20
+FORMING_DELAY, FOLLOWING_DELAY = 20, 5
 NOTIFIED = ((0, 0, 0), WEST, EAST, DOWN, UP, NORTH, SOUTH)
 
 
 class Spreading:
     def __init__(self, world):
         self.world, self.terrain = world, world.terrain
-        # Each maps a cell to the tick at which it is due, in booking order.
+        # Each holds the tick at which a cell is due, in booking order.
         self.column_ticks, self.fluid_ticks = {}, {}
 
     def notify(self, changed):
@@ -34,15 +34,28 @@ class Spreading:
             if block.fluid == "lava" and self._meets_water(cell):
                 self.world.set_block(cell, named("obsidian" if block.source else "cobblestone"))
             elif block.fluid:
-                self.fluid_ticks.setdefault(cell, self.world.now + FLUIDS[block.fluid].delay)
-                if self._column_for(cell) is not block:
-                    self.column_ticks.setdefault(cell, self.world.now + COLUMN_DELAY)
+                self._book(cell, FLUIDS[block.fluid])
 
     def tick(self):
-        for booked, run in ((self.column_ticks, self._form_column), (self.fluid_ticks, self._flow)):
-            for cell in [cell for cell, due in booked.items() if due == self.world.now]:
-                del booked[cell]
-                run(cell)
+        for cell in self._take_due(self.column_ticks):
+            self._form_column(cell)
+        for cell, fluid in self._take_due(self.fluid_ticks):
+            if self.terrain[cell].fluid == fluid.name:
+                self._flow(cell, fluid)
+
+    def _take_due(self, booked):
+        keys = [key for key, due in booked.items() if due == self.world.now]
+        for key in keys:
+            del booked[key]
+        return keys
+
+    def _book(self, cell, fluid):
+        self.fluid_ticks.setdefault((cell, fluid), self.world.now + fluid.delay)
+        block, below = self.terrain[cell], self.terrain[plus(cell, DOWN)]
+        if self._column_for(cell) is not block:
+            follows = "bubble_column" in (block.name, below.name)
+            delay = FOLLOWING_DELAY if follows else FORMING_DELAY
+            self.column_ticks.setdefault(cell, self.world.now + delay)
 
     def _meets_water(self, cell):
         return any(self.terrain[plus(cell, side)].fluid == "water" for side in (UP, *CLOCKWISE))
@@ -54,23 +67,28 @@ class Spreading:
         return below if below.name == "bubble_column" else named(COLUMNS.get(below.name, "water"))
 
     def _form_column(self, cell):
+        changed = []
         while (column := self._column_for(cell)) is not self.terrain[cell]:
-            self.world.set_block(cell, column)
+            self.world.set_block(cell, column, strict=True)
+            changed.append(cell)
             cell = plus(cell, UP)
+        for cell in changed:
+            self.notify(cell)
 
-    def _flow(self, cell):
+    def _flow(self, cell, fluid):
         block = self.terrain[cell]
-        if block.fluid is None:
-            return
-        fluid = FLUIDS[block.fluid]
         if not block.source:
             self.world.set_block(cell, self._settled(cell, fluid))
             block = self.terrain[cell]
             if block.fluid is None:
                 return
         below = plus(cell, DOWN)
-        if self._is_open(below) and self.terrain[below].fluid != fluid.name:
-            self.world.set_block(below, self._settled(below, fluid))
+        if below[Y] not in HEIGHTS:  # it pours out of the world
+            return
+        leaks = not block.has_full_face(DOWN)
+        if leaks and self._is_open(below) and self.terrain[below].fluid != fluid.name:
+            quenched = self.terrain[below].fluid == "water"
+            self.world.set_block(below, named("stone") if quenched else self._settled(below, fluid))
             sideways = sum(side.source for side in self._same_beside(cell, fluid)) >= 3
         else:
             sideways = block.source or not self._is_hole(below, fluid)
@@ -82,6 +100,7 @@ class Spreading:
             plus(cell, side): self._steps_to_hole(plus(cell, side), side, fluid, 0)
             for side in (NORTH, SOUTH, WEST, EAST)
             if self._is_passable(plus(cell, side), fluid)
+            and not self.terrain[cell].has_full_face(side)
         }
         filled = {
             target: self._settled(target, fluid)
@@ -119,7 +138,7 @@ class Spreading:
         return [block for block in beside if block.fluid == fluid.name]
 
     def _is_open(self, cell):
-        return cell[Y] in HEIGHTS and not self.terrain[cell].stops_fluid
+        return not self.terrain[cell].stops_fluid
 
     def _is_hole(self, cell, fluid):
         return self._is_open(cell) or self.terrain[cell].fluid == fluid.name

@@ -1,0 +1,144 @@
+"""The engine and the reference behind the same few verbs, each showing its state in one form."""
+
+import numpy as np
+
+from clumpsim.engine.world import World
+from clumpsim.gamedata.blocks import parse_state, state_name
+from tests.reference import blocks, slots
+from tests.reference.terrain import FLOOR_Y
+from tests.reference.world import Reference
+
+PLAIN_FIELDS = (
+    *("count", "age", "pickup_delay", "health", "fire"),
+    *("on_ground", "no_gravity", "invulnerable", "in_cobweb", "magnetised"),
+)
+
+
+class EngineSide:
+    def __init__(self, seed=0, floor=None, rules=None):
+        ground = {"floor": floor} if floor else {"kind": "void"}
+        self.world = World(seed, rules=rules, threads=1, **ground)
+
+    def summon(self, kind, position, fields):
+        self.world.summon(kind, position, **fields)
+
+    def fill(self, low, high, block, contents=None, strict=False):
+        mode = "strict" if strict else "replace"
+        if low == high:
+            self.world.set_block(low, parse_state(block), contents=contents, mode=mode)
+        else:
+            self.world.fill(low, high, parse_state(block), contents=contents, mode=mode)
+
+    def rule(self, name, value):
+        self.world.set_rule(name, value)
+
+    def kill(self, ids):
+        self.world.kill(ids)
+
+    def tick(self):
+        self.world.tick()
+
+    def view(self):
+        world, placed = self.world, self._blocks()
+        holders = [cell for cell, state in placed.items() if blocks.numbered(state).slots]
+        return {
+            "now": world.now,
+            "next_id": world.next_id,
+            "blocks": {cell: state_name(state) for cell, state in placed.items()},
+            "items": self.items(),
+            "contents": {cell: world.containers.contents(cell) for cell in holders},
+            "cooldowns": {cell: world.containers.cooldown(cell) or 0 for cell in holders},
+            "counters": {
+                colour: counter["by_item"] for colour, counter in world.counters.read().items()
+            },
+            "inventories": self.inventories(),
+            "merges": world.merges,
+            "ledger": {
+                (item, column): count
+                for item, columns in world.accounts().items()
+                for column, count in columns.items()
+                if count
+            },
+        }
+
+    def items(self):
+        rows = self.world.items()
+        return {
+            row["id"]: {
+                "kind": self.world.kinds[row["kind"]],
+                "position": (row["x"], row["y"], row["z"]),
+                "velocity": (row["vx"], row["vy"], row["vz"]),
+                "clock": row["clock"],
+                **{name: row[name] for name in PLAIN_FIELDS},
+            }
+            for row in (dict(zip(rows.dtype.names, row, strict=True)) for row in rows.tolist())
+        }
+
+    def inventories(self):
+        return {
+            player.name: {slot: (kind, count) for slot, kind, count in player.inventory}
+            for player in self.world.players
+        }
+
+    def _blocks(self):
+        placed, floor = {}, parse_state(self.world.floor or "air")
+        for key in self.world.blocks.sections():
+            section, corner = self.world.blocks.section(*key), np.multiply(key, 16)
+            empty = np.where(np.arange(16) + corner[1] == FLOOR_Y, floor, 0)
+            differs = section != empty[:, None]
+            cells = map(tuple, (np.argwhere(differs) + corner).tolist())
+            placed.update(zip(cells, section[differs].tolist(), strict=True))
+        return placed
+
+
+class ReferenceSide:
+    def __init__(self, seed=0, floor=None, rules=None):
+        self.world = Reference(seed, floor, rules)
+
+    def summon(self, kind, position, fields):
+        self.world.summon(kind, position, **fields)
+
+    def fill(self, low, high, block, contents=None, strict=False):
+        self.world.fill(low, high, blocks.named(block), contents, strict)
+
+    def rule(self, name, value):
+        self.world.rules[name] = value
+
+    def kill(self, ids):
+        for each in ids:
+            self.world.remove(self.world.items[each], "destroyed")
+
+    def tick(self):
+        self.world.tick()
+
+    def view(self):
+        world, terrain = self.world, self.world.terrain
+        return {
+            "now": world.now,
+            "next_id": world.next_id,
+            "blocks": {
+                cell: state_name(block.state)
+                for cell, block in terrain.placed.items()
+                if block.state != (terrain.floor.state if cell[1] == FLOOR_Y else 0)
+            },
+            "items": {
+                item.id: {
+                    "kind": item.kind,
+                    "position": item.position,
+                    "velocity": tuple(item.velocity),
+                    "clock": item.ticks % 40,
+                    **{name: getattr(item, name) for name in PLAIN_FIELDS},
+                }
+                for item in world.items.values()
+            },
+            "contents": {
+                cell: slots.contents(each.slots) for cell, each in world.containers.items()
+            },
+            "cooldowns": {cell: each.cooldown for cell, each in world.containers.items()},
+            "counters": {colour: dict(counted) for colour, counted in world.counters.items()},
+            "inventories": {
+                name: slots.contents(each.slots) for name, each in world.players.items()
+            },
+            "merges": world.merges,
+            "ledger": world.accounts(),
+        }

@@ -1,0 +1,42 @@
+"""The engine equals the reference. PROOF_EXAMPLES=500 makes a longer search of it."""
+
+import os
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from tests.proof import scenes
+from tests.proof.twins import Mismatch, play, prove
+from tests.reference import hoppers, merging, motion, spreading
+
+EXAMPLES = int(os.environ.get("PROOF_EXAMPLES", "15"))
+SEEDS = st.integers(-(2**63), 2**63 - 1)
+
+
+@pytest.mark.parametrize("scene", scenes.SCENES)
+# A smaller seed is no simpler a scene, so `prove` shortens the script instead.
+@settings(max_examples=EXAMPLES, phases=[Phase.generate], report_multiple_bugs=False)
+@given(seed=SEEDS)
+def test_engine_equals_reference(scene, seed):
+    prove(scene(seed))
+
+
+SLOWER_WATER = spreading.FLUIDS | {"water": spreading.FLUIDS["water"]._replace(delay=6)}
+
+
+@pytest.mark.parametrize(
+    ("scene", "module", "name", "wrong"),
+    [
+        (scenes.open_ground, motion, "DRAG", motion.DRAG + 2**-53),
+        (scenes.odd_shapes, motion, "SLOW_BLOCKS", ("soul_sand",)),
+        (scenes.crowded_pile, merging, "_in_sight", lambda *_: True),
+        (scenes.hopper_line, hoppers, "COOLDOWN", 7),
+        (scenes.spreading, spreading, "FLUIDS", SLOWER_WATER),
+    ],
+)
+def test_a_slightly_wrong_reference_is_noticed(monkeypatch, scene, module, name, wrong):
+    monkeypatch.setattr(module, name, wrong)
+    with pytest.raises(Mismatch):
+        for seed in range(30):
+            play(scene(seed))

@@ -1,0 +1,160 @@
+"""Plays a script on the engine and the reference at once, and stops where they differ.
+
+A script is a list of steps, each a method of `Twins` and its arguments. It begins with "start".
+"""
+
+from contextlib import suppress
+from pprint import pformat
+from unittest import mock
+
+from clumpsim.errors import InputError
+from clumpsim.gamedata.blocks import AIR
+from tests.proof.sides import EngineSide, ReferenceSide
+from tests.reference import hoppers
+from tests.reference.arithmetic import draw
+from tests.reference.players import Player
+
+
+class Mismatch(AssertionError):  # noqa: N818
+    pass
+
+
+def differences(engine, reference, path=""):
+    if engine == reference:
+        return
+    if isinstance(engine, dict) and isinstance(reference, dict):
+        for key in engine | reference:
+            yield from differences(engine.get(key), reference.get(key), f"{path}[{key!r}]")
+    else:
+        yield f"{path}: engine {engine}, reference {reference}"
+
+
+class Twins:
+    def start(self, seed=0, floor=None, rules=None):
+        self.engine = EngineSide(seed, floor, rules)
+        self.reference = ReferenceSide(seed, floor, rules)
+        self.sides = (self.engine, self.reference)
+
+    def compare(self):
+        found = list(differences(self.engine.view(), self.reference.view()))
+        if found:
+            raise Mismatch("\n".join([f"at tick {self.reference.world.now}", *found[:12]]))
+
+    def summon(self, *arguments):
+        for side in self.sides:
+            side.summon(*arguments)
+
+    def fill(self, *arguments):
+        for side in self.sides:
+            side.fill(*arguments)
+
+    def rule(self, name, value):
+        for side in self.sides:
+            side.rule(name, value)
+
+    def kill(self, stride):
+        ids = list(self.reference.world.items)[::stride]
+        for side in self.sides:
+            side.kill(ids)
+
+    def tick(self, ticks=1):
+        """Compares after every tick."""
+        for _ in range(ticks):
+            self._copy_births(self.engine.tick)
+            self._copy_players()
+            self.reference.tick()
+            self.compare()
+
+    def leap(self, ticks):
+        """One call that the engine may cut short, with nobody looking. Players must stand still."""
+        self.engine.world.tick(ticks)
+        for _ in range(ticks):
+            self.reference.tick()
+        self.compare()
+
+    def restore(self):
+        world = self.engine.world
+        self.engine.world = type(world).restore(world.snapshot())
+        if self.engine.world.digest() != world.digest():
+            raise Mismatch("the restored world has another digest")
+
+    def source(self, *arguments):
+        self.engine.world.sources.add(*arguments)
+
+    def scatter(self, kinds, entities, low, high, speed):
+        self.engine.world.scatter(kinds, entities, low, high, speed=speed)
+        for number, item in self.engine.items().items():
+            if number >= self.reference.world.next_id:
+                self.reference.summon(item["kind"], item["position"], {"motion": item["velocity"]})
+
+    def player(self, name, action):
+        self._copy_births(lambda: self.engine.world.run(f"player {name} {action}"))
+        self._copy_players()
+        if action == "drop all":
+            self.reference.world.players[name] = Player(name, None)
+            self._copy_players()
+
+    def dropper(self, cell):
+        engine, reference = self.engine.world, self.reference.world
+        if reference.terrain[cell].name == "dropper":
+            hoppers.fire_dropper(reference, cell, draw(reference.seed, 0, engine.chance.drawn))
+            self._copy_births(lambda: engine.fire_dropper(cell))
+
+    def destroy(self, cell):
+        """The ledger shows whether the pieces add up to what the container held."""
+        self._copy_births(lambda: self.engine.world.set_block(cell, AIR, mode="destroy"))
+        self.reference.world.containers.pop(cell, None)
+        self.reference.fill(cell, cell, "air")
+
+    def _copy_births(self, act):
+        """Items born of seeded draws enter the reference as the engine made them."""
+        world = self.engine.world
+        with mock.patch.object(world, "summon", wraps=world.summon) as summon:
+            act()
+        for call in summon.call_args_list:
+            self.reference.world.summon(*call.args, **call.kwargs)
+
+    def _copy_players(self):
+        known = self.reference.world.players
+        self.reference.world.players = {
+            seen["name"]: known.get(seen["name"]) or Player(seen["name"], None)
+            for seen in self.engine.world.players.view()
+        }
+        for seen in self.engine.world.players.view():
+            player = self.reference.world.players[seen["name"]]
+            player.position, player.magnet = tuple(seen["pos"]), seen["magnet"]
+
+
+def play(script):
+    twins = Twins()
+    for verb, *arguments in script:
+        getattr(twins, verb)(*arguments)
+    twins.compare()
+    return twins
+
+
+def mismatch_of(script):
+    try:
+        play(script)
+    except Mismatch as mismatch:
+        return mismatch
+    return None
+
+
+def shortened(script):
+    """The script without the steps that its mismatch does not need."""
+    size = len(script) // 2
+    while size:
+        for start in reversed(range(1, len(script), size)):
+            shorter = script[:start] + script[start + size :]
+            with suppress(InputError):  # such as a player's action without its spawning
+                if mismatch_of(shorter):
+                    script = shorter
+        size //= 2
+    return script
+
+
+def prove(script):
+    if mismatch_of(script):
+        script = shortened(script)
+        raise Mismatch(f"{mismatch_of(script)}\nplay({pformat(script, width=200)})")
