@@ -73,6 +73,16 @@ def crowded_pile(seed):
     return stage.run(6, [stage.change_rule, lambda: stage.crowd(10, kinds=[STONE])])
 
 
+def multitude(seed):
+    """Most cannot merge, which spares the reference its search."""
+    stage = Stage(seed, size=24, floors=["ice"])
+    stage.litter(ODD_SHAPES, 60)
+    for _ in range(110):
+        stage.crowd(19, pickup_delay=32767)
+        stage.crowd(1, kinds=[STONE])
+    return stage.run(2, [stage.change_rule], waits=[2])
+
+
 def long_rests(seed):
     """Items lie until they sleep; then their ground, neighbours or rules change."""
     stage = Stage(seed, size=5, floors=FLOORS[:-1])

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from clumpsim.engine import store
 from tests.proof import scenes
 from tests.proof.twins import Mismatch, play, prove
 from tests.reference import hoppers, merging, motion, spreading
@@ -20,6 +21,20 @@ SEEDS = st.integers(-(2**63), 2**63 - 1)
 @given(seed=SEEDS)
 def test_engine_equals_reference(scene, seed):
     prove(scene(seed))
+
+
+@pytest.mark.parametrize("scene", [scenes.crowded_pile, scenes.long_rests, scenes.hopper_line])
+def test_rows_may_be_sorted_grown_and_shrunk_at_any_time(monkeypatch, scene):
+    """Small worlds get the housekeeping that is meant for large ones."""
+    thresholds = {"CAPACITY_MIN": 4, "SPARE_ROWS_MAX": 0, "SORT_ROWS_MIN": 1, "SORT_TICKS": 3}
+    for name, value in thresholds.items():
+        monkeypatch.setattr(store, name, value)
+    for seed in range(EXAMPLES // 3):
+        prove(scene(seed))
+
+
+def test_engine_equals_reference_over_several_batches_of_rows():
+    play(scenes.multitude(1))
 
 
 SLOWER_WATER = spreading.FLUIDS | {"water": spreading.FLUIDS["water"]._replace(delay=6)}

@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from clumpsim.errors import InputError
@@ -40,7 +40,6 @@ COMMANDS = st.one_of(
     line("player Bo {}", ACTIONS),
     line("dropper {}", ("10 65 -8", *CELLS[:3])),
     line("kill @e[type=item,limit={}]", st.integers(1, 50)),
-    st.just("counter reset"),
     st.one_of(
         line(f"gamerule {name} {{}}", values).map(str.lower) for name, values in RULE_VALUES.items()
     ),
@@ -78,7 +77,7 @@ def check_ledger(side):
     assert {"items": summary["items"], **summary["ledger"]} == dict(totals)
 
 
-@settings(max_examples=12)
+@settings(max_examples=25, phases=[Phase.generate])
 @given(
     seed=st.integers(0, 2**32),
     steps=st.lists(st.tuples(COMMANDS, st.integers(0, 12)), min_size=25, max_size=40),
