@@ -128,6 +128,27 @@ def spreading(seed):
     return stage.run(6, changes, waits=(2, 5, 13, 31, 64))
 
 
+def floods(seed):
+    """Whole boxes of water, lava, rock and waterlogged blocks, placed into one another."""
+    stage = Stage(seed, size=5)
+    stage.basin(depth=4)
+    blocks = ("water", "water", "water[level=3]", "lava", "lava[level=2]", "air", "air", "stone")
+    leaky = [f"oak_stairs[facing={side},waterlogged=true]" for side in SIDEWAYS]
+    leaky += [f"stone_slab[type={half},waterlogged=true]" for half in ("top", "bottom")]
+
+    def flood():
+        corners = stage.cell(range(4)), stage.cell(range(4))
+        stage.fill(tuple(map(min, *corners)), tuple(map(max, *corners)), stage.pick(blocks))
+
+    def leak():
+        stage.litter((*leaky, "soul_sand"), 2, heights=(0, 1, 2))
+
+    leak()
+    flood()
+    stage.crowd(3)
+    return stage.run(7, [flood, flood, leak], waits=(1, 4, 5, 11, 31))
+
+
 def bubble_columns(seed):
     stage = Stage(seed, size=2)
     stage.basin(depth=5)
@@ -181,6 +202,7 @@ def hopper_tangle(seed):
     stage.crowd(10)
 
     def fire_droppers():
+        stage.put(stage.cell([1]), stage.any_state("dropper"), {2: (STONE, 3), 7: (PEARL, 1)})
         for cell in cells_between(stage.at((0, -1, 0)), stage.at((2, 1, 2))):
             stage.step("dropper", cell)
 
@@ -266,6 +288,6 @@ def waiting_players(seed):
 
 SCENES = (
     *(open_ground, odd_shapes, any_block, fast_items, border, top_and_bottom, crowded_pile),
-    *(long_rests, currents, spreading, bubble_columns, damage, hopper_tangle, hopper_line),
-    *(players, waiting_players),
+    *(long_rests, currents, spreading, floods, bubble_columns, damage, hopper_tangle),
+    *(hopper_line, players, waiting_players),
 )

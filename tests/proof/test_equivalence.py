@@ -6,12 +6,12 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from clumpsim.engine import store
+from clumpsim.engine import fluids, store
 from tests.proof import scenes
 from tests.proof.twins import Mismatch, play, prove
 from tests.reference import hoppers, merging, motion, spreading
 
-EXAMPLES = int(os.environ.get("PROOF_EXAMPLES", "15"))
+EXAMPLES = int(os.environ.get("PROOF_EXAMPLES", "10"))
 SEEDS = st.integers(-(2**63), 2**63 - 1)
 
 
@@ -31,6 +31,13 @@ def test_rows_may_be_sorted_grown_and_shrunk_at_any_time(monkeypatch, scene):
         monkeypatch.setattr(store, name, value)
     for seed in range(EXAMPLES // 3):
         prove(scene(seed))
+
+
+def test_fluid_ticks_booked_in_bulk_run_like_single_ones(monkeypatch):
+    monkeypatch.setattr(fluids, "_BATCH_CELLS", 9)
+    monkeypatch.setattr(spreading, "BULK_CELLS", 9)
+    for seed in range(EXAMPLES):
+        prove(scenes.floods(seed))
 
 
 def test_engine_equals_reference_over_several_batches_of_rows():

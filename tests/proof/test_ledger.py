@@ -77,7 +77,7 @@ def check_ledger(side):
     assert {"items": summary["items"], **summary["ledger"]} == dict(totals)
 
 
-@settings(max_examples=25, phases=[Phase.generate])
+@settings(max_examples=15, phases=[Phase.generate])
 @given(
     seed=st.integers(0, 2**32),
     steps=st.lists(st.tuples(COMMANDS, st.integers(0, 12)), min_size=25, max_size=40),

@@ -60,15 +60,15 @@ class Block:
         return SLOTS.get(self.name, 0)
 
     def has_full_face(self, direction):
-        """Whether a grid of points just inside that face all lie in the shape."""
-        axis = axis_of(direction)
-        grid = [[(step + 0.5) / 32 for step in range(32)]] * 3
-        grid[axis] = [0.999 if direction[axis] > 0 else 0.001]
-        return _covers(self, tuple(map(tuple, grid)))
+        return _has_full_face(self, direction)
 
 
 @cache
-def _covers(block, grid):
+def _has_full_face(block, direction):
+    """Whether a grid of points just inside that face all lie in the shape."""
+    axis = axis_of(direction)
+    grid = [[(step + 0.5) / 32 for step in range(32)]] * 3
+    grid[axis] = [0.999 if direction[axis] > 0 else 0.001]
     return all(
         any(box.overlaps(Box(point, point)) for box in block.boxes)
         for point in itertools.product(*grid)

@@ -19,7 +19,11 @@ class Fluid(NamedTuple):
 FLUIDS = {"water": Fluid("water", 5, 1, 4, True), "lava": Fluid("lava", 30, 2, 2, False)}
 COLUMNS = {"soul_sand": "bubble_column[drag=false]", "magma_block": "bubble_column[drag=true]"}
 FORMING_DELAY, FOLLOWING_DELAY = 20, 5
-NOTIFIED = ((0, 0, 0), WEST, EAST, DOWN, UP, NORTH, SOUTH)
+BULK_CELLS = 2048  # a larger change in or beside fluid is booked in the order x, y, z
+
+
+def _around(cell):
+    return [cell, *(plus(cell, side) for side in (WEST, EAST, DOWN, UP, NORTH, SOUTH))]
 
 
 class Spreading:
@@ -29,9 +33,13 @@ class Spreading:
         self.column_ticks, self.fluid_ticks = {}, {}
 
     def notify(self, changed):
-        for cell in (plus(changed, direction) for direction in NOTIFIED):
+        wet = [cell for cell in changed if any(self.terrain[c].fluid for c in _around(cell))]
+        told = [near for cell in wet for near in _around(cell)]
+        if len(wet) > BULK_CELLS:
+            told.sort(key=lambda cell: (self._hardens(cell), cell))
+        for cell in told:
             block = self.terrain[cell]
-            if block.fluid == "lava" and self._meets_water(cell):
+            if self._hardens(cell):
                 self.world.set_block(cell, named("obsidian" if block.source else "cobblestone"))
             elif block.fluid:
                 self._book(cell, FLUIDS[block.fluid])
@@ -57,8 +65,9 @@ class Spreading:
             delay = FOLLOWING_DELAY if follows else FORMING_DELAY
             self.column_ticks.setdefault(cell, self.world.now + delay)
 
-    def _meets_water(self, cell):
-        return any(self.terrain[plus(cell, side)].fluid == "water" for side in (UP, *CLOCKWISE))
+    def _hardens(self, cell):
+        near = (self.terrain[plus(cell, side)].fluid for side in (UP, *CLOCKWISE))
+        return self.terrain[cell].fluid == "lava" and "water" in near
 
     def _column_for(self, cell):
         block, below = self.terrain[cell], self.terrain[plus(cell, DOWN)]
@@ -72,8 +81,7 @@ class Spreading:
             self.world.set_block(cell, column, strict=True)
             changed.append(cell)
             cell = plus(cell, UP)
-        for cell in changed:
-            self.notify(cell)
+        self.notify(changed)
 
     def _flow(self, cell, fluid):
         block = self.terrain[cell]
@@ -89,9 +97,10 @@ class Spreading:
         if leaks and self._is_open(below) and self.terrain[below].fluid != fluid.name:
             quenched = self.terrain[below].fluid == "water"
             self.world.set_block(below, named("stone") if quenched else self._settled(below, fluid))
-            sideways = sum(side.source for side in self._same_beside(cell, fluid)) >= 3
+            beside = (self._seen(cell, side) for side in CLOCKWISE)
+            sideways = sum(each.source and each.fluid == fluid.name for each in beside) >= 3
         else:
-            sideways = block.source or not self._is_hole(below, fluid)
+            sideways = block.source or not self._is_over_hole(cell, fluid)
         if sideways and block.amount > fluid.drop_off:
             self._flow_sideways(cell, fluid)
 
@@ -111,7 +120,7 @@ class Spreading:
             self.world.set_block(target, block)
 
     def _steps_to_hole(self, cell, heading, fluid, taken):
-        if self._is_hole(plus(cell, DOWN), fluid):
+        if self._is_over_hole(cell, fluid):
             return taken
         onward = (
             self._steps_to_hole(plus(cell, side), side, fluid, taken + 1)
@@ -124,24 +133,28 @@ class Spreading:
 
     def _settled(self, cell, fluid):
         """The state that its surroundings give to a cell."""
-        beside, below = self._same_beside(cell, fluid), self.terrain[plus(cell, DOWN)]
+        below = self.terrain[plus(cell, DOWN)]
+        beside = [self._seen(cell, side) for side in CLOCKWISE if self._feeds(cell, side, fluid)]
         held_up = below.solid or (below.source and below.fluid == fluid.name)
         if fluid.makes_sources and held_up and sum(side.source for side in beside) >= 2:
             return named(fluid.name)
-        if self.terrain[plus(cell, UP)].fluid == fluid.name:
+        if self._feeds(cell, UP, fluid):
             return named(f"{fluid.name}[level=8]")
         amount = max((side.amount for side in beside), default=0) - fluid.drop_off
         return named(f"{fluid.name}[level={8 - amount}]" if amount > 0 else "air")
 
-    def _same_beside(self, cell, fluid):
-        beside = (self.terrain[plus(cell, side)] for side in CLOCKWISE)
-        return [block for block in beside if block.fluid == fluid.name]
+    def _seen(self, cell, side):
+        return self.terrain[plus(cell, side)]
+
+    def _feeds(self, cell, side, fluid):
+        neighbour = self._seen(cell, side)
+        return neighbour.fluid == fluid.name and not neighbour.has_full_face(opposite(side))
 
     def _is_open(self, cell):
         return not self.terrain[cell].stops_fluid
 
-    def _is_hole(self, cell, fluid):
-        return self._is_open(cell) or self.terrain[cell].fluid == fluid.name
+    def _is_over_hole(self, cell, fluid):
+        return self._is_open(plus(cell, DOWN)) or self._seen(cell, DOWN).fluid == fluid.name
 
     def _is_passable(self, cell, fluid):
         block = self.terrain[cell]

@@ -59,8 +59,7 @@ class Reference:
         cells = cells_between(low, high)
         changed = [cell for cell in cells if self._place(cell, block, contents)]
         if not strict:
-            for cell in changed:
-                self.spreading.notify(cell)
+            self.spreading.notify(changed)
 
     def _place(self, cell, block, contents):
         old = self.terrain[cell]
