@@ -63,6 +63,8 @@ def main(arguments: argparse.Namespace) -> int:
 
     if arguments.jobs is not None and arguments.jobs < 1:
         raise InputError(f"--jobs must be 1 or more, not {arguments.jobs}")
+    if arguments.scheduler is not None and not arguments.scheduler.strip():
+        raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     axes = read_axes(arguments.rule)
     folder = Folder(_choose_folder(arguments.source, arguments.out))
     scenario = load_scenario(argparse.Namespace(**vars(arguments) | {"rule": []}))

@@ -88,32 +88,37 @@ def _recommend(results: Results, safe: list[Trial], candidates: list[Trial]) -> 
     radius = f"merge_radius {choice.rules['merge_radius']}"
     before = amount(results.baseline(choice).mean("mean_entities"))
     after = amount(choice.mean("mean_entities"))
-    change = f"{after} item entities on average where the game's own merging leaves {before}"
-    harmless = ", and it collects no less" if results.collects else ""
-    if not worthwhile:
-        reason = f"With {radius} there are {change}{harmless}. If you run the mod anyway, use that."
-        return Advice("neutral", "Clumping gains next to nothing here", reason, choice, lines)
-
-    sentences = [f"It leaves {change}{harmless}."]
-    if choice is not best:
-        share = f"{_gain(results, choice) / best_gain:.0%}"
-        sentences.append(f"That is {share} of the gain of the best safe setting ({best.label}).")
-    if choice.rules["merge_radius"] > min(trial.rules["merge_radius"] for trial in safe):
-        sentences.append(f"A smaller radius gets under {NEARLY_ALL:.0%} of the best gain.")
-    if harmful := [trial for trial in candidates if trial not in safe]:
-        first = min(harmful, key=_boldness)
-        sentences.append(f"Avoid {first.label}: it {describe(results.shortfall(first))}.")
+    reason = f"It leaves {after} entities on average where the game's own merging leaves {before}"
+    reason += ", and it collects no less." if results.collects else "."
     batches = " with batch siphoning" if choice.rules["batch_hopper_siphoning"] else ""
-    return Advice("good", f"Use {radius}{batches}", " ".join(sentences), choice, lines)
+    warning = _warn_of(results, [trial for trial in candidates if trial not in safe])
+    if not worthwhile:
+        headline = f"Clumping gains little here; with the mod, use {radius}{batches}"
+        return Advice("neutral", headline, reason + warning, choice, lines)
+    if choice is not best:
+        share = _gain(results, choice) / best_gain
+        reason += f" That is {share:.0%} of the gain of the best safe setting ({best.label})."
+    if choice.rules["merge_radius"] > min(trial.rules["merge_radius"] for trial in safe):
+        reason += f" A smaller radius gets under {NEARLY_ALL:.0%} of the best gain."
+    return Advice("good", f"Use {radius}{batches}", reason + warning, choice, lines)
+
+
+def _warn_of(results: Results, harmful: list[Trial]) -> str:
+    if not harmful:
+        return ""
+    first = min(harmful, key=_boldness)
+    shortfall = results.shortfall(first)
+    doubt = " on average, though the seeds disagree" * (shortfall.verdict == Verdict.UNSURE)
+    return f" Avoid {first.label}: it {describe(shortfall)}{doubt}."
 
 
 def _ask_for_more(results: Results, unsure: list[Trial]) -> Advice:
     nearest = min(unsure, key=lambda trial: results.shortfall(trial).share)
     return Advice(
         "bad",
-        "No setting is shown to collect as much as the game's own merging",
+        "Every setting collects less than the game's own merging, but it may be chance",
         f"The nearest, {nearest.label}, {describe(results.shortfall(nearest))} on average, but the "
-        "seeds disagree: it is chance, or it fails only now and then. More seeds will tell.",
+        "seeds disagree: that is noise, or it fails only now and then. More seeds will tell.",
         next_options=f"--seeds {4 * len(results.plan.seeds)}",
     )
 

@@ -12,7 +12,7 @@ from clumpsim.rules import RULES, spell
 from clumpsim.sweep import cautions, plots
 from clumpsim.sweep.advice import NEARLY_ALL, Advice, amount, describe, is_candidate
 from clumpsim.sweep.measuring import TOTAL
-from clumpsim.sweep.results import LOSS_TOLERANCE, RATE_TOLERANCE, Results, Trial, Verdict
+from clumpsim.sweep.results import TOLERANCE, Results, Trial, Verdict
 from clumpsim_client.text import plain
 
 NOTES_MAX = 100
@@ -58,7 +58,8 @@ def render_report(results: Results, advice: Advice | None) -> bytes:
         shared_rules=_shared_rules(results),
         cadence_note=cautions.CADENCE_NOTE,
         notes=list(notes)[:NOTES_MAX],
-        shares={"gain": NEARLY_ALL, "loss": LOSS_TOLERANCE, "rate": RATE_TOLERANCE},
+        nearly_all=NEARLY_ALL,
+        tolerance=TOLERANCE,
     )
     return page.encode("utf-8", "backslashreplace")
 

@@ -12,8 +12,7 @@ from clumpsim.rules import Value
 from clumpsim.sweep.measuring import TICKS_PER_HOUR, TOTAL, Outcome
 from clumpsim.sweep.plan import Job, Plan, Setting
 
-LOSS_TOLERANCE = 0.01
-RATE_TOLERANCE = 0.02
+TOLERANCE = 0.01  # of the baseline's rate or total
 RATE_TOLERANCE_ITEMS = 3  # in the half of the run that is measured
 # One-sided 95% points of Student's t, for 2, 3, 4... seeds; the last serves for all beyond.
 _STUDENT = (6.31, 2.92, 2.35, 2.13, 2.02, 1.94, 1.89, 1.86, 1.83)
@@ -110,7 +109,7 @@ def _loss(baseline: Trial, trial: Trial, where: str, steady: bool) -> Shortfall:
         # An overloaded line overflows under any setting, but the game first fills the hoppers'
         # slots. That head start is no loss: only items that perished on the way are.
         gaps = list(map(min, gaps, _gaps(trial.perished(), baseline.perished())))
-    verdict = _judge(gaps, LOSS_TOLERANCE * wanted)
+    verdict = _judge(gaps, TOLERANCE * wanted)
     return Shortfall(verdict, True, fmean(gaps) / wanted, where) if verdict else Shortfall(verdict)
 
 
@@ -119,7 +118,7 @@ def _backlog(baseline: Trial, trial: Trial, where: str) -> Shortfall:
     hours = trial.outcomes[0].ticks[-1] / 2 / TICKS_PER_HOUR
     rates = [_lasting_rate(outcome, where) for outcome in baseline.outcomes]
     wanted, gaps = fmean(rates), _gaps(rates, trial.rates(where))
-    verdict = _judge(gaps, max(RATE_TOLERANCE * wanted, RATE_TOLERANCE_ITEMS / hours))
+    verdict = _judge(gaps, max(TOLERANCE * wanted, RATE_TOLERANCE_ITEMS / hours))
     return Shortfall(verdict, False, fmean(gaps) / wanted, where) if verdict else Shortfall(verdict)
 
 

@@ -1,0 +1,77 @@
+import pytest
+
+from clumpsim.errors import InputError
+from clumpsim.rules import RULES
+from clumpsim.scenario import from_text
+from clumpsim.sweep import mod
+from clumpsim.sweep.plan import make_plan, read_axes
+
+
+def plan(*rules, text="", seeds=2):
+    return make_plan(from_text(text), read_axes(rules), seeds)
+
+
+def labels(made):
+    return [made.label(setting) for setting in made.settings]
+
+
+def test_every_combination_follows_one_baseline():
+    made = plan("merge_radius=1,2", "max_clump_size=64,500")
+    assert labels(made) == [
+        "the game's own",
+        "merge_radius 1, max_clump_size 64",
+        "merge_radius 1, max_clump_size 500",
+        "merge_radius 2, max_clump_size 64",
+        "merge_radius 2, max_clump_size 500",
+    ]
+    assert len(set(made.jobs)) == 10
+
+
+def test_a_rule_that_acts_without_clumping_gets_a_baseline_for_each_value():
+    made = plan("despawn_ticks=100,200")
+    assert [setting.baseline for setting in made.settings[2:]] == list(made.settings[:2])
+
+
+def test_sweeping_enable_clumping_does_not_repeat_the_baseline():
+    assert plan("enable_clumping=true,false", "merge_radius=1,2") == plan("merge_radius=1,2")
+
+
+def test_values_are_read_as_people_type_them():
+    typed = read_axes(["Item_Clumps:MERGE_RADIUS= 3, 1,", "merge_radius=1.0,2"])
+    assert typed == {"merge_radius": [1, 2, 3]}
+
+
+def test_vanilla_cadence_is_on_unless_an_option_or_the_scenario_says_otherwise():
+    assert plan().scenario.rules["vanilla_cadence"] is True
+    assert not plan("vanilla_cadence=false").sets_cadence
+    assert plan(text="[rules]\nvanilla_cadence = false").scenario.rules["vanilla_cadence"] is False
+
+
+def test_seeds_count_up_and_wrap():
+    assert plan(text=f"seed = {2**63 - 1}").seeds == (2**63 - 1, -(2**63))
+
+
+@pytest.mark.parametrize(
+    ("rules", "seeds", "cause"),
+    [
+        (["merge_radius=1,11"], 1, "from 1 to 10, not 11"),
+        (["merge_radios=1"], 1, "did you mean merge_radius"),
+        (["merge_radius"], 1, "write merge_radius=V1,V2"),
+        ([], 0, "1 or more"),
+        ([], 10**18, "10,000 at most"),
+        ([f"despawn_ticks={','.join(map(str, range(1, 300)))}"], 1, "200 at most"),
+    ],
+)
+def test_bad_plans_are_refused(rules, seeds, cause):
+    with pytest.raises(InputError, match=cause):
+        plan(*rules, seeds=seeds)
+
+
+def test_each_rule_is_known_to_be_the_mods_or_not():
+    real = {name: rule.default for name, rule in RULES.items()} | {"vanilla_cadence": True}
+    assert [name for name, value in real.items() if not mod.is_realistic(name, value)] == []
+
+
+def test_lines_hold_only_what_the_mod_accepts():
+    rules = {"merge_radius": 3, "max_clump_size": 63, "merge_height": 0.5, "vanilla_cadence": True}
+    assert mod.gamerule_lines(rules, rules) == ["/gamerule item_clumps:merge_radius 3"]
