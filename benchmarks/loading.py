@@ -15,6 +15,7 @@ from scripts import make_examples as examples
 
 TARGET_SECONDS = 5
 VARIETY = 8  # different chunks; the reader gains nothing from their repeating
+LEAF_TICK = {"i": "minecraft:oak_leaves", "x": 0, "y": 70, "z": 0, "t": 0, "p": 0}
 ROCK = (
     *("stone", "deepslate[axis=y]", "andesite", "granite", "diorite", "tuff", "gravel", "dirt"),
     *("coal_ore", "iron_ore", "copper_ore", "water[level=0]", "air", "oak_log[axis=y]"),
@@ -40,6 +41,7 @@ def write_region(folder):
         "Heightmaps": {name: LongArray(length=37) for name in "ABCD"},
         "PostProcessing": [[]] * 24,
         "InhabitedTime": Long(0),
+        "block_ticks": examples.tagged([LEAF_TICK] * 120),  # as in a freshly generated forest
     }
     columns = [examples.tagged([section(y, chance) for y in range(-4, 20)]) for _ in range(VARIETY)]
     terrain, entities = {}, {}

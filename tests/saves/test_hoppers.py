@@ -34,6 +34,12 @@ def test_the_wool_goes_where_no_other_hopper_faces_it(tmp_path):
     assert counted(run) == {"white": 20}
 
 
+def test_the_wool_stays_inside_the_area(tmp_path):
+    file = build(tmp_path, {(15, 1, 5): "hopper[facing=east]"})
+    run = start(file, area=(0, 0, 0, 0), counters=((15, 65, 5),))
+    assert run.world.blocks.area() == [(0, 0)] and block(run.world, 15, 64, 5) == "white_wool"
+
+
 def test_what_the_hopper_held_is_no_part_of_its_rate(tmp_path):
     stock = [*STOCK["TileEntities"], container("hopper", (3, 1, 0), ("egg", 16))]
     run = start(build(tmp_path, LINE, TileEntities=stock), counters=((3, 65, 0),))

@@ -21,6 +21,15 @@ def test_entities_left_at_each_radius(tmp_path, answer):
     assert list(merging["by_radius"].values()) == [3, 3] + [2] * 8
 
 
+def test_that_is_what_a_run_at_the_games_cadence_leaves(examples, answer):
+    rules = {"vanilla_cadence": True, "merge_radius": 2, "despawn_ticks": 10**6}
+    field = ("--area", 0, 16, 31, 31)  # its items lie still
+    merging = answer("inspect", examples / "laggy-world", *field)["merging"]
+    options = [word for name in rules for word in ("--rule", f"{name}={rules[name]}")]
+    summary = answer("replay", examples / "laggy-world", *field, *options, "--ticks", 400)
+    assert merging["by_radius"]["2"] == summary["entities"] < merging["by_radius"]["1"]
+
+
 def test_rules_bear_on_that(tmp_path, answer):
     rules = ("--rule", "max_clump_size=3", "--rule", "vanilla_cadence=false")
     merging = answer("inspect", pair(tmp_path), *rules)["merging"]

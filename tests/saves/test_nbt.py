@@ -24,9 +24,9 @@ HUGE = struct.pack(">i", 2**31 - 1)
     [
         (holding(12, HUGE), "claims more"),
         (holding(7, struct.pack(">i", -8) + bytes(20)), "claims more"),
-        (holding(9, b"\x0a" + HUGE), "too many values"),
+        (holding(9, b"\x0a" + HUGE), "claims more"),
         (holding(9, b"\x01" + struct.pack(">i", 10**6)), "ends too soon"),
-        (holding(9, b"\x00" + struct.pack(">i", 10**6)), "list of nothing"),
+        (holding(9, b"\x00" + struct.pack(">i", 9) + bytes(10)), "list of nothing"),
         (holding(9, b"\x09\0\0\0\1" * 20_000), "nested"),
         (holding(10, b"\x0a\0\0" * 20_000), "nested"),
         (holding(3, b"\0\0\0\1"), "ends too soon"),

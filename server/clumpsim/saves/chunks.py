@@ -49,11 +49,11 @@ def _add_terrain(piece: Piece, level: nbt.Compound, chunk: Chunk, version: int) 
     finished = level.get("Status", "full").removeprefix("minecraft:") in _FINISHED
     piece.has_terrain = finished or bool(piece.sections)
     for data in _either(level, "block_entities", "TileEntities"):
-        things.add_block_entity(piece, things.read_cell(data), data, version)
+        things.add_block_entity(piece, _cell(data), data, version)
     for tick in _either(level, "fluid_ticks", "LiquidTicks"):
-        things.add_fluid_tick(piece, things.read_cell(tick), tick["i"], tick["t"], tick["p"])
+        things.add_fluid_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
     for tick in _either(level, "block_ticks", "TileTicks"):
-        things.add_block_tick(piece, things.read_cell(tick), tick["i"], tick["t"], tick["p"])
+        things.add_block_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
 
 
 def _add_section(piece: Piece, section: nbt.Compound, chunk: Chunk, version: int) -> None:
@@ -71,6 +71,10 @@ def _add_section(piece: Piece, section: nbt.Compound, chunk: Chunk, version: int
         piece.add_section(place, palette, indexes)
     elif not piece.names.palette[palette[0]].is_air:
         piece.add_section(place, palette, None)
+
+
+def _cell(data: nbt.Compound) -> tuple[int, int, int]:
+    return int(data["x"]), int(data["y"]), int(data["z"])
 
 
 def _either(level: nbt.Compound, key: str, other_key: str) -> Any:

@@ -12,8 +12,10 @@ from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import state_name, state_of
 from clumpsim.gamedata.traits import COLOURS, DIRECTIONS, STEPS, traits
 from clumpsim.limits import Y_MIN
+from clumpsim.saves.area import chunk_of
 from clumpsim.saves.names import Entry
 from clumpsim.saves.piece import Piece
+from clumpsim.saves.regions import Chunk
 from clumpsim.saves.things import HOPPER_MINECART
 
 REACH = 16  # a gap this near to a counter's hoppers, or to a drop, is taken to affect its rate
@@ -76,8 +78,8 @@ def find_gaps(piece: Piece) -> list[Gap]:
 class Counters:
     """Hoppers that face wool. The engine counts what they push, as the Carpet mod does."""
 
-    def __init__(self, piece: Piece) -> None:
-        self._piece = piece
+    def __init__(self, piece: Piece, chunks: set[Chunk] | None) -> None:
+        self._piece, self._chunks = piece, chunks
         self._feeders = _feeders(piece)  # as they are before any is rebuilt
         self.notes: list[str] = []
         self.colours: dict[Cell, str] = {}
@@ -164,6 +166,9 @@ class Counters:
         self.colours.pop(place, None)
         return note
 
+    def _is_loaded(self, cell: Cell) -> bool:
+        return cell[1] >= Y_MIN and (self._chunks is None or chunk_of(cell) in self._chunks)
+
     def _way_to_wool(self, cell: Cell) -> int:
         piece = self._piece
         if _is_hopper(piece, beside(cell, _DOWN)):  # it would pull the items out uncounted
@@ -171,7 +176,9 @@ class Counters:
         own = int(traits()["facing"][piece.fixtures[cell].state])
         taken = {faced(piece, other) for other in self.colours if other != cell}
         ways = [way for way in (own, _DOWN, 2, 3, 4, 5) if beside(cell, way) not in taken]
-        ways = [way for way in ways if beside(cell, way)[1] >= Y_MIN] or [own]
+        ways = [way for way in ways if self._is_loaded(beside(cell, way))]
+        if not ways:
+            raise InputError(f"the hopper at {spell_place(cell)} has no room for a counter's wool")
         # Another hopper that faces the new wool would count as well.
         return min(
             ways,

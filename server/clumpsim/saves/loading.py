@@ -32,7 +32,7 @@ def load_site(path: Path, request: Request | None = None, progress: Progress = n
 def make_site(reading: Reading, request: Request) -> Site:
     piece = reading.piece
     _keep_to_ground(reading)
-    omissions, counters = count_omissions(piece), hoppers.Counters(piece)
+    omissions, counters = count_omissions(piece), hoppers.Counters(piece, reading.chunks)
     notes = [f"loaded {_describe_extent(reading)}", *reading.notes, *_describe_wool(counters)]
     counters.install(request.counters)
     gaps = hoppers.find_gaps(piece)

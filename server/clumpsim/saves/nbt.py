@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ Compound = dict[str, Any]
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _END, _STRING, _LIST, _COMPOUND = 0, 8, 9, 10
+_HALF_CHARACTER = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed")
 _LIST_HEADER = struct.Struct(">bi")
 _NUMBERS = {
     "byte": nbtlib.Byte,
@@ -45,45 +47,51 @@ class _JavaText(bytes):
         return halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
-class _Stream:
+class _Stream(io.BytesIO):
     """nbtlib believes every length that it reads, and takes the end of a file for zeros."""
 
-    __slots__ = ("_read", "depth", "reads_left")
-
     def __init__(self, data: bytes) -> None:
-        self._read = io.BytesIO(data).read
-        self.depth = 0
-        self.reads_left = READS_MAX
+        super().__init__(data + b"\0")  # a read that reaches this byte went too far
+        self._size = len(data)
+        self._depth = 0
 
-    def read(self, size: int) -> bytes:
-        data = self._read(size)
-        self.reads_left -= 1
-        if len(data) != size:
+    def expect(self, size: int) -> None:
+        if self.tell() + size > self._size:
             raise InputError("it ends too soon, or claims more data than it has")
-        if self.reads_left < 0:
-            raise _too_many_values()
-        return data if data.isascii() else _JavaText(data)
 
     def descend(self) -> None:
-        self.depth += 1
-        if self.depth > NESTING_MAX:
+        self._depth += 1
+        if self._depth > NESTING_MAX:
             raise InputError(f"it is nested more than {NESTING_MAX} levels deep")
 
+    def ascend(self) -> None:
+        self._depth -= 1
 
-def _too_many_values() -> InputError:
-    return InputError(f"it has too many values: about {READS_MAX // 4:,} with a name are the most")
+
+class _CarefulStream(_Stream):
+    """Slower, for the rare data that is large enough to need counting or has Java's own text."""
+
+    reads = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.reads += 1
+        if self.reads > READS_MAX:
+            raise InputError(f"it has too many values; about {READS_MAX // 4:,} is the most")
+        data = super().read(size)
+        return data if data.isascii() else _JavaText(data)
 
 
 def _parse_list(stream: _Stream, byteorder: str) -> list[Any]:
+    stream.expect(_LIST_HEADER.size)
     tag, length = _LIST_HEADER.unpack(stream.read(_LIST_HEADER.size))
-    if length > stream.reads_left:
-        raise _too_many_values()
+    stream.expect(length)
     if tag == _END and length > 0:
         raise InputError("it has a list of nothing")
     stream.descend()
     parse = _Compound.all_tags[tag].parse
     values = [parse(stream, byteorder) for _ in range(length)]
-    stream.depth -= 1
+    stream.expect(0)
+    stream.ascend()
     if tag == _COMPOUND:  # since 1.21.5 a list of mixed types wraps its values under an empty key
         return [value[""] if len(value) == 1 and "" in value else value for value in values]
     return values
@@ -92,14 +100,23 @@ def _parse_list(stream: _Stream, byteorder: str) -> list[Any]:
 def _parse_compound(stream: _Stream, byteorder: str) -> Compound:
     stream.descend()
     compound: Compound = _Compound.parse(stream, byteorder)
-    stream.depth -= 1
+    stream.ascend()
     return compound
+
+
+def _whole_numbers(kind: Any) -> SimpleNamespace:
+    """Skips the library's check of the range, which a number read from bytes cannot fail."""
+    read, formats = nbtlib.tag.read_numeric, kind.fmt
+    return SimpleNamespace(
+        parse=lambda stream, order: int.__new__(kind, read(formats, stream, order))
+    )
 
 
 class _Compound(nbtlib.Compound):  # type: ignore[misc]
     """The library's parser with the checks above. It fills plain dicts, which are quicker."""
 
     all_tags: ClassVar[dict[int, Any]] = nbtlib.Compound.all_tags | {
+        nbtlib.Int.tag_id: _whole_numbers(nbtlib.Int),
         _STRING: SimpleNamespace(parse=nbtlib.tag.read_string),
         _LIST: SimpleNamespace(parse=_parse_list),
         _COMPOUND: SimpleNamespace(parse=_parse_compound),
@@ -110,13 +127,16 @@ class _Compound(nbtlib.Compound):  # type: ignore[misc]
 
 
 def parse(data: bytes) -> Compound:
-    stream = _Stream(data)
+    rare = len(data) > READS_MAX // 8 or b"\xc0\x80" in data or _HALF_CHARACTER.search(data)
+    stream = _CarefulStream(data) if rare else _Stream(data)
     try:
         if stream.read(1)[0] == _COMPOUND:
             nbtlib.tag.read_string(stream)
-            return _parse_compound(stream, "big")
-    except (KeyError, UnicodeDecodeError):
-        pass
+            root = _parse_compound(stream, "big")
+            stream.expect(0)
+            return root
+    except (KeyError, ValueError):  # an unknown type, bad text, or an array that is cut short
+        stream.expect(0)
     raise InputError("it is not NBT of Java Edition")
 
 

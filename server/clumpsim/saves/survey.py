@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 WORST_CHUNKS = 10
 
-_CADENCE_TICKS = 40  # in which every item looks for partners at least once
 _ROUNDS_MAX = 25
 
 
@@ -150,14 +149,17 @@ def _merge_in_place(piece: Piece, rules: Mapping[str, Value]) -> int:
     from clumpsim.engine.world import World
     from clumpsim.saves.placing import place_items
 
-    world = World(kind="void", rules={**rules, "despawn_ticks": RULES["despawn_ticks"].maximum})
+    # Under the game's cadence, loaded items that lie still all search in the same tick, one in
+    # forty. Leaving out the ticks between gives the same merges.
+    quick = {"vanilla_cadence": False, "despawn_ticks": RULES["despawn_ticks"].maximum}
+    world = World(kind="void", rules={**rules, **quick})
     columns = {name: items[name] for name in ("x", "y", "z", "count", "kind", "pickup_delay")}
     columns["age"], columns["tags"] = np.minimum(items["age"], 0), np.zeros(len(items), np.int32)
     columns["health"], columns["no_gravity"] = items["health"], np.ones(len(items), bool)
     place_items(world, columns, list(piece.names.kinds), [()])
     for _ in range(_ROUNDS_MAX):
         before = world.entities
-        world.tick(_CADENCE_TICKS if rules["vanilla_cadence"] else 1)
+        world.tick()
         if world.entities == before:
             break
     return world.entities
