@@ -5,6 +5,7 @@ rest of clumpsim works.
 """
 
 import hashlib
+import json
 import shutil
 import subprocess
 import sys
@@ -25,9 +26,12 @@ def fingerprint() -> str:
 
 
 def has_libraries() -> bool:
-    installed = SOURCES / "node_modules" / ".package-lock.json"
-    locked = SOURCES / "package-lock.json"
-    return installed.exists() and installed.stat().st_mtime >= locked.stat().st_mtime
+    pinned = json.loads((SOURCES / "package.json").read_bytes())["dependencies"]
+    manifests = {name: SOURCES / "node_modules" / name / "package.json" for name in pinned}
+    return all(
+        path.exists() and json.loads(path.read_bytes())["version"] == pinned[name]
+        for name, path in manifests.items()
+    )
 
 
 def npm(*arguments: str) -> None:

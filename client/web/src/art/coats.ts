@@ -8,7 +8,7 @@ export interface Coat {
   pattern: Pattern;
 }
 
-export const LEAF = 0x4f9e3c;
+export const LEAF = 0x55a845;
 const SOIL = 0x96694a;
 
 // The first match counts. Sides are a darker top unless given.
@@ -24,7 +24,7 @@ const COATS: [names: RegExp, pattern: Pattern, top: Colour, side?: Colour][] = [
   [/^moss|azalea|^cactus$|lily_pad|dripleaf/, "leaves", 0x6ba33f],
   [/^cherry_leaves/, "leaves", 0xf0b5cf],
   [/^spruce_leaves/, "leaves", 0x3d7a52],
-  [/leaves/, "leaves", 0x5aad44, LEAF],
+  [/leaves/, "leaves", 0x64b84a, LEAF],
   [/^blue_ice/, "ice", 0x86c0f2],
   [/(^|_)ice$/, "ice", 0xaed6f7],
   [/snow/, "soft", 0xf3f7fb, 0xe2ebf5],

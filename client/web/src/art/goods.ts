@@ -8,8 +8,8 @@ export const SHAPES = {
   lump: [0.92, 0.85, 0.92, 0.9],
   gem: [0.78, 1.15, 0.78, 1.1],
   bar: [1.4, 0.55, 0.72, 0.35],
-  slice: [1.15, 0.42, 1.15, 0.8],
-  rod: [1.55, 0.5, 0.5, 0.7],
+  slice: [1.05, 0.62, 1.05, 0.8],
+  rod: [1.35, 0.66, 0.66, 0.7],
 } satisfies Record<string, [...Triple, number]>;
 
 type Shape = keyof typeof SHAPES;
@@ -66,5 +66,5 @@ export function goodOf(item: string): Good {
 
 /** About half the width, and half the height, of the pile that is drawn for a count. */
 export function pileRadius(count: number): number {
-  return 0.19 + 0.045 * Math.log2(count);
+  return 0.17 + 0.06 * Math.log2(count);
 }

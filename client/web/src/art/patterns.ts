@@ -14,7 +14,7 @@ const PAINTERS = {
   plain: () => 1,
   soft: (_u, _v, grain) => 1 + 0.05 * grain(16, 16) + 0.035 * grain(4, 4) + 0.015 * grain(2, 2),
   rough: (_u, _v, grain) => 1 + 0.04 * grain(16, 16) + 0.06 * grain(4, 4) + 0.04 * grain(2, 2),
-  leaves: (_u, _v, grain) => 1 + 0.06 * grain(16, 16) + 0.13 * grain(4, 4) + 0.05 * grain(2, 2),
+  leaves: (_u, _v, grain) => 1 + 0.06 * grain(16, 16) + 0.09 * grain(4, 4) + 0.03 * grain(2, 2),
   tile: (u, v, grain) => (onEdge(u, v) ? 0.94 : 1) + 0.025 * grain(16, 16) + 0.015 * grain(4, 4),
   planks: (_u, v, grain) => (v % 4 === 0 ? 0.9 : 1) + 0.045 * grain(32, 4) + 0.012 * grain(8, 1),
   bark: (_u, _v, grain) => 1 + 0.12 * grain(2, 16) + 0.04 * grain(2, 4),
@@ -32,11 +32,6 @@ export const LAYERS = Object.fromEntries(
   Object.keys(PAINTERS).map((name, layer) => [name, layer]),
 ) as Record<Pattern, number>;
 
-function glassOpacity(u: number, v: number): number {
-  if (onEdge(u, v)) return 0.5;
-  return v - u === 5 && u > 2 && u < 8 ? 0.4 : 0.1;
-}
-
 /** A layer for each pattern. Red is half the brightness, alpha the opacity. */
 export function paintPatterns(): DataArrayTexture {
   const side = TEXELS * PATTERN_BLOCKS;
@@ -48,7 +43,7 @@ export function paintPatterns(): DataArrayTexture {
     const grain = (width: number, height: number) =>
       2 * scatter(Math.floor(x / width), Math.floor(y / height), width) - 1;
     data[4 * texel] = 127.5 * painters[layer](u, v, grain);
-    data[4 * texel + 3] = 255 * (layer === LAYERS.glass ? glassOpacity(u, v) : 1);
+    data[4 * texel + 3] = 255 * (layer !== LAYERS.glass ? 1 : onEdge(u, v) ? 0.34 : 0.14);
   }
   const texture = new DataArrayTexture(data, side, side, painters.length);
   texture.wrapS = texture.wrapT = RepeatWrapping;

@@ -1,3 +1,4 @@
+import { heartOf } from "../mirror/action";
 import type { Mirror } from "../mirror/mirror";
 import type { Rig } from "../scene/rig";
 import type { Link } from "./link";
@@ -45,12 +46,12 @@ export class Subscription {
   }
 
   private take(fresh: boolean): void {
-    const { status, welcome } = this.mirror;
+    const { status, welcome, items } = this.mirror;
     if (!this.searching || status.region) return;
     const world = JSON.stringify(welcome.world);
     // After a restart of the same world, a camera that the user has placed stays put.
     const stays = fresh && this.rig.touched && world === this.world;
-    if (!stays) this.rig.frame(status.focus, !fresh);
+    if (!stays) this.rig.frame(heartOf(status.focus, items), !fresh);
     this.world = world;
     this.searching = false;
     this.ask();

@@ -13,8 +13,8 @@ import type { Layer } from "./stage";
 
 const STRIDE = 10;
 // Above the first each item is one cube, until the crowd has thinned to the second.
-const HEAPS_MAX = 3000;
-const HEAPS_AGAIN = 2400;
+const HEAPS_MAX = 2000;
+const HEAPS_AGAIN = 1600;
 const SHADOWS_MAX = 30_000;
 
 /** All items, in one instanced mesh. The GPU moves them between frames. */

@@ -38,11 +38,11 @@ export class Effects implements Layer {
 
   constructor(private readonly mirror: Mirror) {}
 
-  take({ merges, removals, now }: Changes): void {
-    for (const merge of merges.shown) this.showMerge(merge, merge.outcome, now);
+  take({ merges, removals }: Changes): void {
+    for (const merge of merges.shown) this.showMerge(merge, merge.outcome);
     for (const removal of removals.shown) {
       const cause = this.mirror.welcome.causes[removal.outcome];
-      if (cause !== "merged" && removal.kind >= 0) this.showEnd(removal, cause, now);
+      if (cause !== "merged" && removal.kind >= 0) this.showEnd(removal, cause);
     }
   }
 
@@ -50,7 +50,7 @@ export class Effects implements Layer {
     return [this.ghosts.update(now), this.rings.update(now)].includes(true);
   }
 
-  private showMerge({ place }: Ending, survivor: number, start: number): void {
+  private showMerge({ place }: Ending, survivor: number): void {
     const { items } = this.mirror;
     const row = items.find(survivor);
     if (row < 0) return;
@@ -63,7 +63,6 @@ export class Effects implements Layer {
     };
     this.ghosts.add({
       colour,
-      start,
       duration: HOP_MS,
       pose(body, share) {
         body.position.lerpVectors(place, goal(), share);
@@ -74,7 +73,6 @@ export class Effects implements Layer {
     });
     this.rings.add({
       colour,
-      start,
       duration: RING_MS,
       pose(body, share, tint) {
         body.position.copy(goal()).y += 0.06;
@@ -85,11 +83,10 @@ export class Effects implements Layer {
   }
 
   /** A hopper draws an item down; any other end lifts it away. */
-  private showEnd({ place, kind }: Ending, cause: string, start: number): void {
+  private showEnd({ place, kind }: Ending, cause: string): void {
     const rise = cause === "collected" ? -0.4 : 0.9;
     this.ghosts.add({
       colour: cause === "destroyed" ? 0x44444a : this.colourOf(kind),
-      start,
       duration: FADE_MS,
       pose(body, share) {
         body.position.copy(place).y += 0.15 + rise * share;

@@ -4,7 +4,8 @@ import { Order } from "./stage";
 
 export interface Particle {
   colour: Colour;
-  start: number;
+  /** Left out, it starts when it is first drawn, so that a slow frame cannot skip it. */
+  start?: number;
   duration: number;
   /** Places it, in world coordinates, for a `share` of its life from 0 to 1. */
   pose(body: Object3D, share: number, colour: Color): void;
@@ -37,10 +38,11 @@ export class Particles {
 
   /** True if there are any, or were until now. */
   update(time: number): boolean {
-    this.alive = this.alive.filter(({ start, duration }) => time < start + duration);
+    this.alive = this.alive.filter(({ start = time, duration }) => time < start + duration);
     if (!this.alive.length && !this.mesh.count) return false;
     const [body, colour] = [new Object3D(), new Color()];
     for (const [index, particle] of this.alive.entries()) {
+      particle.start ??= time;
       const share = Math.max(0, (time - particle.start) / particle.duration);
       particle.pose(body, share, colour.set(particle.colour));
       // Instances are floats, so they are kept near the mesh.

@@ -32,16 +32,18 @@ function pileOf(pieces: Piece[]): BufferGeometry {
 
 /** The geometry of one item, and how fast a piece swells as the count doubles. */
 export const HEAP = {
-  growth: 0.045,
+  growth: 0.075,
   geometry: pileOf([
     [0, 0.08, 0, 1],
-    ...ring(0.8, 0, 0, [2, 24, 6, 12, 40]),
-    ...ring(0.45, 0.62, 0.6, [48, 65, 96]),
-    [0, 1.2, 0, 128],
-    ...ring(1.4, -0.05, 0.3, [200, 600, 300, 2000, 400, 1000]),
+    ...ring(0.8, 0, 0, [2, 32, 8, 16, 48]),
+    ...ring(0.45, 0.62, 0.6, [65, 80, 100]),
+    [0, 1.2, 0, 130],
+    ...ring(1.4, -0.05, 0.3, [160, 280, 200, 320, 240, 360, 400]),
+    ...ring(0.95, 0.6, 0, [450, 600, 500, 700]),
+    [0.2, 1.6, 0.1, 1000],
   ]),
 };
-export const LONE_CUBE = { growth: 0.19, geometry: pileOf([[0, 0, 0, 1]]) };
+export const LONE_CUBE = { growth: 0.22, geometry: pileOf([[0, 0, 0, 1]]) };
 
 export const pileUniforms = {
   remaining: { value: 0 },
@@ -67,7 +69,7 @@ const PLACING = `
   mat3 tumble() { return aboutY(piece.w * 2.1) * aboutZ(shapes[int(good.y)].w * cos(piece.w * 5.3)); }
 
   vec3 placed(float least) {
-    float size = max(0.3 * (1.0 + growth * log2(place.w)), least) * step(piece.w, place.w);
+    float size = max(0.27 * (1.0 + growth * log2(place.w)), least) * step(piece.w, place.w);
     vec3 corner = spin() * (tumble() * (position * shapes[int(good.y)].xyz) + piece.xyz);
     float hover = 0.02 + 0.02 * sin(2.0 * seconds + lag.w);
     return place.xyz + lag.xyz * remaining + size * corner + vec3(0.0, 0.5 * size + hover, 0.0);

@@ -4,7 +4,7 @@ import type { Box } from "../net/protocol";
 import { Signal } from "../signal";
 
 const DISTANCE_MAX = 1500;
-const OPENING_DIRECTION = new Vector3().setFromSphericalCoords(1, 1.13, 0.42);
+const OPENING_DIRECTION = new Vector3().setFromSphericalCoords(1, 1.12, 0.3);
 const REGION_STEP = 32;
 const REGION_MARGIN = 48;
 const REGION_HALF_HEIGHT = 384;
@@ -65,8 +65,8 @@ export class Rig {
     // Things lie at the bottom of such a box, and only pass through its top.
     const middle = bounds.getCenter(new Vector3()).setY(bounds.min.y + Math.min(size.y / 2, 5));
     const spread = Math.tan(MathUtils.degToRad(this.camera.fov / 2));
-    const across = (0.66 * Math.max(size.x, size.z)) / Math.min(innerWidth / innerHeight, 1.5);
-    const distance = MathUtils.clamp(Math.max(across, 0.7 * size.y) / spread, 8, DISTANCE_MAX);
+    const across = (0.74 * Math.max(size.x, size.z)) / Math.min(innerWidth / innerHeight, 1.5);
+    const distance = MathUtils.clamp(Math.max(across, 0.7 * size.y) / spread, 12, DISTANCE_MAX);
     this.follow(null);
     this.touched = false;
     if (smoothly && middle.distanceTo(this.target) < this.sight) {

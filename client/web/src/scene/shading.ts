@@ -5,6 +5,7 @@ export const seconds = { value: 0 };
 
 export const COMMON = `
   uniform float seconds;
+  float fade(float full, float gone, float at) { return 1.0 - smoothstep(full, gone, at); }
   vec3 linear(vec3 colour) { return pow(max(colour, 0.0), vec3(2.2)); }`;
 
 // It repeats after 128, so that nothing jumps when the origin moves by a multiple of 256.

@@ -40,7 +40,7 @@ const domeMaterial = new ShaderMaterial({
       vec3 direction = normalize(vDirection);
       float height = direction.y + 0.06;
       vec3 colour = mix(haze, vec3(0.33, 0.62, 0.93), 1.0 - exp(-5.0 * max(height, 0.0)));
-      colour = mix(colour, vec3(0.42, 0.58, 0.78), smoothstep(-0.25, -1.0, height));
+      colour = mix(colour, vec3(0.42, 0.58, 0.78), fade(-1.0, -0.25, height));
       vec2 at = direction.xz / (max(height, 0.0) + 0.16) * 1.6 + seconds * 0.012;
       float cloud = 0.6 * noise(at) + 0.28 * noise(2.3 * at) + 0.12 * noise(5.1 * at);
       colour = mix(colour, vec3(1.0), smoothstep(0.52, 0.7, cloud) * smoothstep(0.0, 0.07, height));
@@ -52,7 +52,7 @@ const domeMaterial = new ShaderMaterial({
 
 /** The sky, its haze, and the sun with its shadows. */
 export class Sky {
-  private readonly sun = new DirectionalLight(0xfff0d6, 2.35);
+  private readonly sun = new DirectionalLight(0xffeccb, 2.3);
   private readonly fog = new Fog(HAZE);
 
   constructor(scene: Scene) {
@@ -63,12 +63,12 @@ export class Sky {
     this.sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
     this.sun.shadow.radius = 1.6;
     scene.fog = this.fog;
-    scene.add(dome, this.sun, this.sun.target, new HemisphereLight(0xcfe2ff, 0xb9a88c, 1.6));
+    scene.add(dome, this.sun, this.sun.target, new HemisphereLight(0xc4dcff, 0xc9b79a, 1.8));
   }
 
   /** Spends the shadow map on what surrounds the camera's target. */
   surround(camera: PerspectiveCamera, target: Vector3, sight: number): void {
-    this.fog.near = 0.36 * sight;
+    this.fog.near = 0.3 * sight;
     this.fog.far = sight;
     // In steps, and by whole texels, or the shadows' edges would crawl as the camera moves.
     const wanted = Math.max(1.35 * camera.position.distanceTo(target), 22);

@@ -21,10 +21,10 @@ export function addBlock(around: Surroundings, cell: Triple, solid: Quads, glass
   for (const face of FACES) {
     const { normal, axis } = face;
     const neighbour = around.at(x + normal[0], y + normal[1], z + normal[2]);
-    const covered = neighbour.opaque || (neighbour === look && look.state.cube);
     const high = Number(normal[axis] > 0);
     for (const part of look.parts) {
-      if (covered && part.box[axis + 3 * high] === high) continue;
+      const continues = neighbour === look && part.box[axis + 3] - part.box[axis] === 1;
+      if (continues || (neighbour.opaque && part.box[axis + 3 * high] === high)) continue;
       const quads = part.pattern === "glass" ? glass : solid;
       addFace(quads, around, cell, look, part, face);
     }

@@ -19,19 +19,19 @@ const SURFACE = `
     vec2 own = fract(at) - 0.5;
     float across = abs(dot(own, vec2(-flow.y, flow.x)));
     float wave = fract(dot(own, flow) + across - 1.2 * seconds);
-    return smoothstep(0.62, 0.84, wave) * smoothstep(0.92, 0.86, wave) * smoothstep(0.4, 0.3, across);
+    return fade(0.06, 0.1, abs(wave - 0.8)) * fade(0.26, 0.32, across);
   }
 
   vec4 water(float wave, float marks) {
     float depth = vDepth + 0.9 * (wave - 0.5);
-    vec3 colour = mix(vec3(0.30, 0.84, 0.84), vec3(0.09, 0.60, 0.80), smoothstep(0.0, 3.5, depth));
-    colour = mix(colour, vec3(0.08, 0.50, 0.76), smoothstep(3.0, 8.0, depth));
-    float opacity = mix(0.5, 0.86, smoothstep(0.0, 5.0, vDepth)) + 0.14 * step(7.0, vDepth);
-    if (length(vFlow) > 0.5) return mix(vec4(0.16, 0.62, 0.93, 0.78), vec4(1.0), 0.85 * marks);
-    float near = smoothstep(170.0, 30.0, length(vViewPosition));
-    float crest = smoothstep(0.035, 0.0, abs(wave - 0.62)) * near;
+    vec3 colour = mix(vec3(0.16, 0.83, 0.90), vec3(0.07, 0.64, 0.86), smoothstep(0.0, 3.5, depth));
+    colour = mix(colour, vec3(0.08, 0.55, 0.82), smoothstep(3.0, 8.0, depth));
+    float opacity = mix(0.55, 0.92, smoothstep(0.0, 4.0, vDepth)) + 0.08 * step(7.0, vDepth);
+    if (length(vFlow) > 0.5) return mix(vec4(0.16, 0.62, 0.93, 0.78), vec4(1.0), 0.7 * marks);
+    float near = fade(30.0, 170.0, length(vViewPosition));
+    float crest = fade(0.0, 0.035, abs(wave - 0.62)) * near;
     float lap = 0.3 + 0.12 * sin(1.3 * seconds + 9.0 * wave);
-    float foam = smoothstep(lap, lap - 0.14, vDepth) * step(0.001, fwidth(vDepth));
+    float foam = fade(lap - 0.14, lap, vDepth) * step(0.001, fwidth(vDepth));
     return mix(vec4(colour * (0.93 + 0.14 * wave), opacity), vec4(1.0), max(0.2 * crest, 0.75 * foam));
   }`;
 

@@ -22,14 +22,16 @@ export class Figures {
   private readonly tick = element("span");
   private readonly tps = element("span", "tps");
   private readonly counters = element("div", "counters");
-  // On a logarithmic scale, or the entities would lie flat under the items.
+  // By their square roots, or the entities would lie flat under the items.
   private readonly crowd = new Plot(
-    "Items and entities, on one logarithmic scale",
+    "Items and entities, on one square-root scale",
     ["items", "entities"],
-    Math.log1p,
+    Math.sqrt,
   );
   private readonly cost = new Plot("Milliseconds a tick", ["load"]);
   private plotted = -1;
+  /** A frozen world has no time to report, so the latest stays. */
+  private ms = 0;
   readonly element = element(
     "section",
     { className: "card figures", ariaLabel: "Figures" },
@@ -69,7 +71,8 @@ export class Figures {
     const short = (number: number) => (number < 1e7 ? whole(number) : compact.format(number));
     write(this.items.value, short(status.items));
     write(this.entities.value, short(status.entities));
-    write(this.load.value, pace.ms.toFixed(pace.ms < 10 ? 2 : 1));
+    if (!pace.frozen || pace.ms) this.ms = pace.ms;
+    write(this.load.value, this.ms.toFixed(this.ms < 10 ? 2 : 1));
     write(this.tps, `${pace.tps < 100 ? pace.tps.toFixed(1) : whole(pace.tps)} ticks/s`);
     write(this.tick, `tick ${whole(status.tick)}`);
     write(this.merges, counted(status.merges, "merge"));
@@ -77,7 +80,7 @@ export class Figures {
     if (status.revision === this.plotted || this.link.state !== "live") return;
     this.plotted = status.revision;
     this.crowd.add(status.items, status.entities);
-    this.cost.add(pace.ms);
+    this.cost.add(this.ms);
   }
 }
 

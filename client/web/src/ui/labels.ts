@@ -120,7 +120,7 @@ export class Labels {
       const anchor = this.anchorOf(subject);
       const point = anchor && this.onScreen(anchor);
       tag.hidden = !point;
-      if (point) tag.style.translate = `${point.x.toFixed(1)}px ${point.y.toFixed(1)}px`;
+      if (point) tag.style.translate = `${Math.round(point.x)}px ${Math.round(point.y)}px`;
     }
   }
 
@@ -134,7 +134,7 @@ export class Labels {
     const { items } = this.mirror;
     const row = items.find(subject.id);
     if (row < 0) return null;
-    return items.shownAt(row).add(new Vector3(0, 1.7 * pileRadius(items.columns.count[row]), 0));
+    return items.shownAt(row).add(new Vector3(0, 1.5 * pileRadius(items.columns.count[row]), 0));
   }
 
   private onScreen(anchor: Vector3): Vector2 | null {

@@ -84,10 +84,14 @@ export class Toolbar {
     for (const control of [tools.freeze, tools.step, this.rate]) control.disabled = !link.canAsk;
     for (const control of [tools.drop, tools.walk]) control.disabled = !link.canChange;
     if (pointer.dropping && !link.canChange) pointer.setDropping(false);
-    if (tools.freeze.ariaPressed !== String(this.frozen)) {
-      tools.freeze.firstElementChild?.replaceWith(icon(this.frozen ? "play" : "freeze"));
+    const clock = this.frozen ? "Resume" : "Freeze";
+    if (tools.freeze.ariaLabel !== clock) {
+      tools.freeze.ariaLabel = clock;
+      tools.freeze.replaceChildren(
+        icon(this.frozen ? "play" : "freeze"),
+        element("span", {}, clock),
+      );
     }
-    press(tools.freeze, this.frozen);
     press(tools.drop, pointer.dropping);
     press(tools.walk, driver.name !== null);
     press(tools.heat, heat.on);
