@@ -20,6 +20,8 @@ from clumpsim.kernels.records import (
     PAGE,
     PAGE_ROWS,
     PARTNER_CHAIN,
+    PRESENCE,
+    PRESENCE_CHUNKS,
     SIGHT,
     UNLISTED,
     Array,
@@ -231,7 +233,7 @@ class ItemStore:
             beds=np.zeros(capacity, BED),
             heads=np.full((2, buckets), NONE, np.int32),
             least_count=np.zeros(buckets, np.int32),
-            presence=np.zeros(max(buckets // 2, 4096), np.int32),
+            presence=np.zeros((PRESENCE_CHUNKS, PRESENCE_CHUNKS), PRESENCE),
             pages=pages,
             found=np.zeros(capacity, np.int32),
         )

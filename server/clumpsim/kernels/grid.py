@@ -6,7 +6,7 @@ from clumpsim.kernels.compiling import inlined
 from clumpsim.kernels.records import AGELESS, MAGNETISED, NO_PICKUP, Array, Cell, Record, Vector
 
 # A longer chain is not walked in the parallel pass: all on it are taken to have a partner.
-CROWD = 12
+CROWD = 3
 # Keeps the usual floor heights in the middle of a cell, where one layer of cells is enough.
 CELL_LIFT = 0.375
 SLACK = 1e-6

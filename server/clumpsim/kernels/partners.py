@@ -37,7 +37,7 @@ from clumpsim.kernels.records import (
     Record,
     Vector,
 )
-from clumpsim.kernels.sleep import presence_slot, wake
+from clumpsim.kernels.sleep import kind_bit, presence_in, wake
 from clumpsim.limits import COUNT_MAX
 
 # A bucket is 1 + its first row, under eight bits that tell most strangers to pass it by.
@@ -175,8 +175,9 @@ def _sleepers_about(law: Record, asleep: Asleep, kind: int, old: Vector, new: Ve
     low_z, high_z = floor(min(old[2], new[2]) - reach), floor(max(old[2], new[2]) + reach)
     for x in range(low_x >> 4, (high_x >> 4) + 1):
         for z in range(low_z >> 4, (high_z >> 4) + 1):
-            present |= asleep.presence[presence_slot(asleep, kind, x, z)]
-    return present != 0
+            presence = presence_in(asleep, x, z)
+            present |= presence.kinds if presence.sleepers else 0
+    return present & kind_bit(kind) != 0
 
 
 @helper

@@ -118,6 +118,9 @@ KIND = record(
 PLACE_CHAIN, PARTNER_CHAIN = 0, 1
 BED = record(since="i8", next=("i4", 2), previous=("i4", 2))
 UNLISTED = -(2**31)  # as `previous`: not on this chain; the first on one has ~bucket there
+# Who on the partner chains sleeps in a chunk. The map of these repeats every PRESENCE_CHUNKS.
+PRESENCE = record(sleepers="i4", kinds="u4")
+PRESENCE_CHUNKS = 512
 PAGE_ROWS = 32
 PAGE = record(next_despawn="i8", last_arrival="i8")
 
@@ -170,7 +173,7 @@ class Asleep(NamedTuple):
     beds: Array
     heads: Array  # [chain, bucket]
     least_count: Array  # for each bucket of the partner chains, a lower bound
-    presence: Array  # how many on the partner chains share a kind and a chunk, hashed
+    presence: Array
     pages: Array
     found: Array  # room for the rows that a search turns up
 

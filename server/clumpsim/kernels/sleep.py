@@ -4,7 +4,7 @@ from math import floor
 
 from clumpsim.kernels.books import remove
 from clumpsim.kernels.compiling import helper, inlined, kernel
-from clumpsim.kernels.grid import cap_of, cell_key, key_at, may_merge, scramble
+from clumpsim.kernels.grid import cap_of, cell_key, key_at, may_merge
 from clumpsim.kernels.moves import GRAVITY
 from clumpsim.kernels.records import (
     AGELESS,
@@ -18,6 +18,7 @@ from clumpsim.kernels.records import (
     PAGE_ROWS,
     PARTNER_CHAIN,
     PLACE_CHAIN,
+    PRESENCE_CHUNKS,
     RESTING,
     UNLISTED,
     Array,
@@ -31,8 +32,13 @@ PLACE_SHIFT = 1  # a place is 2 by 2 by 2 blocks
 
 
 @inlined
-def presence_slot(asleep: Asleep, kind: int, chunk_x: int, chunk_z: int) -> int:
-    return scramble(kind, chunk_x, 0, chunk_z) & (len(asleep.presence) - 1)
+def presence_in(asleep: Asleep, chunk_x: int, chunk_z: int) -> Record:
+    return asleep.presence[chunk_x & PRESENCE_CHUNKS - 1, chunk_z & PRESENCE_CHUNKS - 1]
+
+
+@inlined
+def kind_bit(kind: int) -> int:
+    return 1 << (kind & 31)
 
 
 @inlined
@@ -90,7 +96,9 @@ def _lay_down(law: Record, books: Books, asleep: Asleep, item: Record, since: in
         if asleep.heads[PARTNER_CHAIN, bucket] == NONE or item.count < asleep.least_count[bucket]:
             asleep.least_count[bucket] = item.count
         _link(asleep, PARTNER_CHAIN, bucket, row)
-        asleep.presence[presence_slot(asleep, item.kind, x >> 4, z >> 4)] += 1
+        presence = presence_in(asleep, x >> 4, z >> 4)
+        presence.kinds = kind_bit(item.kind) | (presence.kinds if presence.sleepers else 0)
+        presence.sleepers += 1
         tally.listed_asleep += 1
 
 
@@ -100,9 +108,7 @@ def _vacate(tally: Record, asleep: Asleep, row: int) -> None:
     _unlink(asleep, PLACE_CHAIN, row)
     if asleep.beds[row].previous[PARTNER_CHAIN] != UNLISTED:
         _unlink(asleep, PARTNER_CHAIN, row)
-        asleep.presence[
-            presence_slot(asleep, item.kind, floor(item.x) >> 4, floor(item.z) >> 4)
-        ] -= 1
+        presence_in(asleep, floor(item.x) >> 4, floor(item.z) >> 4).sleepers -= 1
         tally.listed_asleep -= 1
     asleep.beds[row].next[PLACE_CHAIN] = tally.free_bed
     tally.free_bed = row

@@ -1,0 +1,208 @@
+"""The engine's loads, with no viewer attached."""
+
+import time
+from functools import cache
+
+import numpy as np
+import psutil
+
+from benchmarks import peer
+from benchmarks.timing import Ticks, in_new_process, row, start, tick_ms, time_ticks
+from clumpsim.gamedata.items import Kind
+
+TICK_MS = 50
+PEER_ITEMS = 5000
+PILES = {
+    "singles": (1, {}),
+    "singles, cap 64": (1, {"max_clump_size": 64}),
+    "full clumps": (9999, {}),
+    "stacks of 33, clumping off": (33, {"enable_clumping": False}),
+}
+
+
+@cache
+def luanti_ms(items: int) -> float | None:
+    return peer.luanti_ms(items) if peer.LUANTI.exists() else None
+
+
+def slide(load: str, rules: dict | None = None, swap: dict | None = None) -> Ticks:
+    return time_ticks(start(load, swap, **(rules or {})), moving=True)
+
+
+def sliding() -> list[dict]:
+    first = in_new_process(slide, "sliding")
+    floor_ns = 1e6 * peer.numpy_ms(300_000) / 300_000
+    versus, met = "Luanti is not installed", None
+    if (peer_ms := luanti_ms(PEER_ITEMS)) is not None:
+        peer_ns = 1e6 * peer_ms / PEER_ITEMS
+        versus = f"Luanti {peer_ns:,.0f} ns, {peer_ns / first.ns_per_entity:.0f} times as much"
+        met = peer_ns >= 50 * first.ns_per_entity and first.percentile(95) < TICK_MS
+    rows = [
+        row(
+            "300,000 items of 16 kinds sliding on blue ice, merging on",
+            f"{first.ns_per_entity:.0f} ns an item ({versus}; bare numpy {floor_ns:.1f} ns); "
+            f"median {first.median:.1f} ms, p95 {first.percentile(95):.1f} ms; {first.counts()}",
+            "50 times cheaper than Luanti (aim: 200); p95 under 50 ms",
+            met,
+        )
+    ]
+    for name, ticks in (
+        ("`merge_radius` 10", in_new_process(slide, "sliding", {"merge_radius": 10})),
+        ("one kind", in_new_process(slide, "sliding_one_kind")),
+    ):
+        worst, median = ticks.ms.max() / first.median, ticks.median / first.median
+        rows.append(
+            row(
+                f"the same with {name}",
+                f"worst tick {ticks.ms.max():.0f} ms ({worst:.1f} times), "
+                f"median {ticks.median:.1f} ms ({median:.2f} times); {ticks.counts()}",
+                "worst at most 10 times, median 1.5 times the first row's median",
+                worst <= 10 and median <= 1.5,
+            )
+        )
+    beside = in_new_process(slide, "sliding_beside_farm")
+    loss = beside.ns_per_entity / first.ns_per_entity - 1
+    million = in_new_process(slide, "sliding_million")
+    return [
+        *rows,
+        row(
+            "the same beside a stream, 100 hoppers, a source and a walking player",
+            f"{beside.ns_per_entity:.0f} ns an item ({loss:+.0%}); {beside.counts()}",
+            "at most 10% dearer",
+            loss <= 0.1,
+        ),
+        row(
+            "1,000,000 sliding, as dense",
+            f"{million.ns_per_entity:.0f} ns an item; median {million.median:.0f} ms, "
+            f"p95 {million.percentile(95):.0f} ms; {million.counts()}",
+            "a goal: p95 under 50 ms",
+            million.percentile(95) < TICK_MS,
+        ),
+    ]
+
+
+def resting_beside() -> list[dict]:
+    runs = start("resting_beside"), start("resting_beside", {"1020000": "1"})
+    for run in runs:
+        run.advance(10)
+    resting = runs[0].world.entities - runs[0].world.awake
+    crowded, alone = (time_ticks(run, 150) for run in runs)
+    ratio = crowded.median / alone.median
+    measured = (
+        f"{crowded.median:.2f} ms against {alone.median:.2f} ms ({ratio:.2f} times); "
+        f"{resting:,} asleep, {crowded.awake.mean():,.0f} awake on average"
+    )
+    return [row("1,000,000 resting beside 20,000 moving", measured, "1.5 times", ratio <= 1.5)]
+
+
+def full_clumps() -> list[dict]:
+    run, before = start("full_clumps"), _resident_bytes()
+    world = run.world
+    scatter_seconds = _seconds(run.advance)
+    entities, landing_ms = world.entities, tick_ms(run)
+    item_bytes = (_resident_bytes() - before) / entities
+    at_rest_ms = time_ticks(run, 100).ms.max()
+    change_ms = 1000 * _seconds(lambda: (world.run("gamerule merge_radius 2"), run.advance()))
+    run.advance(6000 - world.now)
+    despawn_ms = tick_ms(run)
+    assert world.entities == 0
+    return [
+        row(
+            "5,000,000 full clumps at rest",
+            f"at most {at_rest_ms:.3f} ms a tick; {item_bytes:.0f} bytes an item; `scatter` "
+            f"{scatter_seconds:.1f} s; the tick in which they land {landing_ms:.0f} ms, a rule "
+            f"change with its tick {change_ms:.0f} ms, all despawning {despawn_ms:.0f} ms",
+            "under 1 ms; 200 bytes; `scatter` under 5 s",
+            at_rest_ms < 1 and item_bytes <= 200 and scatter_seconds < 5,
+        )
+    ]
+
+
+def piles() -> list[dict]:
+    def total_ms(entities: int, count: int, rules: dict) -> float:
+        swap = {"200000": str(entities), "count=1": f"count={count}"}
+        return np.median([time_ticks(start("pile", swap, **rules)).ms.sum() for _ in range(3)])
+
+    rows = []
+    for name, pile in PILES.items():
+        small, large = total_ms(20_000, *pile), total_ms(200_000, *pile)
+        measured = f"{large:.0f} ms for 40 ticks, {large / small:.1f} times the cost of 20,000"
+        rows.append(row(f"200,000 in one block: {name}", measured, "20 times", large <= 20 * small))
+    return rows
+
+
+def hundred() -> list[dict]:
+    sample = time_ticks(start("hundred"), 2000)
+    run = start("hundred")
+    seconds = _seconds(lambda: run.advance(run.scenario.ticks))
+    rate = run.scenario.ticks / seconds
+    measured = f"{rate:,.0f} ticks a second, an hour in {seconds:.1f} s; {sample.counts()}"
+    return [row("100 items that never rest, replayed", measured, "20,000 a second", rate >= 20_000)]
+
+
+def churn(new_components: bool) -> list[dict]:
+    run = start("churn")
+    ms, resident = np.ones(run.scenario.ticks), []
+    for tick in range(len(ms)):
+        if new_components:
+            run.world.summon(Kind.of("paper", f'{{custom_name:"{tick}"}}'), (0.5, 66, 0.5))
+        ms[tick] = tick_ms(run)
+        if tick + 1 in (len(ms) // 10, len(ms)):
+            resident.append(_resident_bytes() / 2**20)
+    median, p99 = np.percentile(ms, [50, 99])
+    return [
+        row(
+            "spawning and despawning for 100,000 ticks" + new_components * ", ever new components",
+            f"{resident[0]:.1f} MiB after 10,000 ticks, {resident[1]:.1f} at the end; median "
+            f"{median:.2f} ms, p99 {p99 / median:.1f} times that; {run.world.entities:,} live",
+            "flat memory; p99 at most 3 times the median",
+            resident[1] - resident[0] < 2 and p99 <= 3 * median,
+        )
+    ]
+
+
+def surroundings() -> list[dict]:
+    water = time_ticks(start("streams"), moving=True)
+    run = start("hoppers")
+    run.advance(40)
+    collected, hoppers = run.world.collected, time_ticks(run)
+    working = (run.world.collected - collected) * 8 / len(hoppers.ms)
+    run = start("idle")
+    run.advance(60)
+    idle = time_ticks(run)
+    return [
+        row(
+            "100,000 items in flowing water",
+            f"median {water.median:.0f} ms, p95 {water.percentile(95):.0f} ms; {water.counts()}",
+            "under 50 ms",
+            water.percentile(95) < TICK_MS,
+        ),
+        row(
+            "10,000 working hoppers, all in step",
+            f"mean {hoppers.ms.mean():.1f} ms, p95 {hoppers.percentile(95):.0f} ms; "
+            f"{working:,.0f} working",
+            "under 50 ms",
+            hoppers.percentile(95) < TICK_MS,
+        ),
+        row(
+            "10,000 idle hoppers, a still lake, 50,000 items on 10,000 full hoppers",
+            f"mean {idle.ms.mean():.3f} ms; {idle.counts()}",
+            "next to nothing: under 0.1 ms",
+            idle.ms.mean() < 0.1,
+        ),
+    ]
+
+
+def measure() -> list[dict]:
+    jobs = [(resting_beside,), (full_clumps,), (piles,), (hundred,), (churn, False), (churn, True)]
+    return sliding() + [found for job in [*jobs, (surroundings,)] for found in in_new_process(*job)]
+
+
+def _seconds(action) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def _resident_bytes() -> int:
+    return psutil.Process().memory_info().rss
