@@ -51,7 +51,7 @@ class Blocks:
         entry = self._entry(x >> 4, y >> 4, z >> 4)
         if entry < 0:
             return ~entry
-        state: int = self.terrain.cells.item(entry, (y & 15) << 8 | (z & 15) << 4 | x & 15)
+        state: int = self.terrain.cells.item(entry, _index(x, y, z))
         return state
 
     def read(self, low: Cell, high: Cell) -> Array:
@@ -124,6 +124,22 @@ class Blocks:
         self._note_overhang(states)
         self.revision += bool(changed)
         return changed
+
+    def put(self, x: int, y: int, z: int, state: int) -> None:
+        """Like `write` for one cell, and much quicker where its section stays mixed."""
+        entry, index = self._entry(x >> 4, y >> 4, z >> 4), _index(x, y, z)
+        cells = self.terrain.cells
+        if (
+            entry > _FLOOR_SECTION
+            and not traits()["overhangs"][state]
+            # The cell above or below shows that it becomes neither uniform nor bare floor.
+            and cells.item(entry, index ^ 256) != state
+            and (y >> 4 != FLOOR_Y >> 4 or cells.item(_FLOOR_SECTION, index) != state)
+        ):
+            cells[entry, index] = state
+            self.revision += 1
+        else:
+            self.write((x, y, z), np.full((1, 1, 1), state, np.uint16))
 
     def _own_sections(self) -> tuple[Array, Array]:
         chunks = self.terrain.chunks[:_UNTOUCHED]
@@ -206,6 +222,10 @@ def _within_border(chunk_x: int, chunk_z: int) -> bool:
 
 def _column(section_y: int) -> int:
     return min(max(section_y + SECTION_AT_ZERO, BELOW_WORLD), ABOVE_WORLD)
+
+
+def _index(x: int, y: int, z: int) -> int:
+    return (y & 15) << 8 | (z & 15) << 4 | x & 15
 
 
 def _as_cube(cells: Array) -> Array:

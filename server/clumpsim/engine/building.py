@@ -36,7 +36,17 @@ def set_block(
     mode: str = "replace",
 ) -> int:
     """Like `fill`, for one cell."""
-    return fill(world, cell, cell, state, mode=mode, contents=contents)
+    old, slots = world.blocks.get(*cell), traits()["slots"]
+    if mode != "replace" or contents or slots[old] or slots[state] or old == state:
+        return fill(world, cell, cell, state, mode=mode, contents=contents)
+    # Spreading fluids make this case common, and `fill` would spend most of its time on arrays.
+    _check_fill(cell, cell, state, mode)
+    world.blocks.check_writable(cell, cell)
+    world.blocks.put(*cell, state)
+    world.journal.note_sections([(cell[0] >> 4, cell[1] >> 4, cell[2] >> 4)])
+    _disturb(world, cell, cell)
+    world.fluids.blocks_changed(np.array([cell]))
+    return 1
 
 
 def fill(

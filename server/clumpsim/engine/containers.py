@@ -94,6 +94,8 @@ class ContainerStore:
 
     def stir_near(self, low: Cell, high: Cell) -> None:
         """Give a turn to the hoppers that a change in this box may concern."""
+        if not self._row_of:
+            return
         spans = [range(a - INFLUENCE, b + INFLUENCE + 1) for a, b in zip(low, high, strict=True)]
         if prod(map(len, spans)) >= len(self):
             self.stir_all()

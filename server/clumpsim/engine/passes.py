@@ -57,6 +57,7 @@ class Passes:
     def run(self, now: int, stopwatch: Stopwatch) -> None:
         store, containers, books = self._store, self._containers, self._ledger.books
         store.pass_pending = False
+        store.watch.follow()
         store.keep_in_order(store.awake_count, now)
         stopwatch.lap("sorting")
         self._moved = 0

@@ -9,6 +9,7 @@ from math import prod
 import numpy as np
 
 from clumpsim.engine.ledger import Ledger
+from clumpsim.engine.watch import Watch
 from clumpsim.errors import InputError
 from clumpsim.kernels import finding, sleep
 from clumpsim.kernels.grid import TILES_ACROSS
@@ -28,23 +29,23 @@ from clumpsim.kernels.records import (
     Asleep,
     Awake,
     Box,
-    Vector,
+    Corners,
 )
 from clumpsim.limits import ENTITIES_MAX, ID_MAX
-
-Corners = tuple[Vector, Vector]
 
 CAPACITY_MIN = 256
 SPARE_ROWS_MAX = 2**16  # worth giving back to the system beyond this
 SORT_ROWS_MIN = 2**13  # fewer fit the cache in any order
 SORT_TICKS = 128  # by when moving items have drifted apart
 EVERYWHERE: Box = (-np.inf, -np.inf, -np.inf, np.inf, np.inf, np.inf)
+_NO_MARKS = np.zeros(0, np.uint16)
 
 
 class ItemStore:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._tally, self._law = ledger, ledger.tally, ledger.law
         self.pass_pending = False  # a tick has begun, but its item pass has not
+        self.watch = Watch(ledger.law)
         self._awake_peak = 0
         self._sorted_at = 0
         self.awake = _awake_arrays(CAPACITY_MIN)
@@ -177,6 +178,7 @@ class ItemStore:
         awake = self.awake._replace(tiles=np.zeros(TILES_ACROSS**2 + 1, np.int32))
         in_order = np.zeros(len(awake.items), ITEM)
         finding.sort_by_place(self._law, awake, self.awake_count, in_order)
+        awake.marks[: self.awake_count] = 0
         self.awake = awake._replace(items=in_order)
 
     def _sleepers(self, field: str) -> Array:
@@ -189,15 +191,16 @@ class ItemStore:
         return awake, asleep[self._sleepers("count")[asleep] > 0]
 
     def _awake_in(self, box: Corners) -> Array:
-        rows = self.asleep.found
-        found = finding.scan_for_box(self.awake.items, self.awake_count, _flat(box), rows)
+        rows, marks = self.asleep.found, self.awake.marks if self.watch.covers(box) else _NO_MARKS
+        found = finding.scan_for_box(self.awake.items, self.awake_count, marks, _flat(box), rows)
         return rows[:found].copy()
 
     def _asleep_in(self, box: Corners) -> Array:
         used, rows = int(self._tally["beds_used"]), self.asleep.found
         if prod(abs(high - low) / 2 + 2 for low, high in zip(*box, strict=True)) < used:
             return rows[: finding.look_up_sleepers(self.asleep, _flat(box))].copy()
-        return rows[: finding.scan_for_box(self.asleep.items, used, _flat(box), rows)].copy()
+        found = finding.scan_for_box(self.asleep.items, used, _NO_MARKS, _flat(box), rows)
+        return rows[:found].copy()
 
     def _copy(self, awake: Array, sleeper_rows: Array) -> Array:
         copies = np.empty(len(awake) + len(sleeper_rows), ITEM)

@@ -22,12 +22,12 @@ from clumpsim.engine.passes import Passes
 from clumpsim.engine.players import Players
 from clumpsim.engine.profile import Stopwatch, busiest_chunks
 from clumpsim.engine.sources import Sources
-from clumpsim.engine.store import Corners, ItemStore
+from clumpsim.engine.store import ItemStore
 from clumpsim.engine.tasks import Tasks
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import EDGE_BLOCK, block_of, parse_state, state_name
 from clumpsim.gamedata.traits import traits
-from clumpsim.kernels.records import DESTROYED, MAGNETISED, PICKED_UP, Array, Vector
+from clumpsim.kernels.records import DESTROYED, MAGNETISED, PICKED_UP, Array, Corners, Vector
 from clumpsim.rules import Rules, find_rule
 
 if TYPE_CHECKING:

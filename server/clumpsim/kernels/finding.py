@@ -9,6 +9,7 @@ from clumpsim.kernels.records import (
     NONE,
     PAGE_ROWS,
     PLACE_CHAIN,
+    UNWATCHED,
     Array,
     Asleep,
     Awake,
@@ -55,9 +56,12 @@ def look_up_sleepers(asleep: Asleep, box: Box) -> int:
 
 
 @kernel
-def scan_for_box(items: Array, end: int, box: Box, rows: Array) -> int:
+def scan_for_box(items: Array, end: int, marks: Array, box: Box, rows: Array) -> int:
+    """List the rows that overlap a box, but for those that `marks` has as unwatched."""
     found = 0
     for row in range(end):
+        if row < len(marks) and marks[row] & UNWATCHED:
+            continue
         item = items[row]
         if item.count and overlap(box, box_at(item.x, item.y, item.z, 0.0)):
             rows[found] = row

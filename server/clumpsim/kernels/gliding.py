@@ -1,6 +1,7 @@
-"""A short cut for most items in most ticks: in open air, or on a level floor of plain cubes.
+"""Short cuts that skip the searches that could find nothing, and change no result.
 
-It gives exactly what `motion.tumble` would, without the searches that can find nothing there.
+Most items in most ticks are in open air or on a level floor of plain cubes, where `glide` does
+all that `motion.tumble` would.
 """
 
 from math import floor
@@ -8,6 +9,7 @@ from math import floor
 import numpy as np
 
 from clumpsim.gamedata.blocks import AIR
+from clumpsim.gamedata.traits import LAVA
 from clumpsim.kernels.compiling import inlined
 from clumpsim.kernels.moves import AIR_DRAG, GRAVITY, moves_now, take_step, without_traces
 from clumpsim.kernels.records import (
@@ -74,6 +76,24 @@ def _air_is_open(terrain: Terrain, item: Record, vy: float) -> bool:
                 if not trait_in(terrain, row, x, y, z).inert:
                     return False
     return True
+
+
+@inlined
+def survey(terrain: Terrain, item: Record) -> tuple[bool, bool]:
+    """Whether the coming move could meet any shape, and whether any cell could act on it."""
+    low_x, high_x = _span(item.x, item.vx, 0.0)
+    low_z, high_z = _span(item.z, item.vz, 0.0)
+    low_y = floor(item.y + min(item.vy, 0.0) - MARGIN)
+    high_y = floor(item.y + max(item.vy, 0.0) + (ITEM_SIZE + MARGIN))
+    shapes, effects = terrain.overhang > 0, False
+    for x in range(low_x, high_x + 1):
+        for z in range(low_z, high_z + 1):
+            row = chunk_row(terrain.chunks, x, z)
+            for y in range(low_y - 1, high_y + 1):
+                trait = trait_in(terrain, row, x, y, z)
+                shapes |= (trait.boxes > 0) & ((y >= low_y) | (not trait.full_cube))
+                effects |= (trait.effect != 0) | (trait.fluid == LAVA)
+    return shapes, effects
 
 
 @inlined

@@ -55,8 +55,7 @@ def _rough(coordinate: float) -> int:
 @inlined
 def _announce_item(awake: Awake, row: int) -> None:
     prefetch(awake.items, row, 0)
-    prefetch(awake.items, row, 64)
-    prefetch(awake.before, row, 0)
+    prefetch(awake.items, row, 72)
 
 
 @kernel
@@ -67,6 +66,7 @@ def line_up(law: Record, kinds: Array, awake: Awake, lineup: Lineup, drafts: Arr
         starts[bucket] = 0
     for turn in range(len(lineup.order)):
         _announce_item(awake, row_at(lineup, turn + 4 * AHEAD))
+        prefetch(awake.before, row_at(lineup, turn + 4 * AHEAD), 0)
         row = row_at(lineup, turn)
         item, before, marks = awake.items[row], awake.before[row], awake.marks[row]
         item.age -= item.age != AGELESS
@@ -99,7 +99,8 @@ def line_up(law: Record, kinds: Array, awake: Awake, lineup: Lineup, drafts: Arr
 @inlined
 def look_ahead(law: Record, awake: Awake, lineup: Lineup, turn: int) -> None:
     """Announce what later turns will read: their items, then buckets, then entries."""
-    _announce_item(awake, row_at(lineup, turn + 3 * AHEAD))
+    row = row_at(lineup, turn + 3 * AHEAD)
+    _announce_item(awake, 0 if lineup.weights[row] == UNFIT else row)
     for stage in (2, 1):
         row = row_at(lineup, turn + stage * AHEAD)
         if lineup.weights[row] != UNFIT:
@@ -159,7 +160,9 @@ def narrow_cursors(
                     law, entry, turn, item
                 )
                 first, last = min(first, index if matters else end), index + 1 if matters else last
-                _announce_item(awake, entry.row if matters else 0)
+                if matters:
+                    _announce_item(awake, entry.row)
+                    prefetch(awake.before, entry.row, 0)
             at, end = first, last
         cursors[kept, AT], cursors[kept, END] = at, end
         kept += at < end

@@ -8,7 +8,7 @@ from clumpsim.gamedata.traits import BED, SLIME
 from clumpsim.kernels.compiling import helper, inlined, kernel
 from clumpsim.kernels.contacts import DISTURBED, TOUCHED_COBWEB, hurt, over_hopper, touch_cells
 from clumpsim.kernels.currents import DRY, push_by_fluids
-from clumpsim.kernels.gliding import ROUGH, glide
+from clumpsim.kernels.gliding import ROUGH, glide, survey
 from clumpsim.kernels.grid import cap_of, cell_at, may_merge, tiled_key
 from clumpsim.kernels.moves import (
     GRAVITY,
@@ -38,6 +38,7 @@ from clumpsim.kernels.records import (
     OVER_HOPPER,
     REACHED_EDGE,
     RESTING,
+    UNWATCHED,
     Array,
     Awake,
     Record,
@@ -78,6 +79,8 @@ def advance(
                 floor(x) != floor(item.x) or floor(y) != floor(item.y) or floor(z) != floor(item.z)
             ):
                 marks |= CHANGED_CELL
+            if max(abs(item.x - law.watched_x), abs(item.z - law.watched_z)) > law.watched_reach:
+                marks |= UNWATCHED
             marks |= count_down_delay(item) | grow_older(law, item)
             awake.marks[row] = marks
             awake.has_partner[row] = False
@@ -114,14 +117,17 @@ def tumble(terrain: Terrain, law: Record, item: Record, fireproof: bool) -> int:
 
     start = (item.x, item.y, item.z)
     marks, touched = 0, DISTURBED
-    if nearest_overlapping(terrain, box_at(item.x, item.y, item.z, EPSILON), start)[0]:
+    shapes_near, effects_near = survey(terrain, item)
+    inner = box_at(item.x, item.y, item.z, EPSILON)
+    if shapes_near and nearest_overlapping(terrain, inner, start)[0]:
+        effects_near = True
         head_for_open_face(terrain, law, item)
         if moves_now(item):
             move_through_blocks(terrain, item)
     else:
         moving, z_first = moves_now(item), abs(item.vx) < abs(item.vz)
-        moved, hit_wall, drag = move(terrain, item) if moving else (False, False, 0.0)
-        touched = touch_cells(terrain, item, start, z_first, fireproof)
+        moved, hit_wall, drag = move(terrain, item, shapes_near) if moving else (False, False, 0.0)
+        touched = touch_cells(terrain, item, start, z_first, fireproof) if effects_near else 0
         if moving:
             apply_drag(item, drag)
             if item.flags & ON_GROUND and not moved and water == DRY and lava == DRY:
@@ -137,7 +143,7 @@ def tumble(terrain: Terrain, law: Record, item: Record, fireproof: bool) -> int:
 
     if item.health <= 0:
         return marks | DOOMED
-    if over_hopper(terrain, item):
+    if effects_near and over_hopper(terrain, item):
         marks |= OVER_HOPPER
     calm = water == DRY and lava == DRY and item.fire <= 0 and not touched & DISTURBED
     calm &= not item.flags & MAGNETISED

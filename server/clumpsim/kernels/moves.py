@@ -91,13 +91,13 @@ def _allowed_step(terrain: Terrain, item: Record, wanted: Vector) -> Vector:
 
 
 @helper
-def move(terrain: Terrain, item: Record) -> tuple[bool, bool, float]:
+def move(terrain: Terrain, item: Record, shapes_near: bool) -> tuple[bool, bool, float]:
     """Move against the blocks. Whether it moved, whether it hit a wall, and the drag to come."""
     wanted = (item.vx, item.vy, item.vz)
     if item.flags & IN_COBWEB:
         wanted = (item.vx * COBWEB_SIDEWAYS, item.vy * COBWEB_VERTICAL, item.vz * COBWEB_SIDEWAYS)
         item.vx = item.vy = item.vz = 0.0
-    allowed = _allowed_step(terrain, item, wanted)
+    allowed = _allowed_step(terrain, item, wanted) if shapes_near else wanted
     moved = take_step(item, wanted, allowed)
     landed = allowed[1] != wanted[1] and wanted[1] < 0
     item.flags = item.flags & ~(IN_COBWEB | ON_GROUND) | (ON_GROUND if landed else 0)

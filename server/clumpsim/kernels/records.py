@@ -11,6 +11,7 @@ Array = NDArray[Any]
 Record = Any  # one row of an array of records; kernels read its fields as attributes
 Cell = tuple[int, int, int]
 Vector = tuple[float, float, float]
+Corners = tuple[Vector, Vector]  # of a box: the lowest and the highest
 Box = tuple[float, float, float, float, float, float]  # low x, y, z, then high x, y, z
 
 NONE = -1  # no row
@@ -62,6 +63,7 @@ CHANGED_CELL = 256
 DELAY_FELL = 512
 WAKES_PARTNER = 1024
 HAS_PARTNER = 2048  # only in what a pass returns; see `Awake.has_partner`
+UNWATCHED = 4096  # outside the watched area; it holds until the next tick
 
 # The rules as kernels use them, with the seed and the number of the tick under way.
 LAW = record(
@@ -75,6 +77,9 @@ LAW = record(
     reach_y="f8",
     cells_per_block="f8",  # of the grid in which partners are looked up
     cells_per_block_y="f8",
+    watched_x="f8",  # the middle of the area in which players look for items, and half its size
+    watched_z="f8",
+    watched_reach="f8",
     clumping="?",
     partial_merge_timers="?",
     vanilla_cadence="?",
