@@ -20,7 +20,9 @@ def test_tables_of_commands_and_rules_are_current():
         assert path.read_text("utf-8") == text, "run python scripts/make_doc_tables.py"
 
 
-@pytest.mark.parametrize("page", ["tutorial", "scenarios", "commands", "rules", "hoppers"])
+@pytest.mark.parametrize(
+    "page", ["tutorial", "scenarios", "commands", "rules", "hoppers", "python"]
+)
 def test_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     blocks = BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text("utf-8"))

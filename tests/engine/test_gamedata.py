@@ -1,0 +1,36 @@
+import pytest
+
+from clumpsim.gamedata.blocks import parse_state, shape_of, state_count, state_name
+from clumpsim.gamedata.items import Kind
+from clumpsim.gamedata.traits import traits
+
+
+def test_every_state_has_a_name_that_leads_back_to_it():
+    assert all(parse_state(state_name(state)) == state for state in range(state_count()))
+
+
+@pytest.mark.parametrize(
+    ("block", "top", "solid"),
+    [
+        ("stone", 1, True),
+        ("stone_slab", 0.5, True),
+        ("Stone_Slab[ type = top ]", 1, True),
+        ("white_carpet", 1 / 16, False),
+        ("oak_fence", 1.5, True),
+        ("soul_sand", 14 / 16, True),
+        ("oak_sign", 0, True),
+        ("water", 0, False),
+    ],
+)
+def test_shapes(block, top, solid):
+    state = parse_state(block)
+    assert max((box[4] for box in shape_of(state)), default=0) == top
+    assert traits()["solid"][state] == solid
+
+
+@pytest.mark.parametrize(
+    ("item", "name", "stack_size"),
+    [("oak_log", "Oak Log", 64), ("egg", "Egg", 16), ("create:zinc_ore", "Zinc Ore", 64)],
+)
+def test_items(item, name, stack_size):
+    assert (Kind.of(item).display_name, Kind.of(item).stack_size) == (name, stack_size)

@@ -1,0 +1,88 @@
+"""What the store's housekeeping for large worlds must not change."""
+
+import numpy as np
+import pytest
+
+from clumpsim import World
+from clumpsim.engine import store
+from clumpsim.gamedata.items import Kind
+from tests.proof.stage import STONE, Stage
+from tests.proof.twins import play
+
+KINDS = [Kind.of(name) for name in ("stone", "bone", "coal")]
+
+
+def busy_world():
+    world = World(3, floor="blue_ice")
+    world.scatter(KINDS, 15_000, (0, 64, 0), (300, 64, 300))
+    world.tick(3)
+    world.scatter(KINDS, 20_000, (0, 64, 0), (300, 66, 300), speed=0.4)
+    world.run("player Ann spawn at 150 64 150")
+    world.run("player Ann move forward")
+    return world
+
+
+def test_sorting_rows_by_place_changes_no_result(monkeypatch):
+    def digest():
+        world = busy_world()
+        world.tick(40)
+        assert world.summary(digest=False)["ledger"]["held"] > 0
+        return world.digest()
+
+    in_order = digest()
+    monkeypatch.setattr(store, "SORT_ROWS_MIN", 10**9)
+    assert digest() == in_order
+
+
+@pytest.mark.parametrize("size", [0.5, 6, 400])
+def test_a_box_holds_exactly_the_items_that_overlap_it(size):
+    world, found = busy_world(), 0
+    for step in range(12):
+        world.tick()
+        low = np.array([140 + step * step, 64.2, 150])
+        items = world.items()
+        position = np.stack([items["x"], items["y"] + 0.125, items["z"]], axis=1)
+        inside = ((position + 0.125 > low) & (position - 0.125 < low + size)).all(axis=1)
+        assert np.array_equal(world.items((tuple(low), tuple(low + size))), items[inside])
+        found += inside.sum()
+    assert found
+
+
+@pytest.mark.parametrize("clumping", [True, False])
+def test_a_pile_too_deep_to_scan_merges_as_in_the_reference(clumping):
+    stage = Stage(1, size=1, floors=["stone"])
+    stage.step("rule", "enable_clumping", clumping)
+    stage.step("rule", "max_clump_size", 64)
+    stage.step("rule", "vanilla_cadence", False)
+    for _ in range(600):
+        stage.summon(stage.point([0]), kinds=[STONE], count=stage.random.randint(1, 63))
+    stage.step("tick", 4)
+    play(stage.script)
+
+
+def test_resting_items_sleep_and_cost_a_viewer_nothing():
+    world = World()
+    world.scatter(KINDS, 500, (0, 64, 0), (200, 64, 200))
+    world.tick(5)
+    faller = world.summon(KINDS[0], (-50, 90, 0))
+    world.tick()
+    assert world.awake == 1
+    assert world.sight(since=5)["id"].tolist() == [faller]
+    assert len(world.sight()) == world.entities
+
+
+def test_an_idle_stretch_is_skipped_up_to_the_next_despawn():
+    world = World(rules={"despawn_ticks": 2_000_000_000})
+    world.summon(KINDS[0], (0.5, 64, 0.5))
+    world.tick(1_999_999_999)
+    assert world.entity(1)["age"] == 1_999_999_999
+    world.tick()
+    assert world.summary()["ledger"]["despawned"] == 1
+
+
+def test_room_is_given_back_after_a_mass_despawn():
+    world = World(rules={"despawn_ticks": 5})
+    world.scatter(KINDS, 100_000, (0, 64, 0), (2000, 64, 2000), count=9999)
+    world.tick(5)
+    assert world.entities == 0
+    assert len(world.store.awake.items) == store.CAPACITY_MIN
