@@ -45,17 +45,19 @@ class Spreading:
                 self._book(cell, FLUIDS[block.fluid])
 
     def tick(self):
-        for cell in self._take_due(self.column_ticks):
+        for cell in self._due(self.column_ticks):
+            del self.column_ticks[cell]
             self._form_column(cell)
-        for cell, fluid in self._take_due(self.fluid_ticks):
+        # Fluid ticks all stop being pending before the first one runs.
+        due = self._due(self.fluid_ticks)
+        for key in due:
+            del self.fluid_ticks[key]
+        for cell, fluid in due:
             if self.terrain[cell].fluid == fluid.name:
                 self._flow(cell, fluid)
 
-    def _take_due(self, booked):
-        keys = [key for key, due in booked.items() if due == self.world.now]
-        for key in keys:
-            del booked[key]
-        return keys
+    def _due(self, booked):
+        return [key for key, due in booked.items() if due == self.world.now]
 
     def _book(self, cell, fluid):
         self.fluid_ticks.setdefault((cell, fluid), self.world.now + fluid.delay)
