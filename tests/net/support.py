@@ -14,6 +14,7 @@ from clumpsim_client import wire
 from clumpsim_client.client import connect
 
 TOKEN = "a test's token"
+WATCH_TOKEN = "a watcher's token"
 FROZEN = '[[step]]\nrun = "tick freeze"\n'
 ICE = '[world]\nfloor = "blue_ice"\n'
 PATIENCE_SECONDS = 300  # the first test may have to compile the kernels
@@ -49,14 +50,13 @@ class Served:
 
 
 @asynccontextmanager
-async def served(text=FROZEN, *, port=0, as_if_on="127.0.0.1"):
+async def served(text=FROZEN, *, port=0, as_if_on="127.0.0.1", simulation=None, **access):
     """Always on loopback; `as_if_on` is the address that the gate is told."""
+    gate = Gate(as_if_on, as_if_on, TOKEN, WATCH_TOKEN, **access)
     async with asyncio.timeout(PATIENCE_SECONDS):
         with listen("127.0.0.1", port) as listener:
             port = listener.getsockname()[1]
-            async with serving(
-                from_text(text), listener, Gate(as_if_on, as_if_on, TOKEN)
-            ) as server:
+            async with serving(simulation or from_text(text), listener, gate) as server:
                 yield Served(server, port)
 
 

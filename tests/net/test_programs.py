@@ -22,7 +22,7 @@ def server(*arguments, typed=""):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*PROGRAM, "serve", *arguments], encoding="utf-8", **pipes) as process:
         try:
-            process.banner = "".join(process.stdout.readline() for _ in range(4))
+            process.banner = "".join(process.stdout.readline() for _ in range(6))
             assert "ws://" in process.banner, process.stderr.read()
             process.url = re.search(r"ws://\S+", process.banner)[0]
             process.stdin.write(typed)

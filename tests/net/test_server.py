@@ -9,13 +9,18 @@ import pytest
 from websockets.asyncio.client import connect as open_socket
 from websockets.exceptions import ConnectionClosedError
 
+from clumpsim.commands import parse
+from clumpsim.commands.tick import SPRINT_TICKS_MAX
+from clumpsim.errors import InputError
 from clumpsim.net import connection
 from clumpsim.rules import RULES
+from clumpsim.scenario import Run, from_text
 from clumpsim_client import wire
 from clumpsim_client.wire import pack
 from tests.net.support import FROZEN, TOKEN, served
 
 HELLO = {"type": "hello", "protocol": wire.PROTOCOL, "token": TOKEN}
+NEVER_IDLE = FROZEN + '[[step]]\nevery = 1\nrun = "counter reset"\n'
 
 
 async def test_the_welcome_describes_the_world_and_the_rules():
@@ -45,20 +50,38 @@ async def test_a_step_answers_when_it_is_done():
 
 
 async def test_a_long_step_can_be_stopped_from_the_same_connection():
-    async with served() as game, game.connect() as client:
-        step = asyncio.create_task(client.command("tick step 2000000000"))
+    async with served(NEVER_IDLE) as game, game.connect() as client:
+        step = asyncio.create_task(client.command("tick step 10000000"))
         await client.until(lambda: client.mirror.tick > 0)
         stopped = await client.command("tick step stop")
         assert (await step).tick == stopped.tick
 
 
 async def test_commands_and_frames_go_on_during_a_sprint():
-    async with served() as game, game.connect() as client:
-        await client.command("tick sprint 2000000000")
+    async with served(NEVER_IDLE) as game, game.connect() as client:
+        await client.command("tick sprint 10000000")
         await client.until(lambda: client.frames > 4 and client.mirror.tick > 100)
         assert (await client.command("tick query")).data["sprint"] > 0
         await client.command("tick sprint stop")
         await game.check(client)
+
+
+async def test_a_step_skips_idle_stretches_in_bulk_and_misses_nothing():
+    text = FROZEN + '[[step]]\nevery = 3_000_000\nrun = "scatter bone 5 0 70 0 40 70 40"'
+    alone = Run(from_text(text))
+    alone.advance(SPRINT_TICKS_MAX)
+    async with served(text) as game:
+        turns = []
+        game.server.simulation.pacer.on_tick = turns.append
+        assert (await game.run(f"tick step {SPRINT_TICKS_MAX}")).tick == SPRINT_TICKS_MAX
+        assert (await game.run("status digest")).data["digest"] == alone.world.digest()
+    assert len(turns) < 1000
+
+
+@pytest.mark.parametrize("action", ["step", "sprint"])
+def test_a_step_or_a_sprint_has_a_limit(action):
+    with pytest.raises(InputError, match=f"a {action} must be 1 to 10000000 ticks"):
+        parse(f"tick {action} {SPRINT_TICKS_MAX + 1}")
 
 
 async def test_the_socket_answers_during_a_long_tick():

@@ -141,7 +141,7 @@ def test_scenario_outlives_its_file_in_a_pickle(tmp_path):
     [
         ("frm.toml", "no such file; did you mean farm.toml"),
         ("farm.toml", r"farm\.toml:1: this is not UTF-8"),
-        ("farm.txt", r"must be a \.toml or \.mcfunction"),
+        ("farm.txt", r"must be a \.toml, \.mcfunction or \.clump"),
         ("huge.toml", "64 MiB at most"),
     ],
 )

@@ -1,6 +1,8 @@
 """The application: it keeps a connection, and redraws what has changed ten times a second."""
 
 import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,7 +13,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.theme import Theme
 from textual.widgets import Footer, Static
 
-from clumpsim_client.client import RECONNECT_SECONDS, Client, connect, parse_address
+from clumpsim_client.client import RECONNECT_SECONDS, Client, Reply, connect, parse_address
 from clumpsim_client.mirror import Frame
 from clumpsim_client.terminal import panels
 from clumpsim_client.terminal.camera import Camera
@@ -19,7 +21,7 @@ from clumpsim_client.terminal.canvas import Canvas
 from clumpsim_client.terminal.command_line import CommandLine
 from clumpsim_client.terminal.ground import Ground
 from clumpsim_client.terminal.map_view import MapView
-from clumpsim_client.wire import ProtocolError, View
+from clumpsim_client.wire import Message, ProtocolError, View
 
 FRAME_RATE = 10
 ITEMS_MAX = 200_000
@@ -53,6 +55,13 @@ class WatchApp(App[ProtocolError]):
         Binding("f", "find_action", "find the action"),
         Binding("space", "freeze", "freeze"),
         Binding("full_stop", "step", "step"),
+        Binding("comma", "seek(-1)", "back"),
+        Binding("left_square_bracket", "seek(-200)", "10 s", key_display="[ ]"),
+        Binding("right_square_bracket", "seek(200)", show=False),
+        Binding("left_curly_bracket", "seek_share(-0.1)", "a tenth", key_display="{ }"),
+        Binding("right_curly_bracket", "seek_share(0.1)", show=False),
+        Binding("home", "seek_share(-1)", show=False),
+        Binding("end", "seek_share(1)", show=False),
         Binding("slash,colon", "type", "command", key_display="/"),
         Binding("escape", "leave_command_line", "map", show=False),
         Binding("q", "quit", "quit"),
@@ -69,6 +78,8 @@ class WatchApp(App[ProtocolError]):
         self._view = WHOLE_WORLD
         self._seeking = True  # the camera is to move to the action once the whole world is in view
         self._drawn: tuple[int, Camera] | None = None
+        self._playback: Message | None = None
+        self._target: int | None = None  # of a seek under way, which the next key adds to
         self._texts: dict[str, Text] = {}
 
     def compose(self) -> ComposeResult:
@@ -91,6 +102,8 @@ class WatchApp(App[ProtocolError]):
             self._command(line)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action.startswith("seek"):
+            return self._playback is not None
         return action != "type" or not isinstance(self.focused, CommandLine)
 
     def action_find_action(self) -> None:
@@ -102,6 +115,16 @@ class WatchApp(App[ProtocolError]):
 
     def action_step(self) -> None:
         self._command("tick freeze", "tick step", quietly=True)
+
+    def action_seek(self, ticks: int) -> None:
+        if self.client and (span := self._playback):
+            start = self.client.mirror.tick if self._target is None else self._target
+            self._target = min(max(start + ticks, span["first"]), span["last"])
+            self._seek(self.client, self._target, freeze=ticks == -1)
+
+    def action_seek_share(self, share: float) -> None:
+        if span := self._playback:
+            self.action_seek(round(share * (span["last"] - span["first"])))
 
     def action_type(self) -> None:
         self.query_one(CommandLine).focus()
@@ -120,6 +143,8 @@ class WatchApp(App[ProtocolError]):
                     self._address, token=self._token, view=self._view, on_frame=self._on_frame
                 ) as client:
                     self.client, self._ground, self._drawn = client, Ground(client.mirror), None
+                    self._playback = client.mirror.status.get("playback")
+                    self.refresh_bindings()
                     await client.until(lambda: False)
             except ConnectionError as error:
                 self._write("headline", panels.title((f"{error} Trying again.", panels.BAD)))
@@ -139,7 +164,20 @@ class WatchApp(App[ProtocolError]):
                 self.exit()
 
     @work
+    async def _seek(self, client: Client, tick: int, freeze: bool) -> None:
+        lines = ["tick freeze"] if freeze else []
+        if reply := await self._exchange([*lines, f"tick seek {tick}"], quietly=True):
+            with suppress(ConnectionError, ProtocolError):
+                await client.catch_up(reply)
+        if self._target == tick:
+            self._target = None
+
+    @work
     async def _command(self, *lines: str, quietly: bool = False) -> None:
+        await self._exchange(lines, quietly)
+
+    async def _exchange(self, lines: Sequence[str], quietly: bool) -> Reply | None:
+        """The last reply, unless one was shown."""
         for line in lines:
             try:
                 if self.client is None:
@@ -152,7 +190,8 @@ class WatchApp(App[ProtocolError]):
                 self._write("reply", panels.exchange(line, answer, ok))
                 self.query_one("#replies").display = True
                 self.query_one("#replies").scroll_home(animate=False)
-                return
+                return None
+        return reply
 
     async def _draw(self) -> None:
         client, ground = self.client, self._ground

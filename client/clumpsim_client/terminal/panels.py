@@ -18,6 +18,7 @@ _BARS = "▁▂▃▄▅"  # no higher, or the rows would run into each other
 _TREND_LENGTH = 12
 _TREND_TICKS = 20
 _PLAYERS_LISTED = 4
+_TIMELINE_LENGTH = 20
 
 
 class Trends:
@@ -48,13 +49,22 @@ def headline(mirror: Mirror, camera: Camera, can_command: bool) -> Text:
         state = ("frozen", ACCENT) if pace["frozen"] else ("running", GOOD)
     scale = f"{camera.scale:,.0f}:1" if camera.scale >= 1 else f"1:{1 / camera.scale:.0f}"
     parts = [state, (f"tick {status['tick']:,}", "")]
+    if playback := status.get("playback"):
+        parts[1] = f"tick {status['tick']:,} of {playback['last']:,}", ""
+        parts.append((_timeline(status["tick"], playback), ACCENT))
     if status["partial"]:
         parts.append((f"a sample of {len(mirror.items):,}", WARNING))
     if status["partial_blocks"]:
         parts.append(("only the nearest blocks", WARNING))
     if not can_command:
-        parts.append(("no token: watching only", WARNING))
+        parts.append(("watching only", WARNING))
     return title(*parts, (f"x {round(camera.x):,}  z {round(camera.z):,}  {scale}", QUIET))
+
+
+def _timeline(tick: int, playback: Message) -> str:
+    share = (tick - playback["first"]) / max(playback["last"] - playback["first"], 1)
+    before = round(share * _TIMELINE_LENGTH)
+    return f"{'━' * before}●{'─' * (_TIMELINE_LENGTH - before)}"
 
 
 def title(*parts: tuple[str, str]) -> Text:

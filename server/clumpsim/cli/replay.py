@@ -19,7 +19,7 @@ from clumpsim_client.text import plain
 if TYPE_CHECKING:
     from clumpsim.scenario import Run
 
-HELP = "Run a scenario as fast as possible, check its expectations and print a summary."
+HELP = "Run a scenario or a recorded run as fast as possible, check it and print a summary."
 
 _SLICE_SECONDS = 0.1
 _SLICES_MIN = 100
@@ -142,8 +142,16 @@ def _dump(run: "Run", path: Path) -> None:
             file.write(json.dumps(row) + "\n")
 
 
+def _digests(run: "Run") -> dict[str, int] | None:
+    """How many a recorded run holds up to this tick, and how many of them were met."""
+    if run.scenario.past is None or not run.scenario.past.digests:
+        return None
+    stored = sum(tick <= run.world.now for tick, _, _ in run.scenario.past.digests)
+    return {"stored": stored, "met": run.digests_met}
+
+
 def _as_json(run: "Run") -> str:
-    extras = {"notes": run.notes, "not_checked": run.unchecked()}
+    extras = {"notes": run.notes, "not_checked": run.unchecked(), "digests": _digests(run)}
     return json.dumps(run.summary() | {key: value for key, value in extras.items() if value})
 
 
@@ -168,4 +176,6 @@ def _as_text(run: "Run", seconds: float) -> str:
     if scenario.expectations:
         total = counted(len(scenario.expectations), "expectation")
         lines.append(f"{run.expectations_met} of {total} met")
+    if digests := _digests(run):
+        lines.append(f"{digests['met']:,} of {counted(digests['stored'], 'stored digest')} met")
     return "\n".join(lines)

@@ -3,14 +3,25 @@
 import argparse
 import signal
 import sys
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, load_scenario
-from clumpsim.cli.token_option import add_token_option, given_token
+from clumpsim.cli.token_option import add_token_option, given_token, read_token
 from clumpsim.errors import InputError
+from clumpsim.net.logs import LEVELS, start_logging
+from clumpsim.runs import SUFFIX
 
-HELP = "Run a world in real time, for viewers to watch and command."
+if TYPE_CHECKING:
+    from clumpsim.net.launch import Access
+    from clumpsim.net.simulation import Simulation
 
+HELP = "Run a world in real time for viewers and commands, or play a recorded run back."
+
+WATCH_TOKEN_VARIABLE = "CLUMPSIM_WATCH_TOKEN"
 _PORT_MAX = 65535
 # The engine thread needs the interpreter back after every kernel. At Python's default it could
 # wait 5 ms each time for a thread that is busy with viewers.
@@ -24,7 +35,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--port", metavar="P", type=int, help="the port (default: 8765); 0 picks a free one"
     )
     add_token_option(parser)
-    parser.add_argument("--no-record", action="store_true", help="keep no file of the run")
+    parser.add_argument(
+        "--log-level", type=str.lower, choices=LEVELS, default="info", help="(default: info)"
+    )
+    _add_run_options(parser)
+    _add_access_options(parser)
+
+
+def _add_run_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the run's file")
+    either = group.add_mutually_exclusive_group()
+    either.add_argument(
+        "--record", metavar="FILE", type=Path, help="its name (default: a new one under runs/)"
+    )
+    either.add_argument("--no-record", action="store_true", help="keep no file of the run")
+    group.add_argument(
+        "--resume", action="store_true", help="continue the run in SOURCE, a .clump file"
+    )
+
+
+def _add_access_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("serving others")
+    group.add_argument(
+        "--watch-token-file",
+        metavar="FILE",
+        type=Path,
+        help=f"the token that only watches (default: {WATCH_TOKEN_VARIABLE}, or a new one)",
+    )
+    group.add_argument("--tls-cert", metavar="FILE", type=Path, help="a certificate chain, as PEM")
+    group.add_argument("--tls-key", metavar="FILE", type=Path, help="its key, if not in that file")
+    for option, metavar, meaning in (
+        ("--allow-host", "NAME", "a name under which the server is reached"),
+        ("--allow-origin", "URL", "the address of a proxy's page, such as https://sim.example.org"),
+    ):
+        text = f"{meaning}; may be repeated"
+        group.add_argument(option, metavar=metavar, action="append", default=[], help=text)
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -41,19 +86,68 @@ def _serve(arguments: argparse.Namespace) -> None:
     import logging
 
     from clumpsim.net.gate import listen
-    from clumpsim_client.wire import DEFAULT_HOST, DEFAULT_PORT
+    from clumpsim_client.wire import DEFAULT_PORT
 
-    host = arguments.host or DEFAULT_HOST
     port = DEFAULT_PORT if arguments.port is None else arguments.port
     if not 0 <= port <= _PORT_MAX:
         raise InputError(f"--port must be from 0 to {_PORT_MAX}, not {port}")
-    scenario, token = load_scenario(arguments), given_token(arguments)
-    with listen(host, port) as listener:
+    start_logging(arguments.log_level)
+    logger = logging.getLogger(__name__)
+    access, begin = _read_access(arguments), _plan(arguments, logger.warning)
+    with listen(access.host, port) as listener:
         from clumpsim.kernels import warm_up
         from clumpsim.net.launch import serve_until_stopped
 
-        warm_up(log)
-        logging.basicConfig(format="%(message)s")
-        logging.getLogger("clumpsim").setLevel(logging.INFO)
+        warm_up(logger.info)
         sys.setswitchinterval(SWITCH_SECONDS)
-        asyncio.run(serve_until_stopped(scenario, listener, host, token))
+        with closing(begin()) as simulation:
+            asyncio.run(serve_until_stopped(simulation, listener, access))
+    logger.info("Stopped at tick %d", simulation.world.now)
+
+
+def _read_access(arguments: argparse.Namespace) -> "Access":
+    import secrets
+
+    from clumpsim.net.gate import load_certificate, read_host, read_origin
+    from clumpsim.net.launch import Access
+    from clumpsim_client.wire import DEFAULT_HOST
+
+    token = given_token(arguments)
+    watch_token = read_token(arguments.watch_token_file, WATCH_TOKEN_VARIABLE)
+    if token and token == watch_token:
+        raise InputError("the token that only watches must differ from the one that commands")
+    if arguments.tls_key and not arguments.tls_cert:
+        raise InputError("--tls-key needs --tls-cert")
+    return Access(
+        host=arguments.host or DEFAULT_HOST,
+        token=token,
+        watch_token=watch_token or secrets.token_urlsafe(24),
+        tls=arguments.tls_cert and load_certificate(arguments.tls_cert, arguments.tls_key),
+        origins=[read_origin(origin) for origin in arguments.allow_origin],
+        hosts=[read_host(host) for host in arguments.allow_host],
+    )
+
+
+def _plan(
+    arguments: argparse.Namespace, warn: Callable[[str], object]
+) -> Callable[[], "Simulation"]:
+    """Checks the source at once. What it returns needs the engine, which may have to compile."""
+    from clumpsim.net import starting
+    from clumpsim.scenario.files import format_of
+
+    source = arguments.source
+    if source is None or format_of(source) != "run":
+        if arguments.resume:
+            raise InputError(f"--resume continues a recorded run: serve FILE{SUFFIX} --resume")
+        return starting.afresh(load_scenario(arguments), arguments.record, not arguments.no_record)
+    if arguments.record:
+        raise InputError(f"--record is for a new run; to branch off, resume a copy of {source}")
+    shaping = ("seed", "rule", "ticks", "drop", "area", "dimension", "counter")
+    given = [name for name in shaping if getattr(arguments, name) not in (None, [])]
+    if not arguments.resume:
+        scenario = load_scenario(arguments) if given else None
+        return starting.played_back(source, scenario, warn, what_if=bool({*given} - {"ticks"}))
+    if given:
+        advice = "use the command gamerule" if "rule" in given else "leave it out"
+        raise InputError(f"a resumed run goes on as it was, so it takes no --{given[0]}; {advice}")
+    return starting.resumed(source, not arguments.no_record, warn)

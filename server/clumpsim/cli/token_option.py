@@ -21,14 +21,18 @@ def add_token_option(parser: argparse.ArgumentParser) -> None:
 def given_token(arguments: argparse.Namespace) -> str | None:
     from clumpsim_client.tokens import TOKEN_VARIABLE
 
-    if arguments.token_file is None:
-        source, token = TOKEN_VARIABLE, os.environ.get(TOKEN_VARIABLE, "").strip()
+    return read_token(arguments.token_file, TOKEN_VARIABLE)
+
+
+def read_token(path: Path | None, variable: str) -> str | None:
+    if path is None:
+        source, token = variable, os.environ.get(variable, "").strip()
         if not token:
             return None
     else:
-        source = str(arguments.token_file)
+        source = str(path)
         try:
-            with arguments.token_file.open(encoding="utf-8-sig") as file:
+            with path.open(encoding="utf-8-sig") as file:
                 token = file.read(2 * _TOKEN_LENGTH_MAX).strip()
         except UnicodeDecodeError:
             raise InputError(f"{source}: this is not UTF-8 text; save it as UTF-8") from None

@@ -50,7 +50,8 @@ def describe_counters(counters: Mapping[str, Mapping[str, Any]]) -> list[str]:
     lines = []
     for colour, figures in counters.items():
         total = counted(figures["items"], "item")
-        lines.append(f"{colour} counter: {total}, {figures['per_hour']:,.0f} an hour")
+        caveat = f" (incomplete: {figures['incomplete']})" if "incomplete" in figures else ""
+        lines.append(f"{colour} counter: {total}, {figures['per_hour']:,.0f} an hour{caveat}")
         for item, count in figures["by_item"].items():
             lines.append(f"  {item.removeprefix('minecraft:')}: {count:,}")
     return lines

@@ -26,7 +26,7 @@ class Context(NamedTuple):
 class Pace:
     """A `tick` command. The world has no clock, so a server carries it out."""
 
-    action: Literal["freeze", "unfreeze", "step", "sprint", "rate", "query", "stop"]
+    action: Literal["freeze", "unfreeze", "step", "sprint", "rate", "query", "stop", "seek"]
     amount: int | float | None = None
 
 

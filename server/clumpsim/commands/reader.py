@@ -34,14 +34,14 @@ def to_number(text: str, what: str, low: float, high: float) -> float:
     return float(plain) + 0.0
 
 
-def to_ticks(text: str, what: str, low: int = 0) -> int:
+def to_ticks(text: str, what: str, low: int = 0, high: int = TICKS_MAX) -> int:
     """A time, such as `100`, `100t`, `5s` or `0.5d`."""
     unit = text[-1:].lower()
     number = text[:-1] if unit in _TICKS_IN else text
     ticks = float(number) * _TICKS_IN.get(unit, 1) if _NUMBER.fullmatch(number) else math.nan
-    if not low <= ticks <= TICKS_MAX:
+    if not low <= ticks <= high:
         raise InputError(
-            f"{what} must be {low} to {TICKS_MAX} ticks, written as 100, 5s or 1d, not {text[:40]}"
+            f"{what} must be {low} to {high} ticks, written as 100, 5s or 1d, not {text[:40]}"
         )
     return math.floor(ticks + 0.5)
 
@@ -118,9 +118,6 @@ class Reader:
         if not re.fullmatch(r"[+-]?[0-9]{1,20}", text) or not low <= int(text) <= high:
             raise self.error(f"{what} must be a whole number from {low} to {high}, not {text[:40]}")
         return int(text)
-
-    def time(self, what: str) -> int:
-        return to_ticks(self.word(what), what, low=1)
 
     def position(self, *, centred: bool = True) -> Coordinates:
         """An entity's place. If `centred`, an x or z with no decimal point gets 0.5 more."""

@@ -29,6 +29,9 @@ def describe_summary(summary: Mapping[str, Any]) -> str:
         "ledger: " + ", ".join(f"{count:,} {name}" for name, count in summary["ledger"].items()),
         *describe_counters(summary.get("counters", {})),
     ]
+    if reached := summary.get("reached_edge"):
+        entities = counted(reached, "entity", "entities")
+        lines.append(f"{entities} reached the edge of the loaded area; widen --area")
     if summary.get("digest"):
         lines.append(f"digest: {summary['digest']}")
     return "\n".join(lines)

@@ -1,14 +1,21 @@
-"""Who is let in: the listening socket, the Host and Origin of a request, and the token."""
+"""Who is let in: the listening socket, TLS, the Host and Origin of a request, and the tokens."""
 
 import errno
+import hashlib
 import hmac
 import socket
+import ssl
+from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
 
 from clumpsim.errors import InputError
+
+# A proxy that no option names would open to all what is open to this machine.
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,12 +36,65 @@ def listen(host: str, port: int) -> socket.socket:
     raise InputError(f"cannot listen on {host}:{port}: {cause}")
 
 
+def load_certificate(certificate: Path, key: Path | None) -> ssl.SSLContext:
+    def no_password() -> str:
+        raise InputError(f"{key or certificate}: the key has a password; give one without")
+
+    for path in filter(None, (certificate, key)):
+        path.open("rb").close()  # OpenSSL does not say which of the two it cannot read
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(certificate, key, no_password)
+    except ssl.SSLError as error:
+        if error.reason == "KEY_VALUES_MISMATCH":
+            raise InputError(f"{key or certificate}: this is not the certificate's key") from None
+        cause = "--tls-cert and --tls-key take a certificate and its private key, in PEM form"
+        raise InputError(f"cannot use {certificate}: {cause}") from None
+    return context
+
+
+def read_origin(text: str) -> str:
+    """An origin as browsers send it."""
+    try:
+        parts = urlsplit(text.strip())
+        default = {"http": 80, "https": 443}[parts.scheme]
+        port = "" if parts.port in (None, default) else f":{parts.port}"
+        name = read_host(parts.netloc)
+    except (ValueError, KeyError, InputError):
+        raise InputError(f"--allow-origin is such as https://sim.example.org, not {text}") from None
+    return f"{parts.scheme}://{f'[{name}]' if ':' in name else name}{port}"
+
+
+def read_host(text: str) -> str:
+    """The name in a Host, without its port."""
+    try:
+        name = (urlsplit(f"//{text.strip()}").hostname or "").encode("idna").decode()
+    except ValueError:
+        name = ""
+    if not name or set(text.strip()) & set("*/@, "):
+        raise InputError(f"--allow-host is one name, such as sim.example.org, not {text}")
+    return name
+
+
 class Gate:
-    def __init__(self, host: str, address: str, token: str) -> None:
+    def __init__(
+        self,
+        host: str,
+        address: str,
+        token: str,
+        watch_token: str | None = None,
+        *,
+        tls: ssl.SSLContext | None = None,
+        origins: Iterable[str] = (),
+        hosts: Iterable[str] = (),
+    ) -> None:
         """`host` is what the user asked to listen on, and `address` what that came to."""
-        self.loopback = ip_address(address).is_loopback
-        self._token = token.encode()
-        self._names = {"localhost", host.lower()}
+        self.loopback, self.tls = ip_address(address).is_loopback, tls
+        self._token, self._watch_token = _fingerprint(token), _fingerprint(watch_token or token)
+        self._origins = set(origins)
+        public = {*hosts, *(urlsplit(origin).hostname for origin in self._origins)}
+        self.guarded = bool(not self.loopback or tls or public)  # watching needs a token
+        self._names = {"localhost", host.lower(), *public}
         if not self.loopback:
             self._names.add(socket.gethostname().lower())
 
@@ -46,17 +106,19 @@ class Gate:
         """
         hosts, origins = headers.get_all("Host"), headers.get_all("Origin")
         if len(hosts) != 1 or not self._is_own(hosts[0]):
-            return "This server does not answer to that Host. Use its IP address."
-        own = [f"{scheme}://{hosts[0].lower()}" for scheme in ("http", "https")]
-        if any(origin.lower() not in own for origin in origins):
-            return "This server does not answer pages of another Origin."
+            return "This server does not answer to that Host. Use its IP address, or --allow-host."
+        own = {f"{scheme}://{hosts[0].lower()}" for scheme in ("http", "https")}
+        if any(origin.lower() not in own | self._origins for origin in origins):
+            return "This server does not answer pages of another Origin. See --allow-origin."
+        if not self.guarded and any(name in headers for name in _PROXY_HEADERS):
+            return "Behind a proxy this server needs --allow-host or --allow-origin."
         return None
 
     def may_command(self, token: str | None) -> bool:
-        return token is not None and hmac.compare_digest(token.encode(), self._token)
+        return _matches(token, self._token)
 
     def may_watch(self, token: str | None) -> bool:
-        return self.loopback or self.may_command(token)
+        return (not self.guarded) | self.may_command(token) | _matches(token, self._watch_token)
 
     def _is_own(self, host: str) -> bool:
         try:
@@ -67,3 +129,12 @@ class Gate:
         except ValueError:
             return False
         return address.is_loopback or not self.loopback
+
+
+def _fingerprint(token: str) -> bytes:
+    """Of one length, so that the time of a comparison does not even tell the token's."""
+    return hashlib.sha256(token.encode(errors="surrogateescape")).digest()
+
+
+def _matches(token: str | None, fingerprint: bytes) -> bool:
+    return token is not None and hmac.compare_digest(_fingerprint(token), fingerprint)

@@ -1,4 +1,4 @@
-"""A server as a program: its token, its banner, its console and its signals."""
+"""A server as a program: its tokens, its banner, its console and its signals."""
 
 import asyncio
 import gc
@@ -6,15 +6,18 @@ import logging
 import secrets
 import signal
 import socket
-from collections.abc import Iterator
+import ssl
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from ipaddress import ip_address
 from urllib.parse import quote
 
 from clumpsim.net.console import open_console
 from clumpsim.net.gate import Gate
+from clumpsim.net.playback import Playback
 from clumpsim.net.server import serving
-from clumpsim.scenario import Scenario
+from clumpsim.net.simulation import Simulation
 from clumpsim_client.client import DEFAULT_URL
 from clumpsim_client.text import plain
 from clumpsim_client.tokens import TOKEN_VARIABLE, keep_token, token_path
@@ -22,27 +25,42 @@ from clumpsim_client.tokens import TOKEN_VARIABLE, keep_token, token_path
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Access:
+    """What the options say about who is let in."""
+
+    host: str
+    token: str | None = field(repr=False)
+    watch_token: str = field(repr=False)
+    tls: ssl.SSLContext | None
+    origins: Sequence[str]
+    hosts: Sequence[str]
+
+
 async def serve_until_stopped(
-    scenario: Scenario, listener: socket.socket, host: str, given_token: str | None
+    simulation: Simulation, listener: socket.socket, access: Access
 ) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for name in ("SIGINT", "SIGTERM", "SIGBREAK"):  # the last is Ctrl+Break on Windows
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: _call_soon(loop, stop))
     address, port = listener.getsockname()[:2]
-    with _token(address, port, given_token) as token:
-        gate = Gate(host, address, token)
-        async with serving(scenario, listener, gate) as server:
+    with _token(address, port, access.token) as token:
+        names = {"origins": access.origins, "hosts": access.hosts}
+        gate = Gate(access.host, address, token, access.watch_token, tls=access.tls, **names)
+        async with serving(simulation, listener, gate) as server:
             gc.freeze()  # a full collection over numba's objects would take a whole tick
-            print(plain(_banner(scenario.name, address, port, token)), flush=True)
-            if not gate.loopback:
-                log.warning("Listening beyond loopback: the token and the world travel unencrypted")
+            print(plain(_banner(simulation, address, port, token, access)), flush=True)
+            if not (gate.loopback or gate.tls):
+                log.warning(
+                    "Listening beyond loopback: the tokens and the world travel unencrypted "
+                    "without --tls-cert"
+                )
             open_console(server)
             while not stop.is_set():
                 # Python sees a signal that reached another thread only when this one wakes.
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stop.wait(), 0.5)
-    log.info("Stopped at tick %d", server.simulation.world.now)
 
 
 def _call_soon(loop: asyncio.AbstractEventLoop, stop: asyncio.Event) -> None:
@@ -68,16 +86,31 @@ def _token(address: str, port: int, given: str | None) -> Iterator[str]:
                 path.unlink()
 
 
-def _banner(name: str, address: str, port: int, token: str) -> str:
+def _banner(simulation: Simulation, address: str, port: int, token: str, access: Access) -> str:
     bound = ip_address(address)
     own = address if not bound.is_unspecified else "127.0.0.1" if bound.version == 4 else "::1"
     listening, local = (
         f"[{one}]:{port}" if bound.version == 6 else f"{one}:{port}" for one in (address, own)
     )
-    url = "" if f"ws://{local}" == DEFAULT_URL else f" {local}"
+    secure = "s" if access.tls else ""
+    if secure and access.hosts:  # a certificate is for a name
+        local = f"{access.hosts[0]}:{port}"
+    page = access.origins[0] if access.origins else f"http{secure}://{local}"
+    url = "" if f"ws{secure}://{local}" == DEFAULT_URL else f" {'wss://' if secure else ''}{local}"
     return (
-        f"Serving {name} at ws://{listening}\n"
-        f"  in a browser:   http://{local}/#token={quote(token, safe='')}\n"
+        f"Serving {simulation.run.scenario.name} at ws{secure}://{listening}\n"
+        f"  in a browser:   {page}/#token={quote(token, safe='')}\n"
         f"  in a terminal:  clumpsim watch{url}\n"
+        f"  only to watch:  {page}/#token={quote(access.watch_token, safe='')}\n"
+        f"{_describe_file(simulation)}"
         "Type a command here, such as help or status. Ctrl+C stops the server."
     )
+
+
+def _describe_file(simulation: Simulation) -> str:
+    if isinstance(simulation, Playback):
+        return f"  playing back:   ticks 0 to {simulation.last:,}, read-only; tick seek N jumps\n"
+    if simulation.recorder is None:
+        return "  recording to:   no file\n"
+    now = simulation.world.now
+    return f"  recording to:   {simulation.recorder.path}{f', from tick {now:,}' if now else ''}\n"

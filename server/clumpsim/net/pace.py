@@ -1,6 +1,7 @@
 """When the next tick is due. Times are seconds, read from a clock by the caller."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from clumpsim.commands.model import counted
@@ -16,6 +17,7 @@ _MEASURED_SECONDS = 2.0
 class _Tick(NamedTuple):
     started: float
     seconds: float
+    ticks: int  # more than one where a sprint skips an idle stretch
 
 
 class Pacer:
@@ -25,6 +27,7 @@ class Pacer:
         self.sprint = 0  # ticks left
         self.step = 0
         self.overruns = 0
+        self.on_tick: Callable[[float], object] = lambda seconds: None
         self._due: float | None = None
         self._recent: deque[_Tick] = deque(maxlen=1000)
 
@@ -36,22 +39,23 @@ class Pacer:
             return None
         return 0.0 if self._due is None else max(0.0, self._due - now)
 
-    def begin_tick(self, now: float) -> None:
+    def begin_tick(self, now: float, ticks: int = 1) -> None:
         """Counts a tick off before it runs, since a scenario's step in it may change the pace."""
         if self.step:
-            self.step -= 1
+            self.step -= ticks
         elif self.sprint:
-            self.sprint -= 1
+            self.sprint -= ticks
             if not self.sprint:
-                self._restart()
+                self.restart()
         else:
             due = now if self._due is None else max(self._due, now - BACKLOG_SECONDS_MAX)
             self._due = due + 1 / self.rate
 
-    def end_tick(self, started: float, now: float) -> None:
+    def end_tick(self, started: float, now: float, ticks: int = 1) -> None:
+        self.on_tick(now - started)
         if self._due is not None and now - started > 1 / self.rate:
             self.overruns += 1
-        self._recent.append(_Tick(started, now - started))
+        self._recent.append(_Tick(started, now - started, ticks))
         while len(self._recent) > 2 and self._recent[0].started < now - _MEASURED_SECONDS:
             self._recent.popleft()
 
@@ -76,16 +80,22 @@ class Pacer:
             case _:
                 left, self.sprint, self.step = self.sprint + self.step, 0, 0
                 said = f"Stopped with {counted(left, 'tick')} left" if left else "Nothing to stop"
-        self._restart()
+        self.restart()
         return said
+
+    def restart(self) -> None:
+        """Forgets the deadline and the measurements."""
+        self._due = None
+        self._recent.clear()
 
     def state(self) -> dict[str, Any]:
         recent, tps, ms = self._recent, 0.0, 0.0
         if recent:
-            ms = 1000 * sum(tick.seconds for tick in recent) / len(recent)
+            ticks = sum(tick.ticks for tick in recent)
+            ms = 1000 * sum(tick.seconds for tick in recent) / ticks
             span = recent[-1].started - recent[0].started
             if span > 0 and self.wait(0) is not None:
-                tps = (len(recent) - 1) / span
+                tps = (ticks - recent[-1].ticks) / span
         return {
             "frozen": self.frozen,
             "rate": self.rate,
@@ -101,10 +111,6 @@ class Pacer:
             raise InputError("only a frozen world can step: run tick freeze first")
         if self.step or self.sprint:
             raise InputError("a step or a sprint is under way: wait, or end it with tick freeze")
-
-    def _restart(self) -> None:
-        self._due = None
-        self._recent.clear()
 
     def _describe(self) -> str:
         state = self.state()

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from http import HTTPStatus
 from importlib import metadata
 from time import perf_counter
+from typing import Any
 
 from websockets.asyncio import server as websocket
 from websockets.http11 import Request, Response
@@ -18,35 +19,46 @@ from clumpsim.engine.journal import CAUSES
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.net import pages
+from clumpsim.net.allowance import Allowance
 from clumpsim.net.capture import Observer
 from clumpsim.net.connection import STALL_SECONDS, Connection
 from clumpsim.net.gate import Gate
+from clumpsim.net.monitoring import Monitor
 from clumpsim.net.simulation import Simulation
 from clumpsim.net.stream import Stream
-from clumpsim.net.worker import Worker
+from clumpsim.net.worker import Result, Worker
 from clumpsim.rules import RULES
+from clumpsim.runs.recorder import Receipt
 from clumpsim.scenario import Scenario
 from clumpsim_client import wire
 from clumpsim_client.client import Reply
 
+NEWCOMERS_MAX = 256  # sockets that have not said hello yet
 _CLOSE_SECONDS = 1.0
+_NOT_DURABLE = (
+    "the command ran, but cannot be recorded ({cause}). It is lost if the server stops before "
+    "the run's file can be written again"
+)
 
 log = logging.getLogger(__name__)
 # The library reports every connection, and a traceback for each that is not HTTP.
 _socket_log = logging.getLogger(f"{__name__}.sockets")
 _socket_log.addFilter(lambda record: record.msg == "connection handler failed")
+_socket_log.setLevel(logging.WARNING)  # its debug lines quote messages, and so tokens
 
 
 @asynccontextmanager
 async def serving(
-    scenario: Scenario, listener: socket.socket, gate: Gate
+    start: Scenario | Simulation, listener: socket.socket, gate: Gate
 ) -> AsyncIterator["Server"]:
-    """Builds the world, and runs and serves it for as long as the block lasts."""
+    """Runs and serves a world for as long as the block lasts."""
     with Worker("engine") as engine:
-        server = Server(await engine.run(Simulation, scenario), engine, gate)
+        simulation = start if isinstance(start, Simulation) else await engine.run(Simulation, start)
+        server = Server(simulation, engine, gate)
         sockets = await websocket.serve(
             lambda connection: Connection(server, connection).converse(),
             sock=listener,
+            ssl=gate.tls,
             backlog=512,
             process_request=server.screen,
             compression=None,  # it costs milliseconds a client, and positions hardly shrink
@@ -84,61 +96,112 @@ class Server:
         observer = Observer(simulation)
         self.stream = Stream(simulation, observer, engine)
         self.welcome = _welcome(simulation, observer)
+        self.clients = self.newcomers = 0
+        self.turning_since: float | None = None
+        self.monitor = Monitor(self)
         self._pace_changed = asyncio.Event()
-        self._steps: list[tuple[Reply, asyncio.Future[Reply]]] = []
+        self._commanding = asyncio.Lock()
+        self._underway: list[tuple[commands.Command, Reply, asyncio.Future[Reply]]] = []
 
-    async def submit(self, line: str) -> asyncio.Future[Reply]:
-        """Runs a command between two ticks. Only the reply to `tick step` is not ready by then.
+    async def submit(self, line: str, allowance: Allowance | None = None) -> asyncio.Future[Reply]:
+        """Runs a command between two ticks. Its reply is ready once that is durable.
 
-        Each client submits one command at a time, so the engine thread's queue is bounded, and
-        clients take turns with each other and with the ticks.
+        Commands reach the engine one at a time, so clients take turns with each other, and a tick
+        waits for one command at most.
         """
-        answer: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
-        pace = None
+        started = await allowance.wait() if allowance else 0.0
+        spent: list[float] = []
+        command, receipt = None, None
         try:
-            command = await asyncio.to_thread(commands.parse, line)
-            reply, pace = await self.engine.run(self.simulation.execute, command), command.pace
+            command = await asyncio.to_thread(_timed, spent, commands.parse, line)
+            async with self._commanding:
+                reply, receipt = await self.engine.run(
+                    _timed, spent, self.simulation.execute, command
+                )
         except InputError as error:
             reply = self.simulation.refusal(str(error))
         except Exception:
             log.exception("A command failed through a fault in clumpsim")
             reply = self.simulation.refusal("a fault in clumpsim; the server's log has the details")
-        if reply.ok and pace is not None and pace.action == "step":
-            self._steps.append((reply, answer))
+        finally:  # also if the client has left meanwhile, since its command may have run
+            self.stream.notify()
+            if command and command.pace:
+                self._pace_changed.set()
+        if allowance:
+            allowance.charge(started, sum(spent))
+        self.monitor.commands.labels("ok" if reply.ok else "refused").inc()
+        answer: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        if reply.ok and command and command.pace and command.pace.action in ("step", "seek"):
+            self._underway.append((command, reply, answer))
         else:
-            answer.set_result(reply)
-        if pace is not None:
-            self._pace_changed.set()
-        self.stream.notify()
+            _answer_when_durable(answer, reply, receipt, _NOT_DURABLE)
         return answer
 
     async def keep_time(self) -> None:
-        pacer = self.simulation.pacer
+        simulation = self.simulation
         while True:
             self._pace_changed.clear()
-            if self._steps and not pacer.step:
-                await self._answer_steps()
-            wait = pacer.wait(perf_counter())
+            if self._underway and not simulation.underway:
+                await self._answer_arrivals()
+            wait = simulation.wait()
             if wait == 0:
-                await self.engine.run(self.simulation.turn)
+                self.turning_since = perf_counter()
+                await self.engine.run(simulation.turn)
+                self.turning_since = None
                 self.stream.notify()
                 continue
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
                     await self._pace_changed.wait()
 
-    def screen(self, connection: websocket.ServerConnection, request: Request) -> Response | None:
+    async def screen(
+        self, connection: websocket.ServerConnection, request: Request
+    ) -> Response | None:
         """Answers every request but those for a WebSocket that pass the gate."""
         if objection := self.gate.objection(request.headers):
             return connection.respond(HTTPStatus.FORBIDDEN, objection + "\n")
-        return None if "Upgrade" in request.headers else pages.respond(connection, request)
+        if "Upgrade" in request.headers:
+            if self.newcomers < NEWCOMERS_MAX:
+                return None
+            return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many are joining.\n")
+        match request.path.partition("?")[0]:
+            case "/healthz":
+                return self.monitor.health(connection)
+            case "/metrics":
+                return await self.monitor.metrics(connection, request)
+        return pages.respond(connection, request)
 
-    async def _answer_steps(self) -> None:
-        steps, self._steps = self._steps, []
-        for since, answer in steps:
-            reply = await self.engine.run(self.simulation.stepped, since)
-            if not answer.cancelled():
-                answer.set_result(reply)
+    async def _answer_arrivals(self) -> None:
+        underway, self._underway = self._underway, []
+        for command, since, answer in underway:
+            reply, receipt = await self.engine.run(self.simulation.arrived, command, since)
+            _answer_when_durable(answer, reply, receipt, None)
+
+
+def _timed(spent: list[float], job: Callable[[Any], Result], argument: Any) -> Result:
+    started = perf_counter()
+    try:
+        return job(argument)
+    finally:
+        spent.append(perf_counter() - started)
+
+
+def _answer_when_durable(
+    answer: asyncio.Future[Reply], reply: Reply, receipt: Receipt | None, complaint: str | None
+) -> None:
+    def settle(cause: str | None) -> None:
+        if answer.cancelled():
+            return
+        if cause and complaint:
+            message = complaint.format(cause=cause)
+            answer.set_result(replace(reply, ok=False, message=message, data={"applied": True}))
+        else:
+            answer.set_result(reply)
+
+    if receipt is None:
+        settle(None)
+    else:
+        asyncio.wrap_future(receipt).add_done_callback(lambda done: settle(done.result()))
 
 
 def _welcome(simulation: Simulation, observer: Observer) -> wire.Message:

@@ -8,9 +8,10 @@ from clumpsim.commands import Command, Pace
 from clumpsim.commands.model import counted
 from clumpsim.errors import InputError
 from clumpsim.net.pace import Pacer
+from clumpsim.runs.recorder import Receipt, Recorder
 from clumpsim.scenario import Run, Scenario, describe_failure
+from clumpsim.scenario.run import Failure
 from clumpsim_client.client import Reply
-from clumpsim_client.text import plain
 from clumpsim_client.wire import Message
 
 if TYPE_CHECKING:
@@ -23,17 +24,16 @@ log = logging.getLogger(__name__)
 
 
 class Simulation:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, start: Scenario | Run, recorder: Recorder | None = None) -> None:
         self.pacer = Pacer()
+        self.recorder = recorder
         self.revision = 0
-        self.run = Run(
-            scenario,
-            self._obey_scenario,
-            on_failure=lambda failure: log.warning(
-                "Failed at %s", plain(describe_failure(failure))
-            ),
-            on_message=lambda text: log.info("%s", plain(text)),
-        )
+        if isinstance(start, Run):
+            self.run = start
+            start.on_pace, start.on_failure, start.on_message = self._obey, _log_failure, _log_text
+        else:
+            self.run = Run(start, self._obey, on_failure=_log_failure, on_message=_log_text)
+        self._in_turn = False
         self._overruns_logged = 0
         self._complained = -float("inf")
 
@@ -41,39 +41,64 @@ class Simulation:
     def world(self) -> "World":
         return self.run.world
 
+    @property
+    def underway(self) -> bool:
+        """Whether a command waits for ticks before it answers."""
+        return self.pacer.step > 0
+
+    def wait(self) -> float | None:
+        """The seconds until the next turn, or None if only a command can bring one."""
+        return self.pacer.wait(perf_counter())
+
     def turn(self) -> None:
         """Runs the ticks that are due, but returns soon."""
+        pacer = self.pacer
         started = now = perf_counter()
-        while self.pacer.wait(now) == 0 and now - started < TURN_SECONDS:
-            self.pacer.begin_tick(now)
-            self.run.advance()
+        self._in_turn = True
+        while pacer.wait(now) == 0 and now - started < TURN_SECONDS:
+            hurried = pacer.step or pacer.sprint
+            ticks = self._allowed(min(hurried, self.run.quiet_ticks() + 1) if hurried else 1)
+            if not ticks:
+                break
+            pacer.begin_tick(now, ticks)
+            self.run.advance(ticks)
             tick_started, now = now, perf_counter()
-            self.pacer.end_tick(tick_started, now)
+            pacer.end_tick(tick_started, now, ticks)
             self.revision += 1
+        self._in_turn = False
+        if self.recorder:
+            self.recorder.progress(now - started)
         self._report_overruns()
 
-    def execute(self, command: Command) -> Reply:
+    def execute(self, command: Command) -> tuple[Reply, Receipt | None]:
+        """The reply, which must wait for the receipt if there is one."""
+        started, receipt = perf_counter(), None
         try:
             if command.pace is None:
+                if command.category == "world":
+                    self._check_can_change()
                 answer = self.run.execute(command)
                 message, data = answer.message, answer.data
             else:
-                message = self.pacer.obey(command.pace.action, command.pace.amount)
-                data = self.pacer.state()
+                message, data = self._obey(command.pace), self.pacer.state()
         except InputError as error:
-            return self.refusal(str(error))
+            return self.refusal(str(error)), None
         if command.category != "query":
             self.revision += 1
-        return Reply(True, self.world.now, message, data, self.revision)
+        if command.category == "world" and self.recorder:
+            receipt = self.recorder.record(command.text)
+            self.recorder.progress(perf_counter() - started)
+        return Reply(True, self.world.now, message, data, self.revision), receipt
 
     def refusal(self, message: str) -> Reply:
         return Reply(False, self.world.now, message, {}, self.revision)
 
-    def stepped(self, since: Reply) -> Reply:
-        """The reply to `tick step`, once it is over."""
+    def arrived(self, command: Command, since: Reply) -> tuple[Reply, Receipt | None]:
+        """The reply to a command that was `underway`, once it is over."""
         now = self.world.now
         message = f"Stepped from tick {since.tick:,} to tick {now:,}"
-        return Reply(True, now, message, self.pacer.state(), self.revision)
+        reply = Reply(True, now, message, self.pacer.state(), self.revision)
+        return reply, self.recorder.record() if self.recorder else None
 
     def status(self) -> Message:
         world = self.world
@@ -88,8 +113,24 @@ class Simulation:
             "eyes": world.eyes.view(),
         }
 
-    def _obey_scenario(self, pace: Pace) -> None:
-        self.pacer.obey(pace.action, pace.amount)
+    def close(self) -> None:
+        if self.recorder:
+            self.recorder.close(snapshot=not self._in_turn)  # a fault may have left half a tick
+
+    def _allowed(self, ticks: int) -> int:
+        return ticks
+
+    def _check_can_change(self) -> None:
+        if self.recorder and (cause := self.recorder.failure):
+            raise InputError(
+                f"the run cannot be recorded ({cause}), so commands that change the world are "
+                "refused until its file can be written again"
+            )
+
+    def _obey(self, pace: Pace) -> str:
+        if pace.action == "seek":
+            raise InputError("tick seek is for playing a run back: clumpsim serve FILE.clump")
+        return self.pacer.obey(pace.action, pace.amount)
 
     def _report_overruns(self) -> None:
         overruns = self.pacer.overruns - self._overruns_logged
@@ -98,3 +139,11 @@ class Simulation:
             budget, mean = 1000 / self.pacer.rate, self.pacer.state()["ms"]
             text = "Overrun at tick %d: %s took over %g ms; the mean is now %g ms"
             log.warning(text, self.world.now, counted(overruns, "tick"), budget, mean)
+
+
+def _log_failure(failure: Failure) -> None:
+    log.warning("Failed at %s", describe_failure(failure))
+
+
+def _log_text(text: str) -> None:
+    log.info("%s", text)

@@ -8,13 +8,14 @@ from typing import Any
 
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.items import Kind
+from clumpsim.runs import SUFFIX
 from clumpsim.saves.site import SUFFIXES, Progress, Request, Site, no_progress
 from clumpsim.scenario.functions import read_commands
 from clumpsim.scenario.model import Drop, Format, Scenario, Step
 from clumpsim.scenario.schema import Fetch, on_site, read_scenario
 
 FILE_BYTES_MAX = 2**26
-FORMATS: dict[str, Format] = {".toml": "toml", ".mcfunction": "mcfunction"}
+FORMATS: dict[str, Format] = {".toml": "toml", ".mcfunction": "mcfunction", SUFFIX: "run"}
 FORMATS |= dict.fromkeys(SUFFIXES, "site")
 
 _NEEDS_SITE = "an area, a dimension, a counter or a place is for a save or a build"
@@ -27,7 +28,7 @@ def load(
     drops: Sequence[Drop] = (),
     progress: Progress = no_progress,
 ) -> Scenario:
-    """The scenario in a file, a save or a build; with no path, the built-in demo.
+    """The scenario in a file, a recorded run, a save or a build; with no path, the built-in demo.
 
     `request` and `drops` go on top of what a scenario file asks for itself.
     """
@@ -41,6 +42,8 @@ def load(
 
     if format == "site":
         scenario = on_site(Scenario(name, format, ""), _load_site(file, extra, progress))
+    elif format == "run":
+        scenario = _load_run(file, options, bool(drops))
     else:
         scenario = _from_text(_read_text(file), format, name, fetch)
     if scenario.site is None and options.needs_site:
@@ -102,8 +105,8 @@ def format_of(file: Path) -> Format:
         return "site"
     if file.suffix.lower() not in FORMATS:
         raise InputError(
-            f"{file}: a source must be a .toml or .mcfunction file, a save's folder or .mca, "
-            "or a .litematic, .schem, .nbt or .snbt; unpack an archive first"
+            f"{file}: a source must be a .toml, .mcfunction or .clump file, a save's folder or "
+            ".mca, or a .litematic, .schem, .nbt or .snbt; unpack an archive first"
         )
     return FORMATS[file.suffix.lower()]
 
@@ -129,6 +132,17 @@ def _load_site(file: Path, request: Request, progress: Progress) -> Site:
     from clumpsim.saves.loading import load_site  # the readers take a while to import
 
     return load_site(file, request, progress)
+
+
+def _load_run(file: Path, request: Request, changed: bool) -> Scenario:
+    from clumpsim.runs.recording import load_run  # runs are built on scenarios
+
+    if request.needs_site:
+        raise InputError(f"{file}: {_NEEDS_SITE}; a run keeps those that it started with")
+    scenario = load_run(file)
+    return (
+        replace(scenario, past=scenario.past.what_if()) if scenario.past and changed else scenario
+    )
 
 
 def _demo_path() -> Path:

@@ -14,7 +14,7 @@ DEFAULT_TICKS = 6000
 SEED_MIN, SEED_MAX = -(2**63), 2**63 - 1
 _ITEM_HALF_WIDTH = 0.125
 
-Format = Literal["toml", "mcfunction", "site"]  # site: a save or a build by itself
+Format = Literal["toml", "mcfunction", "site", "run"]  # site: a save or a build by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +25,13 @@ class Step:
     until: int | None = None
 
     def next_after(self, tick: int) -> int | None:
-        """When it runs again, having run at `tick`."""
-        if self.every is None or (self.until is not None and tick + self.every > self.until):
+        """The first tick after this one at which it runs."""
+        if tick < self.at:
+            return self.at
+        if self.every is None:
             return None
-        return tick + self.every
+        due = tick + self.every - (tick - self.at) % self.every
+        return due if self.until is None or due <= self.until else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +76,21 @@ class Expectation:
 
 
 @dataclass(frozen=True)
+class Past:
+    """What a recorded run adds to its scenario."""
+
+    last_tick: int = 0
+    commands: tuple[tuple[int, str], ...] = ()  # each with its tick
+    digests: tuple[tuple[int, int, str], ...] = ()  # a tick, how many commands had run, the digest
+    notes: tuple[str, ...] = ()
+
+    def what_if(self) -> "Past":
+        """The same commands, for a world that differs from the recorded one."""
+        note = "the options change the recorded run, so its digests are not checked"
+        return replace(self, digests=(), notes=(*self.notes, note))
+
+
+@dataclass(frozen=True)
 class Scenario:
     name: str  # for messages only
     format: Format
@@ -87,6 +105,7 @@ class Scenario:
     expectations: tuple[Expectation, ...] = ()
     site: Site | None = field(default=None, repr=False)  # what is loaded of a save or a build
     function: str | None = field(default=None, repr=False)  # the text of a function as `source`
+    past: Past | None = field(default=None, repr=False)
 
     @property
     def omissions(self) -> Omissions:
@@ -111,8 +130,10 @@ class Scenario:
             find_rule(name).name: find_rule(name).check(value)
             for name, value in (rules or {}).items()
         }
+        changed = bool(pins) or seed not in (None, self.seed)
         return replace(
             self,
+            past=self.past.what_if() if self.past and changed else self.past,
             seed=self.seed if seed is None else seed,
             ticks=self.ticks if ticks is None else ticks,
             rules={**self.rules, **pins},

@@ -3,15 +3,16 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from math import floor
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from clumpsim.commands import Command, Pace, Reply
+from clumpsim.commands import Command, Pace, Reply, parse
 from clumpsim.commands.model import counted
 from clumpsim.errors import InputError
 from clumpsim.rules import spell
-from clumpsim.scenario.model import Expectation, Scenario
+from clumpsim.scenario.model import Expectation, Past, Scenario
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
@@ -23,7 +24,8 @@ Failure = dict[str, Any]
 
 def describe_failure(failure: Mapping[str, Any]) -> str:
     command = f"\n  {failure['command'][:200]}" if "command" in failure else ""
-    return f"tick {failure['tick']}, line {failure['line']}: {failure['message']}{command}"
+    line = "" if failure["line"] is None else f", line {failure['line']}"
+    return f"tick {failure['tick']}{line}: {failure['message']}{command}"
 
 
 class Run:
@@ -31,7 +33,8 @@ class Run:
 
     `on_pace` carries out the scenario's `tick` commands; without it they are skipped.
     `on_failure` hears of each entry of `failures`, and `on_message` of each note and of the
-    answer to each query among the steps.
+    answer to each query among the steps. With `restored`, a world and the `state()` of its run, it
+    goes on from there instead.
     """
 
     def __init__(
@@ -42,24 +45,36 @@ class Run:
         on_failure: Callable[[Failure], object] = lambda failure: None,
         on_message: Callable[[str], object] = lambda text: None,
         threads: int | None = None,
+        restored: tuple["World", Mapping[str, Any]] | None = None,
     ) -> None:
         self.scenario = scenario
-        self.world = _build_world(scenario, threads)
+        self.world = restored[0] if restored else _build_world(scenario, threads)
+        self.commands_done = 0  # world commands from outside the scenario, recorded or live
+        self.digests_met = 0
         self.failures: list[Failure] = []
         self.notes: list[str] = []
         self.steps_failed = 0
         self.expectations_met = 0
         self.tick_seconds = 0.0  # spent in the world's ticks, without the steps
-        self._on_pace, self._on_failure, self._on_message = on_pace, on_failure, on_message
+        self.on_pace, self.on_failure, self.on_message = on_pace, on_failure, on_message
         self._noted: set[str] = set()
         self._paced = False
-        self._steps_due = sorted((step.at, index) for index, step in enumerate(scenario.steps))
+        done = self.world.now if restored else -1
+        dues = ((step.next_after(done), index) for index, step in enumerate(scenario.steps))
+        self._steps_due = sorted((due, index) for due, index in dues if due is not None)
         self._expected: dict[int, list[Expectation]] = defaultdict(list)
         for expectation in scenario.expectations:
             at = scenario.ticks if expectation.at is None else expectation.at
             self._expected[at].append(expectation)
-        self._checks_due = sorted(self._expected, reverse=True)
-        for note in scenario.omissions.notes:
+        self._checks_due = sorted((at for at in self._expected if at > done), reverse=True)
+        past = scenario.past or Past()
+        self._recorded, self._digests_due = past.commands, sorted(past.digests, reverse=True)
+        if restored:
+            state = restored[1]
+            self.commands_done, self.failures = state["commands"], state["failures"]
+            self.steps_failed = state["steps_failed"]
+            self.expectations_met = state["expectations_met"]
+        for note in (*scenario.omissions.notes, *past.notes):
             self._note(note)
         self._run_due(self.world.now)
 
@@ -72,9 +87,7 @@ class Run:
         end = now + ticks
         self._paced = False
         while now < end and not self._paced:
-            stop = min(end, self._steps_due[0][0]) if self._steps_due else end
-            if self._checks_due and self._checks_due[-1] < stop:
-                stop = self._checks_due[-1]
+            stop = self._next_due(end)
             if stop > now:
                 started = perf_counter()
                 self.world.tick(stop - now)
@@ -87,6 +100,7 @@ class Run:
         if command.sets_rule in self.scenario.pinned:
             raise InputError(self._describe_pin(command.sets_rule))
         reply = command.execute(self.world)
+        self.commands_done += command.category == "world"
         if command.name != "status":
             return reply
         message = reply.message
@@ -96,6 +110,24 @@ class Run:
             message += f"\n{counted(len(self.failures), 'failure')}, the first at "
             message += describe_failure(self.failures[0])
         return Reply(message, self._completed(reply.data))
+
+    def quiet_ticks(self) -> int:
+        """How many of the coming ticks take no time, since nothing happens in them."""
+        now = self.world.now
+        return self._next_due(now + self.world.quiet_ticks() + 1) - now - 1
+
+    def state(self) -> dict[str, Any]:
+        """What a restored run needs beside its world."""
+        return {
+            "commands": self.commands_done,
+            "failures": list(self.failures),
+            "steps_failed": self.steps_failed,
+            "expectations_met": self.expectations_met,
+        }
+
+    def forget_past(self) -> None:
+        """Frees the commands of a recorded run that has reached its end and goes on live."""
+        self.scenario, self._recorded = replace(self.scenario, past=None), ()
 
     def summary(self) -> dict[str, Any]:
         return self._completed(self.world.summary())
@@ -114,6 +146,17 @@ class Run:
                 summary["counters"][colour]["incomplete"] = reason
         return {**summary, "failures": list(self.failures)}
 
+    def _next_due(self, end: int) -> int:
+        if self._steps_due:
+            end = min(end, self._steps_due[0][0])
+        if self._checks_due:
+            end = min(end, self._checks_due[-1])
+        if self._digests_due:
+            end = min(end, self._digests_due[-1][0])
+        if self.commands_done < len(self._recorded):
+            end = min(end, self._recorded[self.commands_done][0])
+        return end
+
     def _run_due(self, now: int) -> None:
         due = self._steps_due
         while due and due[0][0] <= now:
@@ -125,22 +168,52 @@ class Run:
                 try:
                     self._run_command(line, command)
                 except InputError as error:
-                    self._fail_step(line, command, str(error))
+                    self._fail_step(line, command.text, str(error))
         while self._checks_due and self._checks_due[-1] <= now:
             self._check(self._expected[self._checks_due.pop()])
+        recorded = self._recorded
+        while self.commands_done < len(recorded) and recorded[self.commands_done][0] <= now:
+            self._check_digests((now, self.commands_done))
+            self._run_recorded(recorded[self.commands_done][1])
+        self._check_digests((now, len(recorded)))
+
+    def _run_recorded(self, text: str) -> None:
+        self.commands_done += 1
+        try:
+            command = parse(text)
+            if command.sets_rule in self.scenario.pinned:
+                pin = self._describe_pin(command.sets_rule)
+                self._note(f"skipped the recorded gamerule commands, as {pin}")
+            elif command.category == "world":
+                command.execute(self.world)
+        except InputError as error:
+            self._fail_step(None, text, f"recorded command {self.commands_done:,}: {error}")
+
+    def _check_digests(self, place: tuple[int, int]) -> None:
+        while self._digests_due and self._digests_due[-1][:2] <= place:
+            wanted, found = self._digests_due.pop()[2], self.world.digest()
+            if found == wanted:
+                self.digests_met += 1
+                continue
+            self._digests_due.clear()  # all later ones follow from this one
+            message = (
+                f"the first digest that differs, after {counted(self.commands_done, 'command')}: "
+                f"recorded {wanted}, found {found}"
+            )
+            self._fail(None, message, figure="digest", wanted=wanted, found=found)
 
     def _run_command(self, line: int, command: Command) -> None:
         if command.pace is not None:
-            if self._on_pace is None:
+            if self.on_pace is None:
                 self._note(f"line {line}: skipped {command.text}, which only paces a server")
             else:
                 self._paced = True
-                self._on_pace(command.pace)
+                self.on_pace(command.pace)
         elif command.sets_rule in self.scenario.pinned:
             self._note(f"line {line}: skipped, as {self._describe_pin(command.sets_rule)}")
         elif command.category == "query":
             answer = self.execute(command).message
-            self._on_message(f"tick {self.world.now}, line {line}: {command.text}\n{answer}")
+            self.on_message(f"tick {self.world.now}, line {line}: {command.text}\n{answer}")
         else:
             command.execute(self.world)
 
@@ -156,22 +229,22 @@ class Run:
             message = f"{figure}: wanted {expectation.describe_wanted()}, found {found}"
             self._fail(expectation.line, message, figure=figure, wanted=wanted, found=found)
 
-    def _fail_step(self, line: int, command: Command, cause: str) -> None:
+    def _fail_step(self, line: int | None, command: str, cause: str) -> None:
         self.steps_failed += 1
         if self.steps_failed <= STEP_FAILURES_MAX:
-            self._fail(line, cause, command=command.text)
+            self._fail(line, cause, command=command)
         else:
             self._note(f"only the first {STEP_FAILURES_MAX} failed commands are listed")
 
-    def _fail(self, line: int, message: str, **details: object) -> None:
+    def _fail(self, line: int | None, message: str, **details: object) -> None:
         self.failures.append({"tick": self.world.now, "line": line, "message": message, **details})
-        self._on_failure(self.failures[-1])
+        self.on_failure(self.failures[-1])
 
     def _note(self, note: str) -> None:
         if note not in self._noted:
             self._noted.add(note)
             self.notes.append(note)
-            self._on_message(f"note: {note}")
+            self.on_message(f"note: {note}")
 
     def _describe_pin(self, rule: str) -> str:
         return f"--rule pins {rule} to {spell(self.scenario.rules[rule])}"

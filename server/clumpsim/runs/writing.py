@@ -1,0 +1,135 @@
+"""A run file, opened for writing. Each method is one transaction: after an error, none of it is."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from clumpsim.runs import tables
+from clumpsim.runs.tables import Entry, Head, row_checksum
+from clumpsim.runs.thinning import superfluous
+
+PART_BYTES = 2**21  # a snapshot goes in parts, so that no command waits for more than one
+_WAIT_SECONDS = 2  # for a reader
+
+
+class Packed(NamedTuple):
+    """A snapshot that is ready to be written."""
+
+    tick: int
+    commands: int
+    mechanics: int
+    digest: str
+    checksum: str
+    data: bytes
+
+
+class Writer:
+    def __init__(self, path: Path, start: bytes, mechanics: int, *, draft: bool = False) -> None:
+        """Makes a run of an empty file. A draft is not durable before `move`."""
+        self.head = Head(0, 0, 0, 0)
+        self.snapshots: list[Entry] = []
+        self._turn = 0
+        self._lacking: list[tuple[int, int, str, int]] = []  # in the table whose turn it is
+        self._last_part = 0
+        self._path = path
+        self._database = _connect(path, durable=not draft)
+        try:
+            with self._transaction() as database:
+                database.execute(f"PRAGMA application_id = {tables.APPLICATION_ID}")
+                database.execute(f"PRAGMA user_version = {tables.FORMAT_VERSION}")
+                for statement in tables.SCHEMA.values():
+                    database.execute(statement)
+                head = (*self.head, row_checksum(*self.head))
+                database.execute("INSERT INTO head VALUES (?, ?, ?, ?, ?)", head)
+                checksum = hashlib.sha256(start).hexdigest()
+                database.execute("INSERT INTO start VALUES (?, ?, ?)", (mechanics, checksum, start))
+        except BaseException:
+            self.close()
+            raise
+
+    def commit(self, tick: int, commands: Sequence[tuple[int, str]] = ()) -> None:
+        """Notes that the run has reached this tick, with these further commands."""
+        numbered = enumerate(commands, self.head.commands + 1)
+        rows = [(number, *command, row_checksum(number, *command)) for number, command in numbered]
+        with self._transaction() as database:
+            (pages,) = database.execute("PRAGMA page_count").fetchone()
+            head = Head(tick, self.head.commands + len(rows), self.head.commands, pages)
+            table = tables.COMMAND_TABLES[self._turn]
+            database.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", self._lacking + rows)
+            columns = "(tick, commands, settled, pages, checksum)"
+            update = f"UPDATE head SET {columns} = (?, ?, ?, ?, ?)"
+            database.execute(update, (*head, row_checksum(*head)))
+        self.head, self._lacking, self._turn = head, rows, 1 - self._turn
+
+    def settle(self) -> None:
+        """Brings both tables of commands level, and then notes the file's whole size."""
+        self.commit(self.head.tick)
+        self.commit(self.head.tick)
+
+    def add_snapshot(self, packed: Packed) -> Iterator[None]:
+        """Yields between its transactions. The parts of an unfinished one go with the next."""
+        tick, commands, mechanics, digest, checksum, data = packed
+        starts, first = range(0, len(data), PART_BYTES), self._last_part + 1
+        last = first + len(starts) - 1
+        entry = Entry(first, last, tick, commands, mechanics, digest, checksum, len(data))
+        dropped = superfluous([*self.snapshots, entry])
+        for number, start in enumerate(starts, first):
+            with self._transaction() as database:
+                database.execute("DELETE FROM parts WHERE number >= ?", (number,))
+                part = memoryview(data)[start : start + PART_BYTES]
+                database.execute("INSERT INTO parts VALUES (?, ?)", (number, part))
+                if number == last:
+                    database.execute("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?, ?, ?, ?)", entry)
+                    for old in dropped:
+                        database.execute("DELETE FROM snapshots WHERE first_part = ?", old[:1])
+                        database.execute("DELETE FROM parts WHERE number BETWEEN ? AND ?", old[:2])
+            if number < last:
+                yield
+        self.snapshots = [*(kept for kept in self.snapshots if kept not in dropped), entry]
+        self._last_part = last
+
+    def drop_unfinished(self) -> None:
+        """Gives the room of a snapshot that failed to the commands."""
+        with self._transaction() as database:
+            database.execute("DELETE FROM parts WHERE number > ?", (self._last_part,))
+
+    def move(self, path: Path) -> None:
+        """Puts a draft in the place of another file, in one step, and goes on there."""
+        self.close()
+        with self._path.open("r+b") as file:
+            os.fsync(file.fileno())
+        self._path.replace(path)
+        self._path, self._database = path, _connect(path, durable=True)
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        self._database.execute("BEGIN IMMEDIATE")
+        try:
+            yield self._database
+            self._database.execute("COMMIT")
+        except BaseException:
+            with suppress(sqlite3.Error):
+                self._database.rollback()
+            raise
+
+
+def _connect(path: Path, durable: bool) -> sqlite3.Connection:
+    database = tables.connect(path, "mode=rw", _WAIT_SECONDS)
+    for setting in (
+        f"page_size = {tables.PAGE_BYTES}",
+        "auto_vacuum = NONE",  # it would move the pages of tables that a write does not touch
+        "secure_delete = OFF",
+        "fullfsync = ON",
+        # Not WAL: that keeps the latest commits in a second file, which a copy would lack.
+        f"journal_mode = {'DELETE' if durable else 'MEMORY'}",
+        f"synchronous = {'EXTRA' if durable else 'OFF'}",
+    ):
+        database.execute(f"PRAGMA {setting}")
+    return database
