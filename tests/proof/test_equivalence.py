@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from clumpsim.engine import fluids, store
 from tests.proof import scenes
+from tests.proof.stage import STONE
 from tests.proof.twins import Mismatch, play, prove
 from tests.reference import hoppers, merging, motion, spreading
 
@@ -31,6 +32,13 @@ def test_rows_may_be_sorted_grown_and_shrunk_at_any_time(monkeypatch, scene):
         monkeypatch.setattr(store, name, value)
     for seed in range(EXAMPLES // 3):
         prove(scene(seed))
+
+
+@pytest.mark.parametrize("age", range(5960, 5968))
+def test_a_hopper_finds_nothing_of_an_item_that_despawned_asleep(age):
+    hopper = ("fill", (0, 64, 0), (0, 64, 0), "hopper")
+    on_its_rim = ("summon", STONE, (0.1, 65.0, 0.5), {"count": 100, "age": age})
+    play([("start",), hopper, on_its_rim, ("tick", 45)])
 
 
 def test_fluid_ticks_booked_in_bulk_run_like_single_ones(monkeypatch):

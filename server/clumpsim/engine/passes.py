@@ -73,14 +73,15 @@ class Passes:
             self._take_turns(books)
             marks |= GONE
             stopwatch.lap("merging")
+        # A sleeper can still merge in its last tick, but is gone before the hoppers look.
+        if self._tally["next_despawn"] <= now:
+            store.despawn_sleepers()
         if containers.any_busy or marks & (OVER_HOPPER | IN_HOPPER):
             self._run_hoppers(books)
             marks |= GONE
             stopwatch.lap("hoppers")
         if marks & (RESTING | GONE):
             store.settle(may_sleep=True)
-        if self._tally["next_despawn"] <= now:
-            store.despawn_sleepers()
         stopwatch.lap("sleep")
 
     def _move_new_rows(self, books: Books) -> int:
