@@ -83,6 +83,9 @@ def test_an_idle_stretch_is_skipped_up_to_the_next_despawn():
 def test_room_is_given_back_after_a_mass_despawn():
     world = World(rules={"despawn_ticks": 5})
     world.scatter(KINDS, 100_000, (0, 64, 0), (2000, 64, 2000), count=9999)
-    world.tick(5)
-    assert world.entities == 0
+    world.tick(4)
+    for _ in range(2):
+        world.summon(KINDS[0], (-9, 64, 0))
+    world.tick()
+    assert world.items()["count"].tolist() == [2]
     assert len(world.store.awake.items) == store.CAPACITY_MIN

@@ -15,7 +15,7 @@ from clumpsim.engine.containers import ContainerStore
 from clumpsim.engine.ledger import Ledger
 from clumpsim.engine.profile import Stopwatch
 from clumpsim.engine.store import ItemStore, power_of_two
-from clumpsim.kernels import hopper_pass, lineup, motion, partners, turns
+from clumpsim.kernels import hopper_pass, lineup, motion, partners, sleep, turns
 from clumpsim.kernels.grid import BUCKETS_PER_ROW
 from clumpsim.kernels.records import (
     ENTRY,
@@ -75,7 +75,9 @@ class Passes:
             stopwatch.lap("merging")
         # A sleeper can still merge in its last tick, but is gone before the hoppers look.
         if self._tally["next_despawn"] <= now:
-            store.despawn_sleepers()
+            sleep.despawn_sleepers(self._law, books, store.asleep)
+            marks |= GONE
+            stopwatch.lap("sleep")
         if containers.any_busy or marks & (OVER_HOPPER | IN_HOPPER):
             self._run_hoppers(books)
             marks |= GONE

@@ -150,15 +150,13 @@ class ItemStore:
         self.settle(may_sleep=False)
 
     def settle(self, may_sleep: bool) -> None:
+        """Act on the marks, which do not outlast this, and give back room that is not needed."""
         self._awake_peak = max(self._awake_peak, self.awake_count)
         sleep.settle(self._law, self._ledger.books, self.awake, self.asleep, may_sleep)
         if self._awake_peak > 2 * self.awake_count + SPARE_ROWS_MAX:
             self._move_awake(len(self.awake.items))
-        self._shrink()
-
-    def despawn_sleepers(self) -> None:
-        sleep.despawn_sleepers(self._law, self._ledger.books, self.asleep)
-        self._shrink()
+        if len(self.awake.items) > 8 * len(self) + SPARE_ROWS_MAX:
+            self._resize(max(2 * len(self), CAPACITY_MIN))
 
     def keep_in_order(self, awake: int, now: int) -> None:
         """Items near each other read the same blocks and buckets, so their rows should be near."""
@@ -211,10 +209,6 @@ class ItemStore:
 
     def _wake(self, rows: Array) -> None:
         sleep.wake_rows(self._tally, self.awake, self.asleep, rows.astype(np.int32), self._ticked)
-
-    def _shrink(self) -> None:
-        if len(self.awake.items) > 8 * len(self) + SPARE_ROWS_MAX:
-            self._resize(max(2 * len(self), CAPACITY_MIN))
 
     def _resize(self, capacity: int) -> None:
         self._move_awake(capacity)
