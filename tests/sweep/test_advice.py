@@ -128,3 +128,13 @@ def test_a_burst_at_the_start_gives_no_rate():
     burst = "ticks = 200\n" + LITTER.replace("[[step]]", "[[step]]\nat = 10")
     results = sweep(burst, "merge_radius=1", seeds=1)
     assert [caution.title for caution in about_figures(results)] == ["No rate"]
+
+
+@pytest.mark.parametrize("every", [430, 470, 550])
+def test_harvests_that_are_cleared_in_time_are_no_shortfall(every):
+    harvest = f"""
+        [[step]]
+        every = {every}
+        run = 'summon item 0.5 67 0.5 {{Item:{{id:"sugar_cane",count:40}}}}'
+    """
+    assert verdicts(sweep(chute(0.001) + harvest, "merge_radius=1", seeds=1)) == [Verdict.NO_LESS]

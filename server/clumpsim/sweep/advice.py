@@ -7,7 +7,7 @@ from typing import Literal
 from clumpsim.rules import RULES, spell
 from clumpsim.sweep import mod
 from clumpsim.sweep.measuring import TOTAL
-from clumpsim.sweep.results import Results, Shortfall, Trial, Verdict
+from clumpsim.sweep.results import TOLERANCE, Results, Shortfall, Trial, Verdict
 
 NEARLY_ALL = 0.9
 GAIN_SHARE_MIN = 0.05  # of the baseline's entities; less is not worth a wider radius
@@ -89,7 +89,10 @@ def _recommend(results: Results, safe: list[Trial], candidates: list[Trial]) -> 
     before = amount(results.baseline(choice).mean("mean_entities"))
     after = amount(choice.mean("mean_entities"))
     reason = f"It leaves {after} entities on average where the game's own merging leaves {before}"
-    reason += ", and it collects no less." if results.collects else "."
+    span = "an hour" if results.has_rate else "in the end"
+    reason += (
+        f", and collects no less {span}, to within {TOLERANCE:.0%}." if results.collects else "."
+    )
     batches = " with batch siphoning" if choice.rules["batch_hopper_siphoning"] else ""
     warning = _warn_of(results, [trial for trial in candidates if trial not in safe])
     if not worthwhile:

@@ -21,6 +21,7 @@ BASELINE, CHOSEN, HARMFUL, PLAIN = "#6b7683", "#15804d", "#c8502e", "#3f76b5"
 WIDTH_INCHES = 10.4
 CURVES_MAX = 8
 TICKS_PER_SECOND = 20
+SETTLING_SECONDS = 3
 
 _STYLE = {
     "svg.hashsalt": "clumpsim",  # the same results give the same bytes
@@ -81,12 +82,12 @@ def over_time(results: Results, choice: Trial | None) -> str:
         top = 1
         for trial, colour in zip(trials, _line_colours(trials, choice), strict=True):
             curves = np.array([curve(outcome) for outcome in trial.outcomes])
-            top = max(top, curves[:, min(2, len(seconds) - 1) :].max())
+            top = max(top, curves[:, seconds >= min(SETTLING_SECONDS, seconds[-1] / 4)].max())
             axes.fill_between(seconds, curves.min(0), curves.max(0), color=colour, alpha=0.15, lw=0)
             (line,) = axes.plot(seconds, curves.mean(0), color=colour, label=trial.label, lw=1.3)
             if trial is choice:
                 line.set(linewidth=2.4, zorder=3)
-            elif not trial.setting.clumping:
+            elif colour == BASELINE:
                 line.set(linestyle="--", zorder=4)
         axes.set(title=title, xlabel="seconds of game time", xmargin=0)
         axes.set_ylim(0, 1.12 * top)  # a pile that merges at the start would flatten all else
@@ -107,7 +108,7 @@ def _draw_bars(axes: Axes, rows: Sequence[Sequence[float]], colours: Sequence[st
         axes.plot(values, place + fan, "o", color=colour, markersize=3, clip_on=False)
         axes.text(max(values) + 0.03 * widest, place, amount(fmean(values)), va="center")
     axes.set_xlim(0, 1.25 * widest)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(_spell_tick))
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
@@ -119,8 +120,9 @@ def _thin_out(trials: Sequence[Trial], choice: Trial | None) -> list[Trial]:
 
 
 def _line_colours(trials: Sequence[Trial], choice: Trial | None) -> list[str]:
-    shades = colormaps["plasma"](np.linspace(0, 0.8, len(trials)))
-    others = map(matplotlib.colors.to_hex, shades) if len(trials) > 1 else [PLAIN]
+    if len(trials) == 1:
+        return [PLAIN]
+    others = map(matplotlib.colors.to_hex, colormaps["plasma"](np.linspace(0, 0.8, len(trials))))
     return [
         CHOSEN if trial is choice else colour if trial.setting.clumping else BASELINE
         for trial, colour in zip(trials, others, strict=True)

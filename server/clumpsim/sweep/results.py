@@ -116,16 +116,37 @@ def _loss(baseline: Trial, trial: Trial, where: str, steady: bool) -> Shortfall:
 def _backlog(baseline: Trial, trial: Trial, where: str) -> Shortfall:
     """Hoppers that fall ever further behind. A constant delay is no shortfall."""
     hours = trial.outcomes[0].ticks[-1] / 2 / TICKS_PER_HOUR
-    rates = [_lasting_rate(outcome, where) for outcome in baseline.outcomes]
-    wanted, gaps = fmean(rates), _gaps(rates, trial.rates(where))
-    verdict = _judge(gaps, max(TOLERANCE * wanted, RATE_TOLERANCE_ITEMS / hours))
-    return Shortfall(verdict, False, fmean(gaps) / wanted, where) if verdict else Shortfall(verdict)
+    wanted = fmean(_lasting_share(one) * one.per_hour(where) for one in baseline.outcomes)
+    tolerance = max(TOLERANCE * wanted, RATE_TOLERANCE_ITEMS / hours)
+    pairs = zip(baseline.outcomes, trial.outcomes, strict=True)
+    gaps = [_rate_gap(*pair, where, slack=0.9 * tolerance) for pair in pairs]
+    verdict = _judge(gaps, tolerance) if wanted else Verdict.NO_LESS
+    if not verdict:
+        return Shortfall(verdict)
+    # What is said should agree with the rates that are shown, where those tell.
+    shown = 1 - fmean(trial.rates(where)) / wanted
+    return Shortfall(verdict, False, shown if shown > TOLERANCE else fmean(gaps) / wanted, where)
 
 
-def _lasting_rate(outcome: Outcome, where: str) -> float:
-    """Without what comes from clearing an old pile, which another setting may have done sooner."""
+def _rate_gap(baseline: Outcome, outcome: Outcome, where: str, slack: float) -> float:
+    """The difference of the trends, as far as the smallest lead in each quarter bears it out.
+
+    A few large harvests tilt a trend by when they fall. The lead that is left once a harvest has
+    been cleared does not depend on that.
+    """
+    share, last = _lasting_share(baseline), len(outcome.ticks) - 1
+    leads = _gaps([share * total for total in baseline.curve(where)], outcome.curve(where))
+    middle = (last // 2 + last + 1) // 2
+    growth = min(leads[middle:]) - min(leads[last // 2 : middle])
+    lasting = growth * TICKS_PER_HOUR / (outcome.ticks[middle] - outcome.ticks[last // 2])
+    trend = share * baseline.per_hour(where) - outcome.per_hour(where)
+    return min(max(trend, lasting - slack), lasting + slack)
+
+
+def _lasting_share(outcome: Outcome) -> float:
+    """How much of a rate is not from an old pile, which another setting may have cleared sooner."""
     total, inflow = outcome.per_hour(), outcome.inflow_per_hour()
-    return outcome.per_hour(where) * (inflow / total if total > inflow else 1)
+    return inflow / total if total > inflow else 1
 
 
 def _gaps(wanted: Sequence[float], found: Sequence[float]) -> list[float]:
