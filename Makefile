@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WEB := client/web
 HAS_NPM := $(shell npm --version 2>/dev/null)
 
-.PHONY: run test bench viewer lint lint-viewer
+.PHONY: run test bench soak viewer lint lint-viewer
 
 run: .venv/installed viewer
 	$(BIN)/clumpsim serve
@@ -15,6 +15,9 @@ test: lint viewer
 
 bench: .venv/installed-dev viewer
 	$(BIN)/python -m benchmarks
+
+soak: .venv/installed-dev
+	$(BIN)/python -m tests.runs.soak
 
 # It does nothing unless the viewer's sources have changed.
 viewer: | .venv/pyvenv.cfg

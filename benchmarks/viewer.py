@@ -10,7 +10,7 @@ from scripts import browsing
 
 FEW, MANY = 100, 100_000
 SIDE = 600
-FRAMES = 30
+FRAMES = 60
 SCRIPT_MS_MAX = 8
 # On ice the items keep sliding, and with a cap of 1 none merge.
 SCENARIO = """
@@ -19,32 +19,24 @@ rules.max_clump_size = 1
 step = [{run = "tick freeze"}]
 """
 KINDS = "bone,apple,string,arrow,coal,wheat,carrot,potato"
+MOVING = """((items) => items.columns.id.subarray(0, items.length).filter(
+    (_, row) => items.columns.lag[3 * row] || items.columns.lag[3 * row + 2]
+).length)(clumpsim.mirror.items)"""
+TAKE_SAMPLES = "[clumpsim.link.decoding, clumpsim.updating].map((one) => one.samplesMs.splice(0))"
 
 
-def _load(tab: browsing.Tab, entities: int) -> dict[str, Any]:
-    """A frame a tick, each drawn before the next, so that every picture has all items to move."""
+def _scatter(tab: browsing.Tab, entities: int) -> None:
     scatter = f"scatter {KINDS} {entities} 0 64 0 {SIDE} 64 {SIDE} speed=0.3"
-    tab.run("kill @e[type=item]", scatter)
+    tab.run("kill @e[type=item]", scatter, "tick step")
     tab.settle()
-    costs = []
-    for _ in range(FRAMES):
-        tab.read(
-            "[clumpsim.link.decoding, clumpsim.updating].map((meter) => meter.samplesMs.splice(0))"
-        )
-        tab.run("tick step")
-        tab.settle()
-        decoding, updating = tab.read(
-            "[clumpsim.link.decoding.samplesMs, clumpsim.updating.samplesMs]"
-        )
-        costs.append(max(decoding) + max(updating))
-    lags = "clumpsim.mirror.items.columns.lag.subarray(0, 3 * clumpsim.mirror.items.length)"
-    return {
-        "ms": mean(costs),
-        "moving": tab.read(
-            f"{lags}.filter((lag, at, all) => at % 3 === 0 && (lag || all[at + 2])).length"
-        ),
-        "calls": tab.read("clumpsim.stage.renderer.info.render.calls"),
-    }
+
+
+def _frame_ms(tab: browsing.Tab) -> float:
+    """Decoding one tick's frame, plus the dearest update of the scene that follows it."""
+    tab.read(TAKE_SAMPLES)
+    tab.run("tick step")
+    tab.settle()
+    return float(sum(map(max, tab.read(TAKE_SAMPLES))))
 
 
 def measure() -> list[dict[str, Any]]:
@@ -58,18 +50,22 @@ def measure() -> list[dict[str, Any]]:
         scenario = Path(folder, "ice.toml")
         scenario.write_text(SCENARIO, encoding="utf-8")
         with browsing.server(scenario) as url, browsing.browser() as chromium:
-            # Few pixels: a software renderer would take the cores from the script.
-            tab = browsing.Tab(
-                chromium, f"{url}#token={browsing.TOKEN}", 1280, 720, device_scale_factor=0.25
-            )
+            link = f"{url}#token={browsing.TOKEN}"
+            tab = browsing.Tab(chromium, link, 1280, 720, device_scale_factor=0.25)
+            tab.stop_drawing()
             tab.settle()
             tab.look((SIDE / 2, 64, SIDE / 2), (0, 1.4 * SIDE, 0.4 * SIDE))
-            few, many = _load(tab, FEW), _load(tab, MANY)
+            _scatter(tab, MANY)
+            ms = mean(_frame_ms(tab) for _ in range(FRAMES))
+            moving, calls = tab.read(MOVING), tab.draw_once()
+            _scatter(tab, FEW)
+            tab.until("!clumpsim.effects.ghosts.mesh.count")
+            calls_for_few = tab.draw_once()
     measured = (
-        f"{many['ms']:.1f} ms to decode and update {many['moving']:,} moving items; "
-        f"{many['calls']} draw calls, and {few['calls']} with {FEW} items"
+        f"{ms:.1f} ms to decode and update {moving:,} moving items, without drawing; "
+        f"{calls} draw calls, and {calls_for_few} with {FEW} items"
     )
-    met = many["moving"] == MANY and many["ms"] < SCRIPT_MS_MAX and many["calls"] <= few["calls"]
+    met = moving == MANY and ms < SCRIPT_MS_MAX and calls <= calls_for_few
     return [row | {"measured": measured, "met": met}]
 
 

@@ -90,11 +90,23 @@ class Tab:
         self.until(f"clumpsim.mirror.status.revision >= {reply['revision']}")
         return dict(reply["data"])
 
-    def look(self, target: Triple, offset: Triple) -> None:
+    def aim(self, target: Triple, offset: Triple) -> None:
         """Puts the camera at `target` plus `offset`."""
         point = "clumpsim.rig.target.clone().fromArray"
         self.read(f"clumpsim.rig.place({point}({list(target)}), {point}({list(offset)}))")
+
+    def look(self, target: Triple, offset: Triple) -> None:
+        self.aim(target, offset)
         self.settle()
+
+    def stop_drawing(self) -> None:
+        """All else goes on. Without a GPU, drawing takes every core and seconds a picture."""
+        self.read("{ clumpsim.stage.draw = () => {} }")
+
+    def draw_once(self) -> int:
+        """Gives the number of draw calls."""
+        self.read("clumpsim.stage.constructor.prototype.draw.call(clumpsim.stage, clumpsim.rig)")
+        return int(self.read("clumpsim.stage.renderer.info.render.calls"))
 
     def pixel_of(self, place: Triple) -> tuple[float, float]:
         point = f"clumpsim.rig.target.clone().fromArray({list(place)})"

@@ -43,7 +43,7 @@ export function paintPatterns(): DataArrayTexture {
     const grain = (width: number, height: number) =>
       2 * scatter(Math.floor(x / width), Math.floor(y / height), width) - 1;
     data[4 * texel] = 127.5 * painters[layer](u, v, grain);
-    data[4 * texel + 3] = 255 * (layer !== LAYERS.glass ? 1 : onEdge(u, v) ? 0.34 : 0.14);
+    data[4 * texel + 3] = 255 * (layer !== LAYERS.glass ? 1 : onEdge(u, v) ? 0.5 : 0.17);
   }
   const texture = new DataArrayTexture(data, side, side, painters.length);
   texture.wrapS = texture.wrapT = RepeatWrapping;
