@@ -54,8 +54,8 @@ def test_items_from_a_dropper_count_when_they_are_collected_again():
     assert measure(from_text(chute(0.001, "chest", 400) + steps)).figures["collected"] == 10
 
 
-def test_a_long_idle_run_is_sampled():
+def test_a_long_idle_run_is_measured_without_ticking_through_it():
     outcome = measure(
         from_text("ticks = 2000000000\n[rules]\ndespawn_ticks = 1000000000\n" + LITTER)
     )
-    assert outcome.figures["mean_entities"] == pytest.approx(3.5, abs=0.01)
+    assert outcome.figures["mean_entities"] == pytest.approx(3.5, abs=1e-6)

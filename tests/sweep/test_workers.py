@@ -17,7 +17,7 @@ from clumpsim.cli import main
 from clumpsim.sweep.folder import STATE
 from tests.sweep.farms import chute, read_rows, sweep
 
-FARM = chute(20000, ticks=1500)
+FARM = chute(20000, ticks=1200)
 OPTIONS = ("--rule=merge_radius=1,2", "--seeds=4")
 RUNS = 12
 PATIENCE_SECONDS = 180

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 TICKS_PER_HOUR = 72_000
 CURVE_POINTS = 120
-SAMPLES_MAX = 100_000  # a longer run counts its entities at this many ticks, evenly spaced
 ITEMS_LISTED_MAX = 12
 RUN_OUT_TICKS_MAX = 6000  # by then the game has despawned whatever is left
 RUN_OUT_QUIET_TICKS = 600
@@ -32,7 +31,7 @@ class Outcome:
     collected: dict[str, list[int]]  # running totals: TOTAL, and each counter that saw an item
     in_the_end: dict[str, int]  # the same totals after the run-out
     arrived: list[int]  # the running total of items that have come onto the ground
-    last_arrival: int  # the last tick, of those sampled, with new items; 0 if there is none
+    last_arrival: int  # the last tick with new items; 0 if there is none
     by_item: dict[str, dict[str, int]]
     notes: list[str]
     failures: list[str]
@@ -68,7 +67,6 @@ class Meter:
         self._run, self._world, self._advance = run, run.world, advance or run.advance
         end = run.scenario.ticks
         self._ticks = sorted({end * point // CURVE_POINTS for point in range(CURVE_POINTS + 1)})
-        self._stride = max(1, -(-end // SAMPLES_MAX))
         self._entity_ticks = self._peak = self._last_arrival = 0
         self._next_id = self._world.next_id
         self._entities: list[int] = []
@@ -83,7 +81,7 @@ class Meter:
         end = now + ticks
         while now < end:
             point = self._ticks[len(self._entities)]
-            step = min(self._stride, point - now, end - now)
+            step = min(self._run.quiet_ticks() or 1, point - now, end - now)
             self._advance(step)
             now += step
             entities = world.entities
