@@ -79,14 +79,19 @@ export class Items {
   private move(moved: Table): void {
     const { place, lag } = this.columns;
     const rows = moved.column("row", Uint32Array);
-    for (const [axis, key] of ["dx", "dy", "dz"].entries()) {
-      const steps = moved.column(key, Int16Array);
-      for (let index = 0; index < rows.length; index++) {
-        const at = 3 * rows[index] + axis;
-        const distance = steps[index] / STEPS_PER_BLOCK;
-        place[at] += distance;
-        lag[at] -= distance;
-      }
+    const [east, up, south] = ["dx", "dy", "dz"].map((key) => moved.column(key, Int16Array));
+    const step = 1 / STEPS_PER_BLOCK;
+    for (let index = 0; index < rows.length; index++) {
+      const at = 3 * rows[index];
+      const x = step * east[index];
+      const y = step * up[index];
+      const z = step * south[index];
+      place[at] += x;
+      place[at + 1] += y;
+      place[at + 2] += z;
+      lag[at] -= x;
+      lag[at + 1] -= y;
+      lag[at + 2] -= z;
     }
   }
 

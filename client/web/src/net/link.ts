@@ -5,7 +5,7 @@ import { Signal } from "../signal";
 import { type Message, type Piece, PROTOCOL, type Reply, type View } from "./protocol";
 import { findToken, keepToken } from "./token";
 
-export type State = "connecting" | "live" | "cut off" | "locked" | "refused";
+export type State = "connecting" | "live" | "cut off" | "server full" | "locked" | "refused";
 
 const RETRY_MS_MIN = 250;
 const RETRY_MS_MAX = 3000;
@@ -106,6 +106,8 @@ export class Link {
       this.waiting.delete(message.id);
     } else if (message.type === "welcome") {
       this.mirror.reset(message);
+    } else if (message.type === "error" && message.code === "full") {
+      this.retry("server full");
     } else if (message.type === "error") {
       this.hangUp();
       this.refusal = message.message;
@@ -126,9 +128,9 @@ export class Link {
     this.timer = setTimeout(() => this.retry(), SILENCE_MS_MAX);
   }
 
-  private retry(): void {
+  private retry(state: State = "cut off"): void {
     this.hangUp();
-    this.enter("cut off");
+    this.enter(state);
     this.timer = setTimeout(() => this.connect(), this.retryMs);
     this.retryMs = Math.min(2 * this.retryMs, RETRY_MS_MAX);
   }

@@ -43,6 +43,7 @@ export class Notices {
     const words = {
       connecting: "Connecting to the server…",
       "cut off": "Cut off from the server. Trying again…",
+      "server full": "The server has too many clients. Trying again…",
       locked: "This server shows its world only with its token.",
       refused: `The server refused this page: ${refusal}. Try reloading it.`,
       live: "Watching only",
