@@ -2,12 +2,14 @@
 
 import time
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import psutil
 
 from benchmarks import peer
 from benchmarks.timing import Ticks, in_new_process, row, start, tick_ms, time_ticks
+from clumpsim import scenario
 from clumpsim.gamedata.items import Kind
 
 TICK_MS = 50
@@ -137,7 +139,18 @@ def hundred() -> list[dict]:
     seconds = _seconds(lambda: run.advance(run.scenario.ticks))
     rate = run.scenario.ticks / seconds
     measured = f"{rate:,.0f} ticks a second, an hour in {seconds:.1f} s; {sample.counts()}"
-    return [row("100 items that never rest, replayed", measured, "20,000 a second", rate >= 20_000)]
+    farm = scenario.Run(scenario.load(Path(__file__).parents[1] / "configs" / "mob_farm.toml"))
+    farm_seconds = _seconds(lambda: farm.advance(run.scenario.ticks))
+    return [
+        row("100 items that never rest, replayed", measured, "20,000 a second", rate >= 20_000),
+        row(
+            "`configs/mob_farm.toml`, which drops and merges an item in nearly every tick",
+            f"{run.scenario.ticks / farm_seconds:,.0f} ticks a second, an hour in "
+            f"{farm_seconds:.1f} s; {farm.world.entities} live at the end",
+            "none",
+            None,
+        ),
+    ]
 
 
 def churn(new_components: bool) -> list[dict]:

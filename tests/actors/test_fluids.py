@@ -225,3 +225,12 @@ def test_a_batch_does_what_single_bookings_do(monkeypatch):
             yield world.blocks.read((-10, 63, -10), (20, 67, 15))
 
     assert np.array_equal(list(history(0)), list(history(10**6)))
+
+
+def test_a_stream_runs_on_over_a_waterlogged_top_slab(world):
+    channel(world)
+    put(world, "stone_slab[type=top,waterlogged=true]", (2, 63, 0))
+    put(world, "stone", (2, 62, 0))
+    put(world, SOURCE, (0, 64, 0))
+    world.tick(60)
+    assert block(world, 7, 64, 0) == "water[level=7]"

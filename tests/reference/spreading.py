@@ -156,7 +156,7 @@ class Spreading:
         return not self.terrain[cell].stops_fluid
 
     def _is_over_hole(self, cell, fluid):
-        return self._is_open(plus(cell, DOWN)) or self._seen(cell, DOWN).fluid == fluid.name
+        return self._is_open(plus(cell, DOWN)) or self._feeds(cell, DOWN, fluid)
 
     def _is_passable(self, cell, fluid):
         block = self.terrain[cell]

@@ -4,6 +4,7 @@ The platform's `sin` and `numpy.random` promise no such thing, so nothing in a w
 """
 
 import math
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -48,6 +49,7 @@ class Chance:
         return np.asarray(_draw(self._key, indexes))
 
 
+@lru_cache(maxsize=2**14)
 def _stream_key(seed: int, stream: int) -> int:
     return int(_mix(_mix(seed + _GOLDEN) + stream * _GOLDEN))
 

@@ -1,6 +1,7 @@
 """The books: what was spawned, what left the world, and what the counters took."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
@@ -28,8 +29,14 @@ class Ledger:
     """Kernels book by kind number; `fold` moves that to item ids before a number is released."""
 
     def __init__(self, kinds: Kinds) -> None:
-        self.tally: Record = np.zeros(1, TALLY)[0]
-        self.law: Record = np.zeros(1, LAW)[0]
+        tally, law = np.zeros(1, TALLY), np.zeros(1, LAW)
+        self.tally: Record = tally[0]
+        self.law: Record = law[0]
+        # Read many times a tick, and this is ten times quicker than a record's field.
+        self.now: Callable[[], int] = law["now"].item
+        self.awake: Callable[[], int] = tally["awake"].item
+        self.asleep: Callable[[], int] = tally["asleep"].item
+        self.next_despawn: Callable[[], int] = tally["next_despawn"].item
         self.journal = Journal(self.tally)
         self.counters = Counters(self, kinds)
         self._kinds = kinds

@@ -16,6 +16,7 @@ from clumpsim.engine.ledger import Ledger
 from clumpsim.engine.profile import Stopwatch
 from clumpsim.engine.store import ItemStore, power_of_two
 from clumpsim.kernels import hopper_pass, lineup, motion, partners, sleep, turns
+from clumpsim.kernels.compiling import direct
 from clumpsim.kernels.grid import BUCKETS_PER_ROW
 from clumpsim.kernels.records import (
     ENTRY,
@@ -33,6 +34,16 @@ from clumpsim.kernels.records import (
 )
 
 ROWS_PER_THREAD_MIN = 2 * motion.BATCH  # for fewer, handing over costs more than it saves
+
+_advance = direct(motion.advance)
+_link = direct(partners.link)
+_search = direct(partners.search)
+_wake_partners = direct(partners.wake_partners)
+_list_turns = direct(partners.list_turns)
+_line_up = direct(lineup.line_up)
+_take_turns = direct(turns.take_turns)
+_wake_bowls = direct(hopper_pass.wake_bowls)
+_run_hoppers = direct(hopper_pass.run_hoppers)
 
 
 class Passes:
@@ -63,7 +74,7 @@ class Passes:
         self._moved = 0
         marks = self._move_new_rows(books)
         stopwatch.lap("motion")
-        if (containers.any_busy or marks & IN_HOPPER) and self._tally["asleep"]:
+        if (containers.any_busy or marks & IN_HOPPER) and self._ledger.asleep():
             marks |= self._wake_bowls(books)
             stopwatch.lap("hoppers")
         if marks & LISTED:
@@ -74,7 +85,7 @@ class Passes:
             marks |= GONE
             stopwatch.lap("merging")
         # A sleeper can still merge in its last tick, but is gone before the hoppers look.
-        if self._tally["next_despawn"] <= now:
+        if self._ledger.next_despawn() <= now:
             sleep.despawn_sleepers(self._law, books, store.asleep)
             marks |= GONE
             stopwatch.lap("sleep")
@@ -89,15 +100,13 @@ class Passes:
     def _move_new_rows(self, books: Books) -> int:
         start, self._moved = self._moved, self._store.awake_count
         arguments = (self._blocks.terrain, self._law, books.kinds, self._store.awake)
-        return self._in_parallel(motion.advance, arguments, start, self._moved)
+        return self._in_parallel(_advance, arguments, start, self._moved)
 
     def _wake_bowls(self, books: Books) -> int:
         store, containers = self._store, self._containers.arrays
         queue = np.empty(len(containers.rows), np.int32)
         traits = self._blocks.terrain.traits
-        hopper_pass.wake_bowls(
-            traits, self._law, self._tally, store.awake, store.asleep, containers, queue
-        )
+        _wake_bowls(traits, self._law, self._tally, store.awake, store.asleep, containers, queue)
         return self._move_new_rows(books)
 
     def _find_partners(self, books: Books) -> int:
@@ -105,20 +114,18 @@ class Passes:
         wanted = BUCKETS_PER_ROW * int(awake.tiles[-1])
         if len(self._buckets) != wanted:
             self._buckets = np.empty(wanted, np.uint32)
-        partners.link(awake, rows, self._buckets)
+        _link(awake, rows, self._buckets)
         arguments = (self._law, books, awake, self._store.asleep)
-        marks = self._in_parallel(
-            partners.search, (*arguments, self._buckets, self._worklists), 0, rows
-        )
+        marks = self._in_parallel(_search, (*arguments, self._buckets, self._worklists), 0, rows)
         if marks & WAKES_PARTNER:
-            partners.wake_partners(*arguments)
+            _wake_partners(*arguments)
             marks |= self._move_new_rows(books)
             awake.has_partner[rows : self._moved] = True
         return marks
 
     def _take_turns(self, books: Books) -> None:
         awake, order = self._store.awake, np.empty(self._moved, np.int64)
-        order = order[: partners.list_turns(awake, self._moved, order)]
+        order = order[: _list_turns(awake, self._moved, order)]
         order.sort()
         entries = 2 * len(order)
         index = Lineup(
@@ -129,13 +136,13 @@ class Passes:
             tree=np.empty(2 * power_of_two(entries // lineup.RUN + 1), np.uint8),
             cursors=self._cursors,
         )
-        lineup.line_up(self._law, books.kinds, awake, index, np.empty(entries, ENTRY))
+        _line_up(self._law, books.kinds, awake, index, np.empty(entries, ENTRY))
         terrain = self._blocks.terrain
-        turns.take_turns(terrain, self._law, books, awake, self._containers.arrays, index)
+        _take_turns(terrain, self._law, books, awake, self._containers.arrays, index)
 
     def _run_hoppers(self, books: Books) -> None:
         store, containers = self._store, self._containers
-        self._containers.any_busy = hopper_pass.run_hoppers(
+        self._containers.any_busy = _run_hoppers(
             self._blocks.terrain,
             self._law,
             books,

@@ -116,5 +116,6 @@ def _check_box(world: "World", one: Vector, other: Vector) -> None:
         _check("x", x, -BORDER, BORDER)
         _check("y", y, -ENTITY_Y_LIMIT, ENTITY_Y_LIMIT)
         _check("z", z, -BORDER, BORDER)
-    (low_x, high_x), (low_z, high_z) = sorted((one[0], other[0])), sorted((one[2], other[2]))
-    world.blocks.check_inside(floor(low_x), floor(low_z), floor(high_x), floor(high_z))
+    low_x, high_x = floor(min(one[0], other[0])), floor(max(one[0], other[0]))
+    low_z, high_z = floor(min(one[2], other[2])), floor(max(one[2], other[2]))
+    world.blocks.check_inside(low_x, low_z, high_x, high_z)

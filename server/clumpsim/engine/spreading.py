@@ -38,7 +38,8 @@ class Spreading:
         self._source = self._holds & tables.source
         self._empty = ~tables.stops & (tables.fluid == 0)
         self._passable = ~tables.stops & ~self._source
-        self._hole = ~tables.stops | self._holds
+        open_top = (tables.full_faces >> UP & 1) == 0  # a waterlogged top slab carries a stream
+        self._hole = ~tables.stops | (self._holds & open_top)
         self._source_state = liquid.state(0)
 
     def tick(self, cell: Cell) -> None:

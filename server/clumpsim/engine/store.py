@@ -12,6 +12,7 @@ from clumpsim.engine.ledger import Ledger
 from clumpsim.engine.watch import Watch
 from clumpsim.errors import InputError
 from clumpsim.kernels import finding, sleep
+from clumpsim.kernels.compiling import direct
 from clumpsim.kernels.grid import TILES_ACROSS
 from clumpsim.kernels.records import (
     BED,
@@ -38,6 +39,7 @@ SPARE_ROWS_MAX = 2**16  # worth giving back to the system beyond this
 SORT_ROWS_MIN = 2**13  # fewer fit the cache in any order
 SORT_TICKS = 128  # by when moving items have drifted apart
 EVERYWHERE: Box = (-np.inf, -np.inf, -np.inf, np.inf, np.inf, np.inf)
+_settle = direct(sleep.settle)
 _NO_MARKS = np.zeros(0, np.uint16)
 
 
@@ -53,14 +55,14 @@ class ItemStore:
 
     @property
     def awake_count(self) -> int:
-        return int(self._tally["awake"])
+        return self._ledger.awake()
 
     @property
     def _ticked(self) -> int:
-        return int(self._law["now"]) - self.pass_pending
+        return self._ledger.now() - self.pass_pending
 
     def __len__(self) -> int:
-        return int(self._tally["awake"] + self._tally["asleep"])
+        return self._ledger.awake() + self._ledger.asleep()
 
     def item_total(self) -> int:
         awake = self.awake.items["count"][: self.awake_count]
@@ -114,7 +116,7 @@ class ItemStore:
         return sights
 
     def wake_box(self, box: Corners) -> None:
-        if self._tally["asleep"]:
+        if self._ledger.asleep():
             self._wake(self._asleep_in(box))
 
     def take_box(self, box: Corners) -> Array:
@@ -152,7 +154,7 @@ class ItemStore:
     def settle(self, may_sleep: bool) -> None:
         """Act on the marks, which do not outlast this, and give back room that is not needed."""
         self._awake_peak = max(self._awake_peak, self.awake_count)
-        sleep.settle(self._law, self._ledger.books, self.awake, self.asleep, may_sleep)
+        _settle(self._law, self._ledger.books, self.awake, self.asleep, may_sleep)
         if self._awake_peak > 2 * self.awake_count + SPARE_ROWS_MAX:
             self._move_awake(len(self.awake.items))
         if len(self.awake.items) > 8 * len(self) + SPARE_ROWS_MAX:

@@ -124,7 +124,7 @@ class World:
     @property
     def now(self) -> int:
         """How many ticks have passed; during a tick, that tick's number."""
-        return int(self._law["now"])
+        return self.ledger.now()
 
     @property
     def next_id(self) -> int:
@@ -174,10 +174,10 @@ class World:
 
     def quiet_ticks(self) -> int:
         """In how many of the coming ticks nothing will happen."""
-        if self._tally["awake"] or self.containers.any_busy:
+        if self.ledger.awake() or self.containers.any_busy:
             return 0
         dues = [system.next_due() for system in self.systems.values()]
-        first = min([int(self._tally["next_despawn"]), *(due for due in dues if due is not None)])
+        first = min([self.ledger.next_despawn(), *(due for due in dues if due is not None)])
         return max(first - self.now - 1, 0)
 
     def run(self, line: str) -> "Reply":

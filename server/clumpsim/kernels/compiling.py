@@ -53,6 +53,21 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = others_folder
 
 
+def direct(compiled: Function) -> Function:
+    """A kernel without numba's check of argument types, which in a small world costs as much as
+    the work. Only for callers that always pass the same types."""
+    dispatcher: Any = compiled
+    entry = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call)
+
+
 def helper(function: Function) -> Function:
     """Called from kernels."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
