@@ -9,7 +9,11 @@ from playwright.sync_api import expect
 from scripts import browsing
 from tests.net.support import TOKEN, served
 
-from .support import in_background, summon
+from .support import in_background, picture, red_in, summon
+
+SPILLED = """(cards) => cards.filter((card) =>
+    card.scrollHeight > card.clientHeight + 1 && getComputedStyle(card).overflowY === "visible"
+).length"""
 
 
 @asynccontextmanager
@@ -108,12 +112,13 @@ def test_in_a_narrow_window_every_panel_fits_and_none_covers_another(tab):
     for name in ("Rules", "Console"):
         page.get_by_role("button", name=name).click()
     boxes = [card.bounding_box() for card in page.locator("main .card:visible").all()]
+    spilled = page.locator("main .card").evaluate_all(SPILLED)
     tools = [tool.bounding_box() for tool in page.locator(".toolbar button").all()]
     for name in ("Rules", "Console"):
         page.get_by_role("button", name=name).click()
     page.set_viewport_size(size)
 
-    assert len(boxes) >= 5
+    assert len(boxes) >= 5 and not spilled
     assert all(0 <= box["x"] <= 340 - box["width"] for box in boxes + tools)
     edges = [
         y
@@ -121,3 +126,15 @@ def test_in_a_narrow_window_every_panel_fits_and_none_covers_another(tab):
         for y in (box["y"], box["y"] + box["height"])
     ]
     assert edges == sorted(edges) and edges[-1] <= 640
+
+
+def test_action_under_a_roof_is_shown_in_a_cutaway(tab):
+    tab.run("fill -6 67 -4 6 67 8 stone", summon(0, 0, "redstone", 900))
+    tab.look((0, 64, 0), (0, 9, 4))
+    assert not red_in(picture(tab)).any()
+    tab.page.get_by_role("button", name="Frame").click()
+    expect(tab.page.get_by_text("Blocks below y = 66")).to_be_visible()
+    assert red_in(picture(tab)).any()
+    expect(tab.page.locator(".label")).to_contain_text("x900")
+    tab.page.get_by_role("button", name="Cutaway").click()
+    assert not red_in(picture(tab)).any()

@@ -1,3 +1,4 @@
+import { Cutaway } from "./control/cutaway";
 import { Driver } from "./control/driver";
 import { Pointer } from "./control/pointer";
 import { Selection } from "./control/selection";
@@ -29,6 +30,7 @@ export class Viewer {
   readonly selection = new Selection(this.mirror);
   readonly players = new Players(this.mirror);
   readonly terrain = new Terrain(this.mirror, this.rig);
+  readonly cutaway = new Cutaway(this.mirror, this.rig, this.terrain);
   readonly heat = new Heat(this.mirror, this.rig, this.stage.origin);
   readonly effects = new Effects(this.mirror);
   readonly eyes = new Eyes(this.mirror);
@@ -51,6 +53,7 @@ export class Viewer {
   start(): void {
     this.stage.add(this.layers);
     this.mirror.changed.listen((changes) => this.take(changes));
+    this.subscription.found.listen(() => this.cutaway.uncover());
     this.link.connect();
     this.stage.renderer.setAnimationLoop(() => this.turn(performance.now()));
   }

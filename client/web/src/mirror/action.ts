@@ -4,6 +4,8 @@ import type { Items } from "./items";
 const SAMPLES_MAX = 2000;
 const STRAYS = 0.1;
 const MARGIN = 5;
+// With no items to look at, the land is the subject.
+const EMPTY_MARGINS = [-12, 0, -12, 12, 0, 12];
 
 /** The heart of the server's `focus`: without the lone items that lie about its edges. */
 export function heartOf(focus: Box, { length, columns }: Items): Box {
@@ -13,7 +15,7 @@ export function heartOf(focus: Box, { length, columns }: Items): Box {
     const inside = place.every((part, axis) => part >= focus[axis] && part <= focus[axis + 3]);
     if (inside) samples.push({ place, weight: 1 + Math.log2(columns.count[row]) });
   }
-  if (!samples.length) return focus;
+  if (!samples.length) return focus.map((part, at) => part + EMPTY_MARGINS[at]) as Box;
   const total = samples.reduce((sum, sample) => sum + sample.weight, 0);
   const heart: Box = [...focus];
   for (const axis of [0, 1, 2]) {

@@ -25,6 +25,8 @@ export function sectionKey(x: number, y: number, z: number): number {
 export class Blocks {
   readonly palette: BlockState[] = [];
   readonly sections = new Map<number, Section>();
+  /** From this height up, blocks are neither drawn nor clicked. */
+  ceiling = Number.POSITIVE_INFINITY;
   private readonly airCells = new Uint16Array(SIDE ** 3);
   private readonly floorCells = new Uint16Array(SIDE ** 3);
 
@@ -39,6 +41,7 @@ export class Blocks {
   }
 
   stateAt(x: number, y: number, z: number): BlockState {
+    if (y >= this.ceiling) return this.palette[AIR];
     return this.palette[this.cellsOf(x >> 4, y >> 4, z >> 4)[cellIndex(x, y, z)]];
   }
 

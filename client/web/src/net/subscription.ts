@@ -1,6 +1,7 @@
 import { heartOf } from "../mirror/action";
 import type { Mirror } from "../mirror/mirror";
 import type { Rig } from "../scene/rig";
+import { Signal } from "../signal";
 import type { Link } from "./link";
 import type { Box, View } from "./protocol";
 
@@ -11,7 +12,10 @@ const LOOK_EVERY_MS = 200;
 
 /** Asks the server for what the camera sees, having first asked it where the action is. */
 export class Subscription {
+  /** The camera has come to rest on the action, and all around it has arrived. */
+  readonly found = new Signal();
   private searching = true;
+  private approaching = false;
   private world = "";
   private lookedAt = 0;
 
@@ -43,6 +47,10 @@ export class Subscription {
     if (now - this.lookedAt < LOOK_EVERY_MS) return;
     this.lookedAt = now;
     this.ask();
+    if (this.approaching && this.arrived && !this.rig.flying) {
+      this.approaching = false;
+      this.found.send();
+    }
   }
 
   private take(fresh: boolean): void {
@@ -52,6 +60,7 @@ export class Subscription {
     // After a restart of the same world, a camera that the user has placed stays put.
     const stays = fresh && this.rig.touched && world === this.world;
     if (!stays) this.rig.frame(heartOf(status.focus, items), !fresh);
+    this.approaching = true;
     this.world = world;
     this.searching = false;
     this.ask();

@@ -1,5 +1,5 @@
 import { type Look, lookOf } from "../art/looks";
-import { type Blocks, cellIndex, DEPTH_MAX, SIDE } from "../mirror/blocks";
+import { AIR, type Blocks, cellIndex, DEPTH_MAX, SIDE } from "../mirror/blocks";
 import type { Triple } from "../net/protocol";
 
 const WIDTH = SIDE + 2;
@@ -13,12 +13,13 @@ export class Surroundings {
     this.corner = [SIDE * sectionX, SIDE * sectionY, SIDE * sectionZ];
     const known: Look[] = [];
     for (let y = -DEPTH_MAX; y <= SIDE; y++) {
+      const cutAway = this.corner[1] + y >= blocks.ceiling;
       for (let z = -1; z <= SIDE; z++) {
         const row = [-1, 0, 1].map((step) =>
           blocks.cellsOf(sectionX + step, sectionY + (y >> 4), sectionZ + (z >> 4)),
         );
         for (let x = -1; x <= SIDE; x++) {
-          const entry = row[1 + (x >> 4)][cellIndex(x, y, z)];
+          const entry = cutAway ? AIR : row[1 + (x >> 4)][cellIndex(x, y, z)];
           known[entry] ??= lookOf(blocks.palette[entry]);
           this.looks.push(known[entry]);
         }

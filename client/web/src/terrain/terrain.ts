@@ -42,6 +42,13 @@ export class Terrain implements Layer {
     }
   }
 
+  /** For the sections that reach these heights, or touch them. */
+  rebuild(low: number, high: number): void {
+    for (const [key, { at }] of this.mirror.blocks.sections) {
+      if (SIDE * (at[1] + 1) >= low && SIDE * at[1] <= high) this.stale.set(key, at);
+    }
+  }
+
   update(now: number): boolean {
     const changed = !this.complete;
     // Where drawing is slow, a few sections a frame would take minutes.

@@ -24,9 +24,9 @@ const SURFACE = `
 
   vec4 water(float wave, float marks) {
     float depth = vDepth + 0.9 * (wave - 0.5);
-    vec3 colour = mix(vec3(0.16, 0.83, 0.90), vec3(0.07, 0.64, 0.86), smoothstep(0.0, 3.5, depth));
+    vec3 colour = mix(vec3(0.14, 0.78, 0.93), vec3(0.07, 0.64, 0.86), smoothstep(0.0, 3.5, depth));
     colour = mix(colour, vec3(0.08, 0.55, 0.82), smoothstep(3.0, 8.0, depth));
-    float opacity = mix(0.55, 0.92, smoothstep(0.0, 4.0, vDepth)) + 0.08 * step(7.0, vDepth);
+    float opacity = mix(0.64, 0.92, smoothstep(0.0, 4.0, vDepth)) + 0.08 * step(7.0, vDepth);
     if (length(vFlow) > 0.5) return mix(vec4(0.16, 0.62, 0.93, 0.78), vec4(1.0), 0.7 * marks);
     float near = fade(30.0, 170.0, length(vViewPosition));
     float crest = fade(0.0, 0.035, abs(wave - 0.62)) * near;

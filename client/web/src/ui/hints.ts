@@ -1,4 +1,5 @@
 import type { Viewer } from "../viewer";
+import { button } from "./buttons";
 import { counted, element, write } from "./dom";
 
 const BURSTS = {
@@ -34,12 +35,28 @@ export class Hints {
     ),
   );
   private readonly heat = element("div", "card hint", "0", element("i", "ramp"), this.peak);
+  private readonly ceiling = element("b");
+  private readonly cutaway = element(
+    "div",
+    "card hint",
+    element("span", {}, "Blocks below y = ", this.ceiling),
+    button("Lower", () => this.moveCut(-1)),
+    button("Higher", () => this.moveCut(1)),
+  );
   private readonly opening = element(
     "div",
     "card hint opening",
     "Drag to orbit · right-drag to pan · click a clump or a hopper",
   );
-  readonly element = element("div", "hints", this.opening, this.heat, this.dropping, this.walking);
+  readonly element = element(
+    "div",
+    "hints",
+    this.opening,
+    this.heat,
+    this.cutaway,
+    this.dropping,
+    this.walking,
+  );
   private begun = false;
 
   constructor(private readonly viewer: Viewer) {
@@ -59,13 +76,19 @@ export class Hints {
   }
 
   refresh(): void {
-    const { link, pointer, driver, heat } = this.viewer;
+    const { link, pointer, driver, heat, cutaway, mirror } = this.viewer;
     this.opening.hidden = this.begun || link.state !== "live";
     this.dropping.hidden = !pointer.dropping;
     this.walking.hidden = driver.name === null;
     this.heat.hidden = !heat.on;
+    this.cutaway.hidden = !cutaway.on;
+    write(this.ceiling, String(mirror.blocks.ceiling));
     write(this.walker, driver.name ?? "");
     const patch = heat.cell === 1 ? "a block" : `${heat.cell} × ${heat.cell} blocks`;
     write(this.peak, `${counted(heat.peak, "entity", "entities")} on ${patch}`);
+  }
+
+  private moveCut(step: number): void {
+    this.viewer.cutaway.cutAt(this.viewer.mirror.blocks.ceiling + step);
   }
 }

@@ -21,7 +21,7 @@ export interface Panel {
 
 /** Everything that lies over the picture. */
 export function createInterface(viewer: Viewer): HTMLElement[] {
-  const { link, mirror, selection, driver, pointer, heat, rig } = viewer;
+  const { link, mirror, selection, driver, pointer, heat, cutaway, rig } = viewer;
   const figures = new Figures(link, mirror);
   const inspector = new Inspector(viewer);
   const rules = new RulesPanel(link, mirror);
@@ -36,7 +36,8 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
     for (const panel of panels) panel.refresh();
   };
   setInterval(refresh, REFRESH_MS);
-  for (const part of [link, selection, driver, pointer, heat, rig]) part.changed.listen(refresh);
+  for (const part of [link, selection, driver, pointer, heat, cutaway, rig])
+    part.changed.listen(refresh);
   rules.element.hidden = !roomy.matches;
   roomy.addEventListener("change", () => {
     rules.element.hidden = !roomy.matches;
@@ -67,7 +68,8 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
       group("left", figures, inspector),
       group("top", notices),
       group("right", rules),
-      group("bottom", commands, hints, timeline, toolbar),
+      group("tray", commands, hints),
+      group("bottom", timeline, toolbar),
     ),
     notices.dialog.element,
   ];

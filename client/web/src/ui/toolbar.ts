@@ -25,7 +25,7 @@ export class Toolbar {
     private readonly rules: Drawer,
     private readonly commands: Drawer,
   ) {
-    const { link, pointer, driver, heat, subscription } = viewer;
+    const { link, pointer, driver, heat, cutaway, subscription } = viewer;
     const tools = {
       freeze: tool("freeze", "Freeze", "Stop or start the clock (P)", () =>
         link.act(`tick ${this.frozen ? "unfreeze" : "freeze"}`),
@@ -41,6 +41,7 @@ export class Toolbar {
         driver.name ? driver.release() : driver.takeAnyone(),
       ),
       heat: tool("heat", "Heat map", "Show where entities gather (H)", () => heat.toggle()),
+      cutaway: tool("cutaway", "Cutaway", "Look under roofs (C)", () => cutaway.toggle()),
       frame: tool("frame", "Frame", "Find the action (F)", () => {
         driver.release();
         subscription.findAction();
@@ -57,6 +58,7 @@ export class Toolbar {
         b: drop,
         t: walk,
         h: tools.heat,
+        c: tools.cutaway,
         f: frame,
         r: tools.rules,
       }),
@@ -69,7 +71,7 @@ export class Toolbar {
       "nav",
       { className: "card toolbar", ariaLabel: "Tools", onclick: () => this.refresh() },
       element("div", {}, freeze, step, this.rate),
-      element("div", {}, drop, walk, tools.heat, frame),
+      element("div", {}, drop, walk, tools.heat, tools.cutaway, frame),
       element("div", {}, tools.rules, tools.console),
     );
   }
@@ -79,7 +81,7 @@ export class Toolbar {
   }
 
   refresh(): void {
-    const { link, mirror, pointer, driver, heat } = this.viewer;
+    const { link, mirror, pointer, driver, heat, cutaway } = this.viewer;
     const { tools } = this;
     for (const control of [tools.freeze, tools.step, this.rate]) control.disabled = !link.canAsk;
     for (const control of [tools.drop, tools.walk]) control.disabled = !link.canChange;
@@ -95,6 +97,7 @@ export class Toolbar {
     press(tools.drop, pointer.dropping);
     press(tools.walk, driver.name !== null);
     press(tools.heat, heat.on);
+    press(tools.cutaway, cutaway.on);
     press(tools.rules, !this.rules.element.hidden);
     press(tools.console, !this.commands.element.hidden);
     this.showRate(mirror.status.pace.rate);
