@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, load_scenario
+from clumpsim.cores import usable_cores
 from clumpsim.errors import InputError
 from clumpsim_client.text import plain
 
@@ -59,7 +60,6 @@ def main(arguments: argparse.Namespace) -> int:
     from clumpsim.sweep.plan import make_plan, read_axes
     from clumpsim.sweep.running import carry_out
     from clumpsim.sweep.table import render_table
-    from clumpsim.sweep.workers import usable_cores
 
     if arguments.jobs is not None and arguments.jobs < 1:
         raise InputError(f"--jobs must be 1 or more, not {arguments.jobs}")

@@ -1,6 +1,5 @@
 """A world: everything that is simulated, and the tick that advances it."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from clumpsim.cores import usable_cores
 from clumpsim.engine import building, explaining, reading, snapshots, spawning
 from clumpsim.engine.blocks import Blocks
 from clumpsim.engine.chance import Chance
@@ -89,7 +89,7 @@ class World:
         self.blocks = Blocks(floor_state)
         self.store = ItemStore(self.ledger)
         self.containers = ContainerStore(self.kinds)
-        threads = threads or min(_usable_cores(), THREADS_MAX)
+        threads = threads or min(usable_cores(), THREADS_MAX)
         self._passes = Passes(self.ledger, self.store, self.blocks, self.containers, threads)
         self._stopwatch = Stopwatch()
         self._kinds_kept = 0
@@ -306,9 +306,3 @@ def _floor_state(floor: str) -> int:
     if traits()["slots"][state] or block_of(state).name == EDGE_BLOCK:
         raise InputError(f"an endless floor cannot be made of {block_of(state).name}")
     return state
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -24,12 +24,6 @@ FRUITLESS_STARTS_MAX = 3
 Finished = Generator[tuple[Job, Outcome], None, None]
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def pack(scenario: Scenario) -> bytes:
     """All that a worker needs: it reads no file of the user's."""
     return zlib.compress(pickle.dumps(scenario), 1)
