@@ -21,6 +21,7 @@ EVERYTHING = View()
 RECONNECT_SECONDS = 0.5
 _MESSAGE_BYTES_MAX = 2**26
 _WELCOME_SECONDS = 60  # a server takes its port first, and may then have to compile
+_REPLY = {"ok": bool, "tick": int, "message": str, "data": dict, "revision": int}
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
 
 
@@ -107,6 +108,7 @@ async def _greet(
         raise ConnectionError("the server did not answer the greeting") from error
     if answer["type"] != "welcome":
         raise ProtocolError(answer.get("message", "no clumpsim server"), answer.get("code", ""))
+    wire.field(answer, "world", dict)
     return answer
 
 
@@ -177,10 +179,10 @@ class Client:
     async def _receive(self, message: Message) -> None:
         match message["type"]:
             case "error":
-                raise ProtocolError(message["message"], message["code"])
+                raise ProtocolError(*(wire.field(message, key, str) for key in ("message", "code")))
             case "reply":
-                fields = {key: message[key] for key in Reply.__annotations__}
-                self._replies[message["id"]] = Reply(**fields)
+                fields = {key: wire.field(message, key, form) for key, form in _REPLY.items()}
+                self._replies[wire.field(message, "id", int)] = Reply(**fields)
             case "frame":
                 self._pieces.append(message)
                 if not message.get("more"):

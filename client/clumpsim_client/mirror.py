@@ -11,6 +11,7 @@ from clumpsim_client.wire import (
     STEPS_PER_BLOCK,
     Columns,
     Message,
+    ProtocolError,
     SectionKey,
     unpack_section,
     unpack_table,
@@ -65,7 +66,13 @@ class Mirror:
         return None
 
     def apply(self, pieces: list[Message]) -> Frame:
-        """Takes in all the pieces of one frame."""
+        """Takes in all the pieces of one frame. After a ProtocolError the mirror is of no use."""
+        try:
+            return self._apply(pieces)
+        except (LookupError, TypeError, ValueError, OverflowError) as error:
+            raise ProtocolError(f"the server sent a malformed frame: {error!r:.200}") from None
+
+    def _apply(self, pieces: list[Message]) -> Frame:
         sections = []
         for piece in pieces:
             self.kinds += piece.get("kinds", ())
@@ -77,10 +84,14 @@ class Mirror:
                     del self.sections[x, y, z]
                 else:
                     self.sections[x, y, z] = unpack_section(runs)
+                    if self.sections[x, y, z].max() >= len(self.palette):
+                        raise ProtocolError("a section has a block that is not in the palette")
 
         gone = unpack_table("gone", pieces)["id"].astype(np.int64)
         columns: dict[str, Any] = unpack_table("put", pieces)
         put = Items(**columns | {"id": columns["id"].astype(np.int64)})
+        if len(put) and not 0 <= put.kind.min() <= put.kind.max() < len(self.kinds):
+            raise ProtocolError("an item is of a kind that the server has not sent")
         self.items = _moved(self.items, unpack_table("moved", pieces)).without(gone).updated(put)
         spawned = range(*pieces[-1].get("spawned", (0, 0)))
         merges, removals = unpack_table("merges", pieces), unpack_table("removals", pieces)

@@ -33,6 +33,7 @@ TABLES = {
     "merges": {"source": "<f8", "survivor": "<f8", "count": "<i4", **_PLACE},
     "removals": {"id": "<f8", "cause": "u1", "count": "<i4", **_PLACE},
 }
+_FORMS = {str: "text", int: "a whole number", bool: "true or false", dict: "a map"}
 
 
 class ProtocolError(Exception):
@@ -68,10 +69,19 @@ def pack_table(name: str, columns: Mapping[str, NDArray[Any]], rows: slice) -> d
 def unpack_table(name: str, pieces: list[Message]) -> Columns:
     """One table of a frame, put together from all its pieces. No rows if none holds it."""
     parts = [piece[name] for piece in pieces if name in piece]
-    return {
+    columns = {
         key: np.frombuffer(b"".join(part[key] for part in parts), dtype)
         for key, dtype in TABLES[name].items()
     }
+    if len({len(column) for column in columns.values()}) > 1:
+        raise ProtocolError(f"the columns of {name} differ in length")
+    if any(column.dtype.kind == "f" and not _bounded(column) for column in columns.values()):
+        raise ProtocolError(f"a number in {name} is out of range")
+    return columns
+
+
+def _bounded(column: NDArray[Any]) -> bool:
+    return bool(column.min(initial=0) >= -(2**53) and column.max(initial=0) <= 2**53)
 
 
 def pack_section(cells: NDArray[Any]) -> bytes:
@@ -83,7 +93,15 @@ def pack_section(cells: NDArray[Any]) -> bytes:
 
 def unpack_section(runs: bytes) -> NDArray[np.uint16]:
     lengths, entries = np.frombuffer(runs, "<u2").reshape(-1, 2).T
+    if lengths.sum() != 16**3:
+        raise ProtocolError("a section must have 4,096 cells")
     return np.repeat(entries, lengths).reshape(16, 16, 16).transpose(2, 0, 1)
+
+
+def field(message: Message, key: str, expected: type) -> Any:
+    if type(message.get(key)) is not expected:
+        raise ProtocolError(f"the {key} of a {message['type']} message must be {_FORMS[expected]}")
+    return message[key]
 
 
 @dataclass(frozen=True)

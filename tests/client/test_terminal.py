@@ -4,7 +4,8 @@ import asyncio
 
 from clumpsim_client.terminal import app as application
 from clumpsim_client.terminal.app import WatchApp
-from tests.net.support import FROZEN, PATIENCE_SECONDS, TOKEN, eventually, served
+from tests.net.support import FROZEN, PATIENCE_SECONDS, TOKEN, eventually, played_back, served
+from tests.runs.support import record
 
 SIZE = (130, 50)
 LOGS = 'summon item 0.5 64 0.5 {Item:{id:"oak_log",count:450}}'
@@ -98,3 +99,14 @@ async def test_it_waits_for_a_server_and_reconnects_after_a_restart():
             scenario = f"{FROZEN}[[step]]\nrun = '{LOGS.replace('450', str(count))}'"
             async with served(scenario, port=game.port):
                 await eventually(lambda count=count: f"Oak Log x{count}" in map_text(app))
+
+
+async def test_keys_seek_in_a_playback(tmp_path):
+    record(tmp_path / "run.clump", [5000], "seed = 1")
+    async with played_back(tmp_path / "run.clump") as game:
+        app = WatchApp(game.url, TOKEN)
+        async with app.run_test(size=SIZE) as pilot:
+            await eventually(lambda: "of 5,000" in text(app, "headline"))
+            for keys, tick in [(["end"], "5,000"), ("[[,", "4,599"), (["home", "}", "]"], "700")]:
+                await pilot.press(*keys)
+                await eventually(lambda tick=tick: f"tick {tick} of" in text(app, "headline"))

@@ -31,7 +31,7 @@ def test_the_changes_turn_any_table_into_any_other(old, new, hinted):
     changes = item_changes(items_of(old), items_of(new), np.array(differing) if hinted else None)
     frame = {name: wire.pack_table(name, table, slice(None)) for name, table in changes.items()}
     mirror = Mirror({"world": {}})
-    mirror.items = items_of(old)
+    mirror.items, mirror.kinds = items_of(old), [{}, {}]
     mirror.apply([frame | {"status": {"tick": 0}}])
     assert table_of(mirror.items) == sorted(new.items())
 

@@ -1,12 +1,13 @@
 """Servers for tests, on real sockets, and the comparison of a mirror with its world."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 
 import numpy as np
 
 from clumpsim.gamedata.blocks import state_name
+from clumpsim.net import starting
 from clumpsim.net.gate import Gate, listen
 from clumpsim.net.server import Server, serving
 from clumpsim.scenario import from_text
@@ -58,6 +59,23 @@ async def served(text=FROZEN, *, port=0, as_if_on="127.0.0.1", simulation=None, 
             port = listener.getsockname()[1]
             async with serving(simulation or from_text(text), listener, gate) as server:
                 yield Served(server, port)
+
+
+@asynccontextmanager
+async def played_back(path, scenario=None, what_if=False):
+    with closing(starting.played_back(path, scenario, print, what_if=what_if)()) as simulation:
+        simulation.pacer.frozen = True
+        async with served(simulation=simulation) as game:
+            yield game
+
+
+async def get(port, path, host="127.0.0.1", headers="", **options):
+    """The status and the body."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port, **options)
+    writer.write(f"GET {path} HTTP/1.1\r\nHost: {host}\r\n{headers}\r\n".encode())
+    answer = (await reader.read()).decode()
+    writer.close()
+    return int(answer.split()[1]), answer.partition("\r\n\r\n")[2]
 
 
 async def eventually(condition):

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
@@ -82,7 +82,7 @@ class Connection:
         if hello.get("protocol") != wire.PROTOCOL:
             advice = "use a client of the same release"
             raise ProtocolError(f"the server speaks protocol {wire.PROTOCOL}: {advice}", "protocol")
-        token = None if hello.get("token") is None else _field(hello, "token", str)
+        token = None if hello.get("token") is None else wire.field(hello, "token", str)
         if not self._server.gate.may_watch(token):
             raise ProtocolError(f"watching this server {NEEDS_TOKEN}", "token")
         self._can_command = self._server.gate.may_command(token)
@@ -93,11 +93,13 @@ class Connection:
     async def _receive(self, message: Message) -> None:
         match message["type"]:
             case "ack":
-                self._server.stream.acknowledge(self._viewer, _field(message, "frames", int))
+                self._server.stream.acknowledge(self._viewer, wire.field(message, "frames", int))
             case "view":
                 self._look(message)
             case "command":
-                await self._commands.put((_field(message, "id", int), _field(message, "text", str)))
+                await self._commands.put(
+                    (wire.field(message, "id", int), wire.field(message, "text", str))
+                )
 
     def _look(self, message: Message) -> None:
         view = message.get("view")
@@ -137,10 +139,3 @@ class Connection:
         with suppress(ConnectionClosed):
             await self._send(wire.pack({"type": "error", "code": code, "message": str(error)}))
             await self._socket.close(CloseCode.POLICY_VIOLATION)
-
-
-def _field(message: Message, key: str, expected: type) -> Any:
-    if type(message.get(key)) is not expected:
-        form = "text" if expected is str else "a whole number"
-        raise ProtocolError(f"the {key} of a {message['type']} message must be {form}")
-    return message[key]

@@ -42,7 +42,7 @@ class Recorder:
         self._receipts: list[Receipt] = []
         self._packed: Packed | None = None
         self._closing = False
-        self._idle = threading.Event()  # no snapshot is under way
+        self._idle = threading.Event()
         self._idle.set()
         last = writer.snapshots[-1] if writer.snapshots else None
         self._taken = (last.tick, last.commands) if last else (-1, 0)
@@ -51,6 +51,11 @@ class Recorder:
         self._thread = threading.Thread(target=self._keep_writing, name="writer", daemon=True)
         self._thread.start()
         self.snapshot()
+
+    @property
+    def busy(self) -> bool:
+        """Whether a snapshot is under way."""
+        return not self._idle.is_set()
 
     def record(self, text: str | None = None) -> Receipt:
         """Notes a world command that has just succeeded, or else only the tick."""
@@ -76,7 +81,7 @@ class Recorder:
     def snapshot(self) -> None:
         """Takes one now, unless nothing has changed or the one before is still under way."""
         place = self._run.world.now, self._run.commands_done
-        if place != self._taken and self._idle.is_set() and self.failure is None:
+        if place != self._taken and not self.busy and self.failure is None:
             capture = self._run.world.capture()
             self._idle.clear()
             self._taken, self._taken_at, self._work_seconds = place, monotonic(), 0.0
