@@ -96,3 +96,18 @@ def sql(path, statement, *arguments):
 def assert_balanced(world):
     summary = world.summary(digest=False)
     assert 2 * summary["ledger"]["spawned"] == summary["items"] + sum(summary["ledger"].values())
+
+
+def describe(run):
+    """What a user can read of a run, in terms that outlast a change of the digest."""
+    world = run.world
+    return {
+        "summary": world.summary(digest=False),
+        "failures": run.failures,
+        "rules": world.rules.changed(),
+        "items": [[one[key] for key in ("id", "item", "count", "pos")] for one in world.records()],
+        "chest": sorted((kind.item, n) for kind, n in world.containers.contents((4, 63, 0)).values()),
+        "players": [[player["name"], player["pos"]] for player in world.players.view()],
+        "pending": {name: len(system.state()) for name, system in world.systems.items()},
+        "sections": world.blocks.sections(),
+    }
