@@ -40,6 +40,7 @@ FAULTS = [
     (SUMMON + "{Item:{id:bow},Motion:§[0,1]}", "three numbers"),
     (SUMMON + "{Item:{id:bow},Owner:§[I;1,2]}", "name or a UUID"),
     (SUMMON + "{Item:{id:bow,components:{max_stack_size:§100}}}", "from 1 to 99"),
+    (SUMMON + '{Item:{id:bow},Tags:[§"\\ud800"]}', "whole characters"),
     (SUMMON + "{Item:{id:bow}}§}", "unexpected text"),
     ("gamerule §merge_raduis 2", "did you mean merge_radius?"),
     ("gamerule merge_radius §1.5", "a whole number from 1 to 10"),

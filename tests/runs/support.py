@@ -106,7 +106,9 @@ def describe(run):
         "failures": run.failures,
         "rules": world.rules.changed(),
         "items": [[one[key] for key in ("id", "item", "count", "pos")] for one in world.records()],
-        "chest": sorted((kind.item, n) for kind, n in world.containers.contents((4, 63, 0)).values()),
+        "chest": sorted(
+            (kind.item, n) for kind, n in world.containers.contents((4, 63, 0)).values()
+        ),
         "players": [[player["name"], player["pos"]] for player in world.players.view()],
         "pending": {name: len(system.state()) for name, system in world.systems.items()},
         "sections": world.blocks.sections(),

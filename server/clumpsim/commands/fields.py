@@ -43,4 +43,6 @@ def flag(tag: Tag, what: str) -> bool:
 def text(tag: Tag, what: str) -> str:
     if tag.type != "string":
         raise mismatch(tag, what, "text in quotes")
+    if any("\ud800" <= character <= "\udfff" for character in tag.value):  # UTF-8 has no such thing
+        raise mismatch(tag, what, "text of whole characters")
     return str(tag.value)

@@ -1,6 +1,7 @@
 """Starting the file of a new run, and taking up an old one. Either makes us its only writer."""
 
 import itertools
+import logging
 import os
 import shutil
 import sqlite3
@@ -23,6 +24,8 @@ from clumpsim.scenario import Run, to_plain
 FOLDER = Path("runs")
 _STEM_LENGTH_MAX = 60
 _SLICE_TICKS = 10_000
+
+log = logging.getLogger(__name__)
 
 
 def check_unused(path: Path) -> None:
@@ -81,6 +84,8 @@ def catch_up(recording: Recording, warn: Callable[[str], object]) -> Run:
         warn(f"{recording.path}: {recording.other_mechanics}; going on from its last snapshot")
     end = recording.past.last_tick
     run = recording.run_before(end, warn)
+    if end - run.world.now > _SLICE_TICKS:
+        log.info("Catching up from tick %d to tick %d", run.world.now, end)
     while run.world.now < end:
         run.advance(min(end - run.world.now, _SLICE_TICKS + run.quiet_ticks()))
     run.forget_past()
