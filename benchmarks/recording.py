@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from statistics import median
-from time import perf_counter, sleep
+from time import perf_counter, sleep, thread_time
 from typing import Any
 
 import psutil
@@ -47,14 +47,17 @@ def tick_delay(folder: Path, speed: float) -> Row:
             return 1000 * seconds
 
         usual = median(tick() for _ in range(20))
+        before = thread_time()
         during = [tick(recorder.snapshot)]
+        processor_ms = 1000 * (thread_time() - before)
         while recorder.busy:
             during.append(tick())
     delay = max(during) - usual
     return {
         "load": f"a snapshot of a million items, {'sliding' if speed else 'at rest'}",
         "measured": f"a tick is delayed by {delay:.0f} ms at most ({run.world.awake:,} awake; "
-        f"usually {usual:.0f} ms a tick)",
+        f"usually {usual:.0f} ms a tick; the one with the copy used {processor_ms:.0f} ms of its "
+        "thread)",
         "target": f"at most {DELAY_MS_MAX} ms",
         "met": delay <= DELAY_MS_MAX,
     }

@@ -97,11 +97,7 @@ class Playback(Simulation):
 
     def _approach(self, target: int) -> None:
         started = perf_counter()
-        nearest = self._recording.snapshot_before(target) if self._recording else 0
-        ahead = [run for run in (self._seeker, self.run) if run]
-        usable = (run for run in ahead if nearest <= run.world.now <= target)
-        # A damaged snapshot is struck off when it is met, so this settles on one run.
-        seeker = self._seeker = next(usable, None) or self._run_before(target)
+        seeker = self._seeker = self._nearest_run(target)
         while (left := target - seeker.world.now) and perf_counter() - started < TURN_SECONDS:
             seeker.advance(min(left, seeker.quiet_ticks() + 1))
         if seeker is self.run or not left:
@@ -110,9 +106,16 @@ class Playback(Simulation):
             large = self.world.entities > _LARGE_ENTITIES
             self.run, self._target, self._seeker = seeker, None, None
             self.pacer.restart()
-            del ahead, usable
             if large:
                 gc.collect()  # a world refers to itself, so the old one would linger
+
+    def _nearest_run(self, target: int) -> Run:
+        """A damaged snapshot is struck off when it is met, so turn after turn this is one run."""
+        snapshot = self._recording.snapshot_before(target) if self._recording else 0
+        for run in (self._seeker, self.run):
+            if run and snapshot <= run.world.now <= target:
+                return run
+        return self._run_before(target)
 
     def _run_before(self, tick: int) -> Run:
         if self._recording is None:

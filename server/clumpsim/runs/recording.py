@@ -133,7 +133,8 @@ class Recording:
         """Takes from each table for as long as it is sound, and then goes on in the other."""
         commands: list[tuple[int, str]] = []
         known = -1
-        while known < (known := len(commands)) < self.head.commands:
+        while known < len(commands) < self.head.commands:
+            known = len(commands)
             for table in tables.COMMAND_TABLES:
                 for tick, text in self._sound_commands(table, len(commands)):
                     in_order = (commands[-1][0] if commands else 0) <= tick <= self.head.tick
