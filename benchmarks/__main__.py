@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import os
 import platform
 import re
 from importlib.metadata import version
@@ -12,18 +11,34 @@ import llvmlite.binding
 import psutil
 
 from benchmarks import plot
+from benchmarks.timing import in_new_process
+from clumpsim.cores import usable_cores
 
 PARTS = ("engine", "stream", "viewer", "recording", "loading", "sweeping")
 DOCS = Path(__file__).parents[1] / "docs"
-VERDICTS = {True: "yes", False: "**no**", None: "not judged"}
+VERDICTS = {True: "yes", False: "**no**", None: ""}
 
 
 def hardware() -> str:
     return (
-        f"{os.cpu_count()} {platform.machine()} cores ({llvmlite.binding.get_host_cpu_name()}), "
+        f"{usable_cores()} {platform.machine()} cores ({llvmlite.binding.get_host_cpu_name()}), "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()}, "
-        f"Python {platform.python_version()}, numba {version('numba')}, numpy {version('numpy')}"
+        f"Python {platform.python_version()}, numba {version('numba')}, numpy {version('numpy')}."
     )
+
+
+def table(rows: list[dict]) -> str:
+    cells = [("load", "measured", "target", "met"), ("---",) * 4]
+    cells += [(row["load"], row["measured"], row["target"], VERDICTS[row["met"]]) for row in rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def publish(name: str, text: str, write: bool) -> None:
+    print(text, end="\n\n", flush=True)
+    if write:
+        page = DOCS / "performance.md"
+        place = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+        page.write_text(place.sub(lambda _: f"\n{text}\n\n", page.read_text("utf-8")), "utf-8")
 
 
 def main() -> None:
@@ -31,26 +46,17 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")
     arguments = parser.parse_args()
-    if set(arguments.parts) - set(PARTS) or (arguments.write and arguments.parts):
-        parser.error(f"give --write, which runs all, or parts out of {', '.join(PARTS)}")
+    if set(arguments.parts) - set(PARTS):
+        parser.error(f"the parts are {', '.join(PARTS)}")
 
-    lines = [
-        f"Measured on {hardware()}.",
-        "",
-        "| load | measured | target | met |",
-        "|---" * 4 + "|",
-    ]
-    print(*lines, sep="\n", flush=True)
+    publish("hardware", hardware(), arguments.write)
     for part in arguments.parts or PARTS:
-        for row in importlib.import_module(f"benchmarks.{part}").measure():
-            cells = row["load"], row["measured"], row["target"], VERDICTS[row["met"]]
-            lines.append(f"| {' | '.join(cells)} |")
-            print(lines[-1], flush=True)
-    if arguments.write:
-        page = DOCS / "performance.md"
-        table = re.compile(r"(?<=<!-- table -->\n).*(?=\n<!-- end -->)", re.DOTALL)
-        page.write_text(table.sub(lambda _: "\n".join(lines), page.read_text("utf-8")), "utf-8")
-        plot.draw(DOCS / "images" / "performance.png")
+        measure = importlib.import_module(f"benchmarks.{part}").measure
+        # The engine's loads each start a process themselves, and the plot shares their peer.
+        rows = measure() if part == "engine" else in_new_process(measure)
+        publish(part, table(rows), arguments.write)
+        if part == "engine" and arguments.write:
+            plot.draw(DOCS / "images" / "performance.png")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """How long a full region takes from its files to a world that is ready to tick."""
 
-import json
 import tempfile
 from itertools import product
 from pathlib import Path
@@ -74,7 +73,3 @@ def measure():
             "met": built - started < TARGET_SECONDS,
         }
     ]
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(), indent=2))

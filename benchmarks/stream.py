@@ -199,9 +199,3 @@ def measure() -> list[dict[str, Any]]:
     finally:
         gc.unfreeze()
         sys.setswitchinterval(usual)
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(f"{row['load']}: {'met' if row['met'] else 'NOT MET'}")
-        print(f"  measured: {row['measured']}\n  target:   {row['target']}")

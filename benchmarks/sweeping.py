@@ -39,9 +39,3 @@ def measure() -> list[dict[str, Any]]:
             "met": same and two / one <= RATIO_MAX,
         }
     ]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(f"{row['load']}: {'met' if row['met'] else 'NOT MET'}")
-        print(f"  measured: {row['measured']}\n  target:   {row['target']}")

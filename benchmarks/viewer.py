@@ -1,6 +1,5 @@
 """The browser view's script time and draw calls, with a hundred thousand moving items."""
 
-import sys
 import tempfile
 from pathlib import Path
 from statistics import mean
@@ -67,10 +66,3 @@ def measure() -> list[dict[str, Any]]:
     )
     met = moving == MANY and ms < SCRIPT_MS_MAX and calls <= calls_for_few
     return [row | {"measured": measured, "met": met}]
-
-
-if __name__ == "__main__":
-    rows = measure()
-    for row in rows:
-        print(f"{row['load']}: {row['measured']} (target: {row['target']})")
-    sys.exit(not all(row["met"] for row in rows))
