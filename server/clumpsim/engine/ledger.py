@@ -10,7 +10,7 @@ from clumpsim.engine.journal import Journal
 from clumpsim.engine.kinds import Kinds
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.traits import COLOURS
-from clumpsim.kernels.records import LAW, TALLY, Books, Record
+from clumpsim.kernels.records import LAW, MERGE, REMOVAL, TALLY, Books, Record
 
 TICKS_PER_HOUR = 72_000
 Column = Literal["spawned", "despawned", "destroyed"]
@@ -46,6 +46,25 @@ class Ledger:
     @property
     def books(self) -> Books:
         return Books(self.tally, self._kinds.table, self.journal.removals, self.journal.merges)
+
+    def blank_books(self, entries: int) -> Books:
+        """For another thread, which works on other kinds. `absorb` takes them in."""
+        size = min(entries, len(self.journal.removals))
+        logs = np.empty(size, REMOVAL), np.empty(size, MERGE)
+        return Books(np.zeros(1, TALLY)[0], self._kinds.table, *logs)
+
+    def absorb(self, books: Books) -> None:
+        own = self.books
+        for log, more, figure in (
+            (own.removals, books.removals, "removals_logged"),
+            (own.merges, books.merges, "merges_logged"),
+        ):
+            room = log[self.tally[figure] :][: books.tally[figure]]
+            room[:] = more[: len(room)]
+        furthest = max(self.tally["moved_blocks_max"], books.tally["moved_blocks_max"])
+        for figure in TALLY.names or ():
+            self.tally[figure] += books.tally[figure]
+        self.tally["moved_blocks_max"] = furthest
 
     def book(self, column: Column, item: str, count: int) -> None:
         self._totals[column] += count

@@ -1,7 +1,7 @@
 """The items' and the hoppers' part of a tick, as a sequence of kernels.
 
-The parallel passes are pure, so the number of threads cannot change a result. Each pass runs
-only if an earlier one has found work for it.
+Threads never work on what could affect each other, so their number cannot change a result. Each
+pass runs only if an earlier one has found work for it.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from clumpsim.engine.containers import ContainerStore
 from clumpsim.engine.ledger import Ledger
 from clumpsim.engine.profile import Stopwatch
 from clumpsim.engine.store import ItemStore, power_of_two
-from clumpsim.kernels import hopper_pass, lineup, motion, partners, sleep, turns
+from clumpsim.kernels import hopper_pass, lineup, motion, partners, sleep, staging, turns
 from clumpsim.kernels.compiling import direct
 from clumpsim.kernels.grid import BUCKETS_PER_ROW
 from clumpsim.kernels.records import (
@@ -27,6 +27,7 @@ from clumpsim.kernels.records import (
     NEEDS_TURN,
     OVER_HOPPER,
     RESTING,
+    ROW_MASK,
     WAKES_PARTNER,
     Array,
     Books,
@@ -34,6 +35,7 @@ from clumpsim.kernels.records import (
 )
 
 ROWS_PER_THREAD_MIN = 2 * motion.BATCH  # for fewer, handing over costs more than it saves
+STAGED_TURNS_MIN = 2**13  # fewer fit the cache in any order
 
 _advance = direct(motion.advance)
 _link = direct(partners.link)
@@ -62,7 +64,6 @@ class Passes:
         self._buckets = np.zeros(1, np.uint32)
         self._worklists = np.zeros((threads, partners.WORKLIST_PAIRS), np.int64)
         self._candidates = np.zeros((1, 2), np.int32)
-        self._cursors = np.zeros((lineup.CURSORS_MAX, 2), np.int64)
         self._moved = 0  # rows that have had their motion in this tick
 
     def run(self, now: int, stopwatch: Stopwatch) -> None:
@@ -81,7 +82,7 @@ class Passes:
             marks |= self._find_partners(books)
             stopwatch.lap("search")
         if marks & (NEEDS_TURN | HAS_PARTNER):
-            self._take_turns(books)
+            self._take_turns(books, marks)
             marks |= GONE
             stopwatch.lap("merging")
         # A sleeper can still merge in its last tick, but is gone before the hoppers look.
@@ -123,18 +124,40 @@ class Passes:
             awake.has_partner[rows : self._moved] = True
         return marks
 
-    def _take_turns(self, books: Books) -> None:
+    def _take_turns(self, books: Books, marks: int) -> None:
         awake, order = self._store.awake, np.empty(self._moved, np.int64)
         order = order[: _list_turns(awake, self._moved, order)]
+        if len(order) < STAGED_TURNS_MIN or marks & IN_HOPPER:  # hoppers tie all kinds together
+            order.sort()
+            self._take_in_order(books, order)
+            return
+        parts = awake.items["kind"][order & ROW_MASK] % self._threads
+        shares = [order[parts == part] for part in range(self._threads)]
+        own, *others = (share for share in shares if len(share))
+        # Each item is absorbed at most once, and fills up at most once.
+        blanks = [self._ledger.blank_books(2 * len(share)) for share in others]
+        done = self._pool.map(self._take_in_stages, blanks, others)
+        self._take_in_stages(books, own)
+        for _, blank in zip(done, blanks, strict=True):
+            self._ledger.absorb(blank)
+
+    def _take_in_stages(self, books: Books, order: Array) -> None:
+        footprints, staged = np.empty(self._moved, staging.FOOTPRINT), np.empty_like(order)
+        staging.note_footprints(self._law, self._store.awake, order, self._moved, footprints)
         order.sort()
-        entries = 2 * len(order)
+        latest, starts = np.zeros(staging.MAP_CELLS, np.int16), np.zeros(staging.STAGES + 1, int)
+        staging.stage(order, footprints, latest, starts, staged)
+        self._take_in_order(books, staged)
+
+    def _take_in_order(self, books: Books, order: Array) -> None:
+        awake, entries = self._store.awake, 2 * len(order)
         index = Lineup(
             order=order,
             starts=np.empty(power_of_two(len(order)) + 1, np.int32),
             entries=np.empty(entries, ENTRY),
             weights=np.empty(self._moved, np.uint8),
             tree=np.empty(2 * power_of_two(entries // lineup.RUN + 1), np.uint8),
-            cursors=self._cursors,
+            cursors=np.empty((lineup.CURSORS_MAX, 2), np.int64),
         )
         _line_up(self._law, books.kinds, awake, index, np.empty(entries, ENTRY))
         terrain = self._blocks.terrain

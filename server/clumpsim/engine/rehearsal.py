@@ -1,6 +1,7 @@
-"""A tiny scene that calls every kernel once."""
+"""Small scenes that call every kernel once."""
 
-from clumpsim.engine.store import CAPACITY_MIN
+from clumpsim.engine.passes import STAGED_TURNS_MIN
+from clumpsim.engine.store import CAPACITY_MIN, SORT_ROWS_MIN
 from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import state_of
 from clumpsim.gamedata.items import Kind
@@ -21,4 +22,6 @@ def rehearse() -> None:
     world.set_rule("despawn_ticks", 100)
     world.kill([1])
     world.tick()
-    world.store.sort_awake()
+    crowd = World()
+    crowd.scatter([stone], max(SORT_ROWS_MIN, STAGED_TURNS_MIN), (0, 64, 0), (1, 64, 1))
+    crowd.tick()

@@ -171,10 +171,10 @@ class ItemStore:
             or self._tally["disorder"] > awake // 4
             or now - self._sorted_at >= SORT_TICKS
         ):
-            self.sort_awake()
+            self._sort_awake()
             self._tally["disorder"], self._sorted_at = 0, now
 
-    def sort_awake(self) -> None:
+    def _sort_awake(self) -> None:
         awake = self.awake._replace(tiles=np.zeros(TILES_ACROSS**2 + 1, np.int32))
         in_order = np.zeros(len(awake.items), ITEM)
         finding.sort_by_place(self._law, awake, self.awake_count, in_order)

@@ -1,9 +1,11 @@
 """Booking what leaves the ground, in the ledger and in the journal."""
 
-from math import sqrt
+from math import floor, sqrt
 
 from clumpsim.kernels.compiling import helper
 from clumpsim.kernels.records import DESPAWNED, DESTROYED, Books, Record, Vector
+
+DISTANCE_STEPS = 2**16  # to a block; sums of such steps are exact, and so the same in any order
 
 
 @helper
@@ -32,7 +34,7 @@ def book_merge(
     distance = sqrt(x * x + y * y + z * z)
     tally.merges += 1
     tally.items_moved += count
-    tally.moved_blocks += count * distance
+    tally.moved_blocks += count * floor(distance * DISTANCE_STEPS + 0.5) / DISTANCE_STEPS
     tally.moved_blocks_max = max(tally.moved_blocks_max, distance)
     if tally.merges_logged < len(books.merges):
         entry = books.merges[tally.merges_logged]

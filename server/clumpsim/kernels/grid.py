@@ -2,6 +2,8 @@
 
 from math import floor
 
+import numpy as np
+
 from clumpsim.kernels.compiling import inlined
 from clumpsim.kernels.records import AGELESS, MAGNETISED, NO_PICKUP, Array, Cell, Record, Vector
 
@@ -71,13 +73,14 @@ def tiled_key(tiles: Array, kind: int, x: int, y: int, z: int) -> int:
     to match, so the table is read in order, and rows that collide in it are near each other.
     A tile that was nearly empty has no share, and borrows from all.
     """
-    tile = tile_of(x, z) & len(tiles) - 2
+    tile = np.uint32(tile_of(x, z) & len(tiles) - 2)
     start, rows = tiles[tile], tiles[tile + 1] - tiles[tile]
     if rows < TILE_ROWS_MIN:
         start, rows = 0, tiles[len(tiles) - 1]
-    bits = scramble(kind, x, y, z)
+    # Steps of irrational fractions spread a patch of cells more evenly than chance would.
+    bits = (kind * 0x9E3779B1 + x * 0xD1B54A33 + y * 0x8CB92BA7 + z * 0xABC98389) & 0xFFFFFFFF
     bucket = start * BUCKETS_PER_ROW + (bits * rows * BUCKETS_PER_ROW >> 32)
-    return int(bucket << SIGNATURE_BITS | bits >> 4 & (1 << SIGNATURE_BITS) - 1)
+    return int(bucket << SIGNATURE_BITS | bits >> 12 & (1 << SIGNATURE_BITS) - 1)
 
 
 @inlined

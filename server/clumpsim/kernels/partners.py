@@ -40,12 +40,12 @@ from clumpsim.kernels.records import (
 from clumpsim.kernels.sleep import kind_bit, presence_in, wake
 from clumpsim.limits import COUNT_MAX
 
-# A bucket is 1 + its first row, under eight bits that tell most strangers to pass it by.
 WORKLIST_PAIRS = 512
 
 
 @inlined
 def _signature(key: int) -> int:
+    """A bucket is 1 + its first row, under eight bits that tell most strangers to pass it by."""
     return 1 << (ROW_BITS + (key & (1 << SIGNATURE_BITS) - 1))
 
 
@@ -104,7 +104,7 @@ def search(
         for row in range(first, min(first + BATCH, end)):
             if not awake.marks[row] & LISTED:
                 continue
-            kind = awake.items[row].kind
+            kind, following = awake.items[row].kind, awake.chain[row]
             old, new = _positions(awake, row)
             low, high = cells_in_reach(law, old, new)
             for y in range(low[1], high[1] + 1):
@@ -116,7 +116,9 @@ def search(
                         for east, south in ((0, 0), (1, 0), (0, 1), (1, 1)):
                             key = tiled_key(awake.tiles, kind, x + east, y, z + south)
                             wanted = (x + east <= high[0]) & (z + south <= high[2])
-                            gathered = _gather(buckets, pairs, gathered, row, key, wanted)
+                            gathered = _gather(
+                                buckets, pairs, gathered, row, following, key, wanted
+                            )
             if (
                 books.tally.listed_asleep
                 and _sleepers_about(law, asleep, kind, old, new)
@@ -129,11 +131,14 @@ def search(
 
 
 @inlined
-def _gather(buckets: Array, pairs: Array, count: int, row: int, key: int, wanted: bool) -> int:
-    """Pair a row with the first in a cell's bucket. The pair only counts if it may be of use."""
+def _gather(
+    buckets: Array, pairs: Array, count: int, row: int, following: int, key: int, wanted: bool
+) -> int:
+    """Pair a row with the first other in a bucket. The pair only counts if it may be of use."""
     word = buckets[np.uint64(key >> SIGNATURE_BITS)]
-    pairs[np.uint64(count)] = row << ROW_BITS | word & ROW_MASK
-    return int(count + (wanted & (word & _signature(key) != 0)))
+    first = following if word & ROW_MASK == row + 1 else word & ROW_MASK
+    pairs[np.uint64(count)] = row << ROW_BITS | first
+    return int(count + (wanted & (first != 0) & (word & _signature(key) != 0)))
 
 
 @helper
@@ -143,7 +148,7 @@ def _test_pairs(law: Record, kinds: Array, awake: Awake, pairs: Array, count: in
     for _ in range(CROWD):
         kept = 0
         for index in range(count):
-            row, other_row = pairs[index] >> ROW_BITS, (pairs[index] - 1) & ROW_MASK
+            row, other_row = pairs[index] >> ROW_BITS & ROW_MASK, (pairs[index] - 1) & ROW_MASK
             settled = awake.has_partner[row] & awake.has_partner[other_row]
             if not settled and _are_partners(law, kinds, awake, row, other_row):
                 awake.has_partner[row] = awake.has_partner[other_row] = True
@@ -217,7 +222,7 @@ def wake_partners(law: Record, books: Books, awake: Awake, asleep: Asleep) -> No
 
 @kernel
 def list_turns(awake: Awake, end: int, order: Array) -> int:
-    """List the rows that the serial pass must visit."""
+    """List the rows that must take a turn, each under its id."""
     listed = 0
     for row in range(end):
         if awake.has_partner[row] or awake.marks[row] & NEEDS_TURN:

@@ -199,7 +199,7 @@ class Containers(NamedTuple):
 class Lineup(NamedTuple):
     """The items that take a turn in the serial pass; see kernels.lineup."""
 
-    order: Array  # ascending ids above ROW_BITS, rows below; an index into it is a turn
+    order: Array  # ids above ROW_BITS, rows below; an index into it is a turn
     starts: Array  # of each bucket in `entries`
     entries: Array
     weights: Array  # by row

@@ -27,6 +27,7 @@ from clumpsim.kernels.records import (
     LISTED,
     MERGED,
     NONE,
+    RESTING,
     Awake,
     Books,
     Containers,
@@ -65,12 +66,12 @@ def take_turns(
             offer_to_hoppers(
                 terrain, books, law, containers, item, (before[0], before[1], before[2])
             )
-        if awake.has_partner[row]:
-            if not (marks & LISTED and 0 < item.count < cap_of(law, books.kinds, item)):
-                awake.has_partner[row] = False
-            elif _searches_now(law, item, marks):
-                _merge_with_neighbours(terrain, law, books, awake, lineup, turn)
-                awake.has_partner[row] = False  # none is left, so it may sleep
+        due = _searches_now(law, item, marks)
+        if not (marks & LISTED and 0 < item.count < cap_of(law, books.kinds, item)):
+            awake.has_partner[row] = False
+        elif awake.has_partner[row] & (due | (marks & RESTING != 0)):
+            waits = _visit_neighbours(terrain, law, books, awake, lineup, turn, due)
+            awake.has_partner[row] = waits
         if item.count and grow_older(law, item):
             remove(books, item, DESPAWNED)
         awake.marks[row] = marks & ~IN_HOPPER
@@ -93,9 +94,10 @@ def _note_count(law: Record, books: Books, awake: Awake, lineup: Lineup, row: in
 
 
 @inlined
-def _merge_with_neighbours(
-    terrain: Terrain, law: Record, books: Books, awake: Awake, lineup: Lineup, turn: int
-) -> None:
+def _visit_neighbours(
+    terrain: Terrain, law: Record, books: Books, awake: Awake, lineup: Lineup, turn: int, due: bool
+) -> bool:
+    """Merge, if that is due. Returns whether a partner is left, which keeps the item awake."""
     this = awake.items[row_at(lineup, turn)]
     here, cap = (this.x, this.y, this.z), cap_of(law, books.kinds, this)
     opened = open_cursors(law, lineup, this)
@@ -119,8 +121,11 @@ def _merge_with_neighbours(
             and in_reach(law, there, this)
             and (law.through_walls or not wall_between(terrain, here, there))
         ):
+            if not due:
+                return True
             _merge(law, books, this, other, there, cap)
             _note_count(law, books, awake, lineup, entry.row)
+    return False
 
 
 @inlined
