@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from clumpsim import World
-from clumpsim.engine import store
+from clumpsim.engine import passes, store
 from clumpsim.gamedata.items import Kind
 from tests.proof.stage import STONE, Stage
 from tests.proof.twins import play
@@ -32,6 +32,32 @@ def test_sorting_rows_by_place_changes_no_result(monkeypatch):
     in_order = digest()
     monkeypatch.setattr(store, "SORT_ROWS_MIN", 10**9)
     assert digest() == in_order
+
+
+@pytest.mark.parametrize(
+    "rules", [{"merge_radius": 4, "max_clump_size": 5}, {"enable_clumping": False}]
+)
+def test_staging_turns_and_sharing_them_out_changes_no_result(monkeypatch, rules):
+    def outcome(threads):
+        world = World(5, floor="ice", rules=rules, threads=threads)
+        world.journal.start()
+        world.scatter(KINDS, 30_000, (0, 64, 0), (120, 64.3, 120), speed=3)
+        world.tick(3)
+        events = world.journal.take()
+        logs = sorted(events.merges.tolist()), sorted(events.removed.tolist())
+        return world.summary(), world.merge_distances(), logs
+
+    staged = outcome(1), outcome(3)
+    monkeypatch.setattr(passes, "STAGED_TURNS_MIN", 10**9)
+    assert staged == (outcome(1),) * 2
+
+
+def test_close_items_that_cannot_merge_sleep_without_waiting_for_their_cadence():
+    world = World(rules={"vanilla_cadence": True, "enable_clumping": False})
+    for place in range(12):
+        world.summon(KINDS[0], (0.1 + place / 20, 64, 0.5), count=40)
+        world.tick()
+    assert world.awake == 0
 
 
 @pytest.mark.parametrize("size", [0.5, 6, 400])

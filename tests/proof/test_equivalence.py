@@ -6,7 +6,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from clumpsim.engine import fluids, store
+from clumpsim.engine import fluids, passes, store
 from tests.proof import scenes
 from tests.proof.stage import STONE
 from tests.proof.twins import Mismatch, play, prove
@@ -30,6 +30,8 @@ def test_rows_may_be_sorted_grown_and_shrunk_at_any_time(monkeypatch, scene):
     thresholds = {"CAPACITY_MIN": 4, "SPARE_ROWS_MAX": 0, "SORT_ROWS_MIN": 1, "SORT_TICKS": 3}
     for name, value in thresholds.items():
         monkeypatch.setattr(store, name, value)
+    monkeypatch.setattr(passes, "STAGED_TURNS_MIN", 1)
+    monkeypatch.setattr(passes, "PIECE_ROWS_MIN", 4)
     for seed in range(EXAMPLES // 3):
         prove(scene(seed))
 
@@ -48,7 +50,7 @@ def test_fluid_ticks_booked_in_bulk_run_like_single_ones(monkeypatch):
         prove(scenes.floods(seed))
 
 
-def test_engine_equals_reference_over_several_batches_of_rows():
+def test_engine_equals_reference_among_thousands_of_items():
     play(scenes.multitude(1))
 
 

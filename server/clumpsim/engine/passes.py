@@ -6,7 +6,8 @@ pass runs only if an earlier one has found work for it.
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from functools import partial
+from queue import SimpleQueue
 
 import numpy as np
 
@@ -34,7 +35,8 @@ from clumpsim.kernels.records import (
     Lineup,
 )
 
-ROWS_PER_THREAD_MIN = 2 * motion.BATCH  # for fewer, handing over costs more than it saves
+PIECE_ROWS_MIN = 2048  # for fewer, handing over costs more than it saves
+PIECES_PER_THREAD = 6
 STAGED_TURNS_MIN = 2**13  # fewer fit the cache in any order
 
 _advance = direct(motion.advance)
@@ -62,7 +64,6 @@ class Passes:
         self._threads = threads
         self._pool = ThreadPoolExecutor(max(threads - 1, 1), "clumpsim-pass")
         self._buckets = np.zeros(1, np.uint32)
-        self._worklists = np.zeros((threads, partners.WORKLIST_PAIRS), np.int64)
         self._candidates = np.zeros((1, 2), np.int32)
         self._moved = 0  # rows that have had their motion in this tick
 
@@ -101,7 +102,7 @@ class Passes:
     def _move_new_rows(self, books: Books) -> int:
         start, self._moved = self._moved, self._store.awake_count
         arguments = (self._blocks.terrain, self._law, books.kinds, self._store.awake)
-        return self._in_parallel(_advance, arguments, start, self._moved)
+        return self._in_parallel(partial(_advance, *arguments), start, self._moved)
 
     def _wake_bowls(self, books: Books) -> int:
         store, containers = self._store, self._containers.arrays
@@ -117,7 +118,12 @@ class Passes:
             self._buckets = np.empty(wanted, np.uint32)
         _link(awake, rows, self._buckets)
         arguments = (self._law, books, awake, self._store.asleep)
-        marks = self._in_parallel(_search, (*arguments, self._buckets, self._worklists), 0, rows)
+
+        def search(start: int, end: int) -> int:
+            pairs = np.empty(partners.WORKLIST_PAIRS, np.int64)
+            return _search(*arguments, self._buckets, start, end, pairs)
+
+        marks = self._in_parallel(search, 0, rows)
         if marks & WAKES_PARTNER:
             _wake_partners(*arguments)
             marks |= self._move_new_rows(books)
@@ -182,19 +188,26 @@ class Passes:
             self._candidates = np.empty((2 * entries, 2), np.int32)
         return self._candidates
 
-    def _in_parallel(
-        self, kernel: Callable[..., int], arguments: tuple[Any, ...], start: int, end: int
-    ) -> int:
-        """Share rows among the threads. Returns the union of the marks that they return."""
-        parts = min(self._threads, (end - start) // ROWS_PER_THREAD_MIN)
-        if parts < 2:
-            return kernel(*arguments, start, end, motion.BATCH) if start < end else 0
-        stride = parts * motion.BATCH
-        others = [
-            self._pool.submit(kernel, *arguments, start + part * motion.BATCH, end, stride)
-            for part in range(1, parts)
-        ]
-        marks = kernel(*arguments, start, end, stride)
+    def _in_parallel(self, work: Callable[[int, int], int], start: int, end: int) -> int:
+        """Share rows among the threads. Returns the union of the marks that they return.
+
+        Whoever is free takes the next piece, so that hard terrain or a busy core holds no one up.
+        """
+        if self._threads == 1 or end - start < 2 * PIECE_ROWS_MIN:
+            return work(start, end) if start < end else 0
+        size = max(PIECE_ROWS_MIN, (end - start) // (self._threads * PIECES_PER_THREAD) + 1)
+        pieces = SimpleQueue[int]()
+        for first in (*range(start, end, size), *[end] * self._threads):
+            pieces.put(first)
+
+        def work_on() -> int:
+            marks = 0
+            for first in iter(pieces.get, end):
+                marks |= work(first, min(first + size, end))
+            return marks
+
+        others = [self._pool.submit(work_on) for _ in range(1, self._threads)]
+        marks = work_on()
         for other in others:
             marks |= other.result()
         return marks

@@ -50,41 +50,36 @@ from clumpsim.limits import VOID_Y
 FLOATING_DEPTH = float(np.float32(0.1))
 WATER_DRAG, LAVA_DRAG = float(np.float32(0.99)), float(np.float32(0.95))
 BUOYANCY, RISING_SPEED = float(np.float32(5e-4)), float(np.float32(0.06))
-# Threads take turns at runs of this many rows, so that hard terrain is shared between them.
-BATCH = 1024
 
 
 @kernel
-def advance(
-    terrain: Terrain, law: Record, kinds: Array, awake: Awake, start: int, end: int, stride: int
-) -> int:
-    """Tick a batch of rows from `start`, and another every `stride`. Returns all marks set."""
+def advance(terrain: Terrain, law: Record, kinds: Array, awake: Awake, start: int, end: int) -> int:
+    """Tick these rows. Returns all the marks that they got."""
     all_marks = 0
-    for first in range(start, end, stride):
-        for row in range(first, min(first + BATCH, end)):
-            item = awake.items[row]
-            x, y, z = item.x, item.y, item.z
-            item.clock = item.clock + 1 if item.clock < CLOCK_PERIOD - 1 else 0
-            marks = glide(terrain, item)
-            if marks == ROUGH:
-                marks = tumble(terrain, law, item, kinds[item.kind].fireproof)
-            # A hopper may yet make room in a full clump.
-            if marks & IN_HOPPER or item.count < cap_of(law, kinds, item):
-                awake.before[row, 0], awake.before[row, 1], awake.before[row, 2] = x, y, z
-                if may_merge(law, item):
-                    marks |= LISTED
-                    cell = cell_at(law, item.x, item.y, item.z)
-                    awake.chain[row] = tiled_key(awake.tiles, item.kind, cell[0], cell[1], cell[2])
-            if law.vanilla_cadence and (
-                floor(x) != floor(item.x) or floor(y) != floor(item.y) or floor(z) != floor(item.z)
-            ):
-                marks |= CHANGED_CELL
-            if max(abs(item.x - law.watched_x), abs(item.z - law.watched_z)) > law.watched_reach:
-                marks |= UNWATCHED
-            marks |= count_down_delay(item) | grow_older(law, item)
-            awake.marks[row] = marks
-            awake.has_partner[row] = False
-            all_marks |= marks
+    for row in range(start, end):
+        item = awake.items[row]
+        x, y, z = item.x, item.y, item.z
+        item.clock = item.clock + 1 if item.clock < CLOCK_PERIOD - 1 else 0
+        marks = glide(terrain, item)
+        if marks == ROUGH:
+            marks = tumble(terrain, law, item, kinds[item.kind].fireproof)
+        # A hopper may yet make room in a full clump.
+        if marks & IN_HOPPER or item.count < cap_of(law, kinds, item):
+            awake.before[row, 0], awake.before[row, 1], awake.before[row, 2] = x, y, z
+            if may_merge(law, item):
+                marks |= LISTED
+                cell = cell_at(law, item.x, item.y, item.z)
+                awake.chain[row] = tiled_key(awake.tiles, item.kind, cell[0], cell[1], cell[2])
+        if law.vanilla_cadence and (
+            floor(x) != floor(item.x) or floor(y) != floor(item.y) or floor(z) != floor(item.z)
+        ):
+            marks |= CHANGED_CELL
+        if max(abs(item.x - law.watched_x), abs(item.z - law.watched_z)) > law.watched_reach:
+            marks |= UNWATCHED
+        marks |= count_down_delay(item) | grow_older(law, item)
+        awake.marks[row] = marks
+        awake.has_partner[row] = False
+        all_marks |= marks
     return all_marks
 
 

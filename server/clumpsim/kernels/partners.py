@@ -19,7 +19,6 @@ from clumpsim.kernels.grid import (
     in_reach,
     tiled_key,
 )
-from clumpsim.kernels.motion import BATCH
 from clumpsim.kernels.records import (
     HAS_PARTNER,
     IN_HOPPER,
@@ -89,44 +88,40 @@ def search(
     awake: Awake,
     asleep: Asleep,
     buckets: Array,
-    worklists: Array,
     start: int,
     end: int,
-    stride: int,
+    pairs: Array,
 ) -> int:
-    """Set `has_partner` and WAKES_PARTNER, in batches as `advance` does. Returns which it set.
+    """Set `has_partner` and WAKES_PARTNER for these rows. Returns which it set.
 
     Whether a bucket holds anyone is a coin toss, and a branch on that would wait out each cache
     miss. So pairs are first gathered, then tested, both without branching on what was read.
     """
-    pairs, gathered, found = worklists[start // BATCH], 0, 0
-    for first in range(start, end, stride):
-        for row in range(first, min(first + BATCH, end)):
-            if not awake.marks[row] & LISTED:
-                continue
-            kind, following = awake.items[row].kind, awake.chain[row]
-            old, new = _positions(awake, row)
-            low, high = cells_in_reach(law, old, new)
-            for y in range(low[1], high[1] + 1):
-                for x in range(low[0], high[0] + 1, 2):
-                    for z in range(low[2], high[2] + 1, 2):
-                        if gathered > WORKLIST_PAIRS - 4:
-                            found |= _test_pairs(law, books.kinds, awake, pairs, gathered)
-                            gathered = 0
-                        for east, south in ((0, 0), (1, 0), (0, 1), (1, 1)):
-                            key = tiled_key(awake.tiles, kind, x + east, y, z + south)
-                            wanted = (x + east <= high[0]) & (z + south <= high[2])
-                            gathered = _gather(
-                                buckets, pairs, gathered, row, following, key, wanted
-                            )
-            if (
-                books.tally.listed_asleep
-                and _sleepers_about(law, asleep, kind, old, new)
-                and _bucket_to_wake(law, books.kinds, awake, asleep, row) != NONE
-            ):
-                awake.has_partner[row] = True
-                awake.marks[row] |= WAKES_PARTNER
-                found |= HAS_PARTNER | WAKES_PARTNER
+    gathered = found = 0
+    for row in range(start, end):
+        if not awake.marks[row] & LISTED:
+            continue
+        kind, following = awake.items[row].kind, awake.chain[row]
+        old, new = _positions(awake, row)
+        low, high = cells_in_reach(law, old, new)
+        for y in range(low[1], high[1] + 1):
+            for x in range(low[0], high[0] + 1, 2):
+                for z in range(low[2], high[2] + 1, 2):
+                    if gathered > WORKLIST_PAIRS - 4:
+                        found |= _test_pairs(law, books.kinds, awake, pairs, gathered)
+                        gathered = 0
+                    for east, south in ((0, 0), (1, 0), (0, 1), (1, 1)):
+                        key = tiled_key(awake.tiles, kind, x + east, y, z + south)
+                        wanted = (x + east <= high[0]) & (z + south <= high[2])
+                        gathered = _gather(buckets, pairs, gathered, row, following, key, wanted)
+        if (
+            books.tally.listed_asleep
+            and _sleepers_about(law, asleep, kind, old, new)
+            and _bucket_to_wake(law, books.kinds, awake, asleep, row) != NONE
+        ):
+            awake.has_partner[row] = True
+            awake.marks[row] |= WAKES_PARTNER
+            found |= HAS_PARTNER | WAKES_PARTNER
     return found | _test_pairs(law, books.kinds, awake, pairs, gathered)
 
 
@@ -148,7 +143,7 @@ def _test_pairs(law: Record, kinds: Array, awake: Awake, pairs: Array, count: in
     for _ in range(CROWD):
         kept = 0
         for index in range(count):
-            row, other_row = pairs[index] >> ROW_BITS & ROW_MASK, (pairs[index] - 1) & ROW_MASK
+            row, other_row = pairs[index] >> ROW_BITS, (pairs[index] - 1) & ROW_MASK
             settled = awake.has_partner[row] & awake.has_partner[other_row]
             if not settled and _are_partners(law, kinds, awake, row, other_row):
                 awake.has_partner[row] = awake.has_partner[other_row] = True
