@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from clumpsim import InputError
 from clumpsim.commands import Pace, parse
 from clumpsim.scenario import Run, from_text
+from clumpsim.scenario.model import Past
 from clumpsim.scenario.run import STEP_FAILURES_MAX
 
 SUMMON = "summon item ~ ~ ~ {Item:{id:stone}}"
@@ -95,16 +98,27 @@ def test_endless_failures_are_bounded_and_hide_no_expectation():
     assert (run.failures[-1]["figure"], len(run.notes)) == ("items", 1)
 
 
-def test_pinned_rule_beats_the_file_the_steps_and_live_commands():
+def test_pinned_rule_beats_the_file_and_the_steps():
     text = """rules = {merge_radius = 2}
     [[step]]
     every = 1
     run = ["execute run gamerule merge_radius 3", "gamerule despawn_ticks 9"]"""
     run = played(text, 3, rules={"item_clumps:merge_radius": 5})
-    with pytest.raises(InputError, match="pins merge_radius to 5"):
-        run.execute(parse("gamerule merge_radius 4"))
     assert run.world.rules.changed() == {"merge_radius": 5, "despawn_ticks": 9}
     assert (run.notes, run.failures) == (["line 4: skipped, as --rule pins merge_radius to 5"], [])
+
+
+def test_live_command_changes_a_pinned_rule():
+    run = played("", rules={"merge_radius": 5})
+    run.execute(parse("gamerule merge_radius 4"))
+    assert run.world.rules["merge_radius"] == 4
+
+
+@pytest.mark.parametrize(("pins", "radius"), [({}, 4), ({"merge_radius": 2}, 2)])
+def test_recorded_command_yields_only_to_a_later_pin(pins, radius):
+    served = from_text("").override(rules={"merge_radius": 5})
+    recorded = replace(served, past=Past(commands=((0, "gamerule merge_radius 4"),)))
+    assert Run(recorded.override(rules=pins)).world.rules["merge_radius"] == radius
 
 
 def test_pace_step_is_obeyed_at_its_tick_or_skipped_with_a_note():

@@ -36,7 +36,7 @@ def add_world_options(parser: argparse.ArgumentParser, *, source_required: bool 
         metavar="NAME=VALUE",
         action="append",
         default=[],
-        help="set a rule and pin it against gamerule commands; may be repeated",
+        help="set a rule and pin it against the source's gamerule commands; may be repeated",
     )
     parser.add_argument(
         "--ticks",

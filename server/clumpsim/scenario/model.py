@@ -1,6 +1,6 @@
 """A checked scenario. It is self-contained and can be pickled."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -83,11 +83,12 @@ class Past:
     commands: tuple[tuple[int, str], ...] = ()  # each with its tick
     digests: tuple[tuple[int, int, str], ...] = ()  # a tick, how many commands had run, the digest
     notes: tuple[str, ...] = ()
+    pinned: frozenset[str] = frozenset()  # since the recording; its own pins let these commands by
 
-    def what_if(self) -> "Past":
+    def what_if(self, pins: Iterable[str] = ()) -> "Past":
         """The same commands, for a world that differs from the recorded one."""
         note = "the options change the recorded run, so its digests are not checked"
-        return replace(self, digests=(), notes=(*self.notes, note))
+        return replace(self, digests=(), notes=(*self.notes, note), pinned=self.pinned.union(pins))
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Scenario:
     ticks: int = DEFAULT_TICKS
     world: Mapping[str, Any] = field(default_factory=dict)  # keyword arguments of `World`
     rules: Mapping[str, Value] = field(default_factory=dict)
-    pinned: frozenset[str] = frozenset()  # rules that no command may change
+    pinned: frozenset[str] = frozenset()  # rules that no step may change
     steps: tuple[Step, ...] = ()
     drops: tuple[Drop, ...] = ()
     expectations: tuple[Expectation, ...] = ()
@@ -133,7 +134,7 @@ class Scenario:
         changed = bool(pins) or seed not in (None, self.seed)
         return replace(
             self,
-            past=self.past.what_if() if self.past and changed else self.past,
+            past=self.past.what_if(pins) if self.past and changed else self.past,
             seed=self.seed if seed is None else seed,
             ticks=self.ticks if ticks is None else ticks,
             rules={**self.rules, **pins},

@@ -69,6 +69,7 @@ class Run:
         self._checks_due = sorted((at for at in self._expected if at > done), reverse=True)
         past = scenario.past or Past()
         self._recorded, self._digests_due = past.commands, sorted(past.digests, reverse=True)
+        self._recorded_pins = past.pinned
         if restored:
             state = restored[1]
             self.commands_done, self.failures = state["commands"], state["failures"]
@@ -97,8 +98,6 @@ class Run:
 
     def execute(self, command: Command) -> Reply:
         """Runs a command that is not one of the scenario's steps."""
-        if command.sets_rule in self.scenario.pinned:
-            raise InputError(self._describe_pin(command.sets_rule))
         reply = command.execute(self.world)
         self.commands_done += command.category == "world"
         if command.name != "status":
@@ -181,7 +180,7 @@ class Run:
         self.commands_done += 1
         try:
             command = parse(text)
-            if command.sets_rule in self.scenario.pinned:
+            if command.sets_rule in self._recorded_pins:
                 pin = self._describe_pin(command.sets_rule)
                 self._note(f"skipped the recorded gamerule commands, as {pin}")
             elif command.category == "world":
