@@ -22,13 +22,6 @@ def farm(tmp_path, monkeypatch):
     Path("farm.toml").write_text(chute(6000, ticks=200) + LITTER)
 
 
-@pytest.fixture
-def no_plots(monkeypatch):
-    """Drawing takes longer than these sweeps do."""
-    for plot in ("compare", "over_time"):
-        monkeypatch.setattr(f"clumpsim.sweep.plots.{plot}", lambda *arguments: "")
-
-
 def sweep(*options, source="farm.toml"):
     return main(["sweep", source, "--rule=merge_radius=1,3", "--seeds=2", "--jobs=1", *options])
 

@@ -1,22 +1,24 @@
 """The how-to pages' commands print what the pages say."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from clumpsim.cli import main
+from scripts import make_examples
 
 ROOT = Path(__file__).parents[2]
 SESSION = re.compile(r"^```console\n\$ clumpsim (.*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", ["admin", "designer"])
-def test_commands(page, tmp_path, monkeypatch, capsys):
+def test_commands(page, no_plots, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    subprocess.run([sys.executable, ROOT / "scripts/make_examples.py", "examples"], check=True)
+    monkeypatch.setattr("clumpsim.cli.sweep.usable_cores", lambda: 1)  # workers are slow to start
+    monkeypatch.setattr("sys.argv", ["make_examples.py", "examples"])
+    make_examples.main()
+    capsys.readouterr()
     sessions = SESSION.findall((ROOT / "docs" / f"how-to-{page}.md").read_text("utf-8"))
     assert sessions
     for call, shown in sessions:

@@ -14,18 +14,21 @@ import psutil
 import pytest
 
 from clumpsim.cli import main
+from clumpsim.scenario import from_text
 from clumpsim.sweep.folder import STATE
+from clumpsim.sweep.plan import make_plan, read_axes
+from clumpsim.sweep.workers import pack, run_locally
 from tests.sweep.farms import chute, read_rows, sweep
 
-FARM = chute(20000, ticks=1200)
-OPTIONS = ("--rule=merge_radius=1,2", "--seeds=4")
-RUNS = 12
+FARM = chute(20000, ticks=600)
+RADII, SEEDS, RUNS = "merge_radius=1,2", 4, 12
+OPTIONS = (f"--rule={RADII}", f"--seeds={SEEDS}")
 PATIENCE_SECONDS = 180
 
 
 @pytest.fixture(scope="module")
 def digests():
-    return [outcome.digest for outcome in sweep(FARM, "merge_radius=1,2", seeds=4).outcomes]
+    return [outcome.digest for outcome in sweep(FARM, RADII, seeds=SEEDS).outcomes]
 
 
 @pytest.fixture
@@ -81,17 +84,21 @@ def written_digests(home):
     return [row["digest"] for row in read_rows(home / "out")]
 
 
-def test_a_lost_local_workers_runs_are_redone(home, digests):
-    with sweeping(home, "--jobs=2") as process:
-        wait_until(lambda: finished_runs(home))
-        workers_of(process)[0].kill()
-        assert process.wait(PATIENCE_SECONDS) == 0
-    assert "a worker was lost" in (home / "log").read_text()
-    assert written_digests(home) == digests
+def test_a_lost_local_workers_runs_are_redone(digests):
+    plan, notes, outcomes = make_plan(from_text(FARM), read_axes([RADII]), SEEDS), [], {}
+    others = set(workers_of(psutil.Process()))
+    for job, outcome in run_locally(pack(plan.scenario), plan.jobs, 2, notes.append):
+        if not outcomes:
+            (set(workers_of(psutil.Process())) - others).pop().kill()
+        outcomes[job] = outcome
+    assert "note: a worker was lost; its runs are redone" in notes
+    assert [outcomes[job].digest for job in plan.jobs] == digests
 
 
 @pytest.mark.parametrize("how", ["kill", *(["interrupt"] if os.name == "posix" else [])])
-def test_a_stopped_sweep_leaves_no_workers_and_resumes(how, home, digests, monkeypatch, capsys):
+def test_a_stopped_sweep_leaves_no_workers_and_resumes(
+    how, home, digests, no_plots, monkeypatch, capsys
+):
     with sweeping(home, "--jobs=2") as process:
         wait_until(lambda: finished_runs(home))
         workers = workers_of(process)
