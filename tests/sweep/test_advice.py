@@ -138,3 +138,19 @@ def test_harvests_that_are_cleared_in_time_are_no_shortfall(every):
         run = 'summon item 0.5 67 0.5 {{Item:{{id:"sugar_cane",count:40}}}}'
     """
     assert verdicts(sweep(chute(0.001) + harvest, "merge_radius=1", seeds=1)) == [Verdict.NO_LESS]
+
+
+def cautions(text, *rules):
+    return {one.title: one.code for one in about_advice(sweep(text, *rules, seeds=1))}
+
+
+def test_advice_from_one_radius_says_so():
+    assert "merge_radius=1,2" in cautions("ticks = 5", "merge_height=0.5")["Only one radius"]
+    assert "Only one radius" not in cautions("ticks = 5")
+
+
+def test_a_rule_that_the_source_changes_on_the_way_is_named():
+    text = "ticks = 5\nrules.merge_radius = 2\nstep = {at = 3, run = 'gamerule max_clump_size 99'}"
+    title = "Rules change during the runs"
+    assert cautions(text, "merge_height=0.5")[title] == "--rule max_clump_size=99"
+    assert title not in cautions(text, "max_clump_size=99")

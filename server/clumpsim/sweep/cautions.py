@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clumpsim.commands.model import counted
-from clumpsim.rules import spell
+from clumpsim.rules import RULES, spell
 from clumpsim.scenario import Scenario
 from clumpsim.sweep import mod
 from clumpsim.sweep.measuring import TOTAL
+from clumpsim.sweep.plan import RADII_OPTION
 from clumpsim.sweep.results import Results
 
 CADENCE_NOTE = (
@@ -57,6 +58,19 @@ def about_advice(results: Results) -> Iterator[Caution]:
             "Short runs",
             "Streams may still be filling, which passes for a lower rate. For advice to act on:",
             "--ticks 6000",
+        )
+    if plan.settings[-1].clumping and "merge_radius" not in plan.axes:
+        yield Caution(
+            "Only one radius",
+            "These runs cannot show whether another radius does better. To compare, add:",
+            RADII_OPTION,
+        )
+    start = {**plan.scenario.rules, **plan.settings[-1].rules}
+    if changed := [name for name in rules if rules[name] != start.get(name, RULES[name].default)]:
+        yield Caution(
+            "Rules change during the runs",
+            "The source's commands change them, so the figures mix settings. To hold them still:",
+            " ".join(f"--rule {name}={spell(rules[name])}" for name in changed),
         )
     unreal = [
         f"{name}={spell(value)}"

@@ -11,7 +11,7 @@ from clumpsim.rules import Value, find_rule, spell
 from clumpsim.scenario import Scenario
 from clumpsim.scenario.model import SEED_MIN
 
-DEFAULT_AXES: Mapping[str, Sequence[Value]] = {"merge_radius": (1, 2, 3, 4, 6)}
+RADII_OPTION = "--rule merge_radius=1,2,3,4,6"  # what a sweep with no --rule tries
 SETTINGS_MAX = 200
 RUNS_MAX = 10_000
 BASELINE_LABEL = "the game's own"
@@ -86,7 +86,7 @@ def make_plan(scenario: Scenario, axes: Mapping[str, Sequence[Value]], seeds: in
         raise InputError(f"--seeds is how many seeds to try, 1 or more, not {seeds}")
     if scenario.ticks < 1:
         raise InputError(f"{scenario.name}: a sweep needs at least one tick; give --ticks")
-    axes = dict(axes or DEFAULT_AXES)
+    axes = dict(axes or read_axes(RADII_OPTION.split()[1:]))
     clumping = True in axes.pop("enable_clumping", [True])
     if (count := prod(map(len, axes.values()))) > SETTINGS_MAX:
         raise InputError(f"--rule makes {count:,} settings; a sweep takes {SETTINGS_MAX} at most")
