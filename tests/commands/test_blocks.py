@@ -79,6 +79,21 @@ def test_empty_items_empties_a_container(world):
 
 def test_blocks_copied_from_the_game(world):
     world.run("/setblock 0 64 0 minecraft:oak_sign[rotation=3]{front_text:{messages:[a,b,c,d]}}")
-    reply = world.run("/setblock 1 64 0 minecraft:hopper[facing=down]{Items:[],TransferCooldown:3}")
+    world.run("/setblock 1 64 0 minecraft:hopper[facing=down]{Items:[],TransferCooldown:3}")
     assert block(world, 0, 64, 0) == "oak_sign[rotation=3,waterlogged=false]"
-    assert "cooldown is 0" in reply.message
+    assert world.containers.cooldown((1, 64, 0)) == 3
+
+
+def test_transfer_cooldown_delays_a_hoppers_first_turn(world):
+    world.run("setblock 0 64 0 lime_wool")
+    world.run("setblock 0 65 0 hopper{TransferCooldown:20,Items:[{id:bone}]}")
+    world.run("setblock 0 65 0 hopper{TransferCooldown:3} keep")
+    world.tick(19)
+    assert world.counters.total() == 0
+    world.tick()
+    assert world.counters.total() == 1
+
+
+def test_fill_refuses_a_cooldown_that_it_would_not_set(world):
+    with pytest.raises(InputError, match="use setblock"):
+        world.run("fill 0 64 0 1 64 0 hopper{TransferCooldown:5}")

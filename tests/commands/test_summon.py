@@ -126,3 +126,13 @@ def test_lines_from_public_data_packs_work_and_lose_nothing(world, samples):
     world.tick(100)
     assert len(lines) == 17
     assert world.summary()["items"] == sum(line["expected"]["count"] for line in lines)
+
+
+def test_stack_copied_out_of_a_container(world):
+    assert summon(world, '{Item:{Slot:3b,id:"minecraft:bone",count:7}}')["count"] == 7
+
+
+@pytest.mark.parametrize("place", ["~~~ ", "~ ~ ~", "1, 64, 2 "])
+def test_coordinates_that_run_together_are_named_as_the_cause(world, place):
+    with pytest.raises(InputError, match="put a space"):
+        world.run(f"summon item {place}{{Item:{{id:stone}}}}")

@@ -10,6 +10,7 @@ from clumpsim.commands.stacks import read_stack
 from clumpsim.gamedata.blocks import block_of, find_block, parse_state, properties_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import traits
+from clumpsim.limits import COUNT_MAX
 from clumpsim.snbt import Tag, TextError
 
 Contents = dict[int, tuple[Kind, int]]
@@ -30,7 +31,7 @@ _UNSIMULATED = ("LootTable", "disabled_slots")
 class _Placement:
     state: int
     contents: Contents | None
-    remark: str = ""
+    cooldown: int | None = None
 
 
 @command(
@@ -47,8 +48,10 @@ def setblock(reader: Reader) -> Command:
     def run(context: Context) -> Reply:
         cell = place.cell(context)
         changed = context.world.set_block(cell, block.state, contents=block.contents, mode=mode)
+        if block.cooldown is not None and (changed or mode != "keep"):
+            context.world.containers.set_cooldown(cell, block.cooldown)
         verb = "Changed" if changed else "Did not change"
-        return Reply(f"{verb} the block at {spell_place(cell)}{block.remark}", {"changed": changed})
+        return Reply(f"{verb} the block at {spell_place(cell)}", {"changed": changed})
 
     return Command("world", run)
 
@@ -61,6 +64,8 @@ def setblock(reader: Reader) -> Command:
 )
 def fill(reader: Reader) -> Command:
     corner, opposite, block = reader.cell(), reader.cell(), _read_placement(reader)
+    if block.cooldown:
+        raise reader.error("fill sets no TransferCooldown; leave it out, or use setblock")
     mode = "replace" if reader.at_end else reader.choice(_SET_MODES + _SHAPE_MODES)
     only = None
     if mode == "replace" and not reader.at_end:
@@ -73,7 +78,7 @@ def fill(reader: Reader) -> Command:
         changed = context.world.fill(
             *corners, block.state, mode=mode, only=only, contents=block.contents
         )
-        return Reply(f"Changed {counted(changed, 'block')}{block.remark}", {"changed": changed})
+        return Reply(f"Changed {counted(changed, 'block')}", {"changed": changed})
 
     return Command("world", run)
 
@@ -110,11 +115,11 @@ def _read_placement(reader: Reader) -> _Placement:
     stacks = fields.elements(data["Items"], "Items") if "Items" in data else []
     if stacks and not slots:
         raise TextError(f"{name} holds no items here", data["Items"].key_offset)
-    cooldown = data.get("TransferCooldown")
-    waits = cooldown is not None and fields.whole(cooldown, "TransferCooldown", -1, 2**31 - 1) > 0
-    remark = "; a new hopper's cooldown is 0, whatever its TransferCooldown" if waits else ""
+    cooldown = None
+    if "TransferCooldown" in data and name == "minecraft:hopper":
+        cooldown = max(0, fields.whole(data["TransferCooldown"], "TransferCooldown", -1, COUNT_MAX))
     contents = _read_contents(stacks, slots) if slots and "Items" in data else None
-    return _Placement(state, contents, remark)
+    return _Placement(state, contents, cooldown)
 
 
 def _read_contents(stacks: list[Tag], slots: int) -> Contents:

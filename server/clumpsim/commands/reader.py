@@ -30,7 +30,7 @@ Option = TypeVar("Option", bound=str)
 def to_number(text: str, what: str, low: float, high: float) -> float:
     plain = text.replace("\N{MINUS SIGN}", "-")  # as wikis print it
     if not _NUMBER.fullmatch(plain) or not low <= float(plain) <= high:
-        raise InputError(f"{what} must be a number from {low} to {high}, not {text[:40]}")
+        raise InputError(f"{what} must be a number from {low:.12g} to {high:.12g}, not {text[:40]}")
     return float(plain) + 0.0
 
 
@@ -131,6 +131,8 @@ class Reader:
         values, marks = [], []
         for axis in "xyz":
             text = self.word(f"the {axis} coordinate")
+            if re.search(r"[~^{,]", text[1:]):
+                raise self.error(f"put a space and nothing else after {axis}, not {text[:40]}")
             marks.append(text[0] if text[0] in "~^" else "")
             if (marks[0] == "^") != (marks[-1] == "^"):
                 raise self.error("use ^ for all three coordinates or for none")

@@ -35,7 +35,7 @@ def summon(reader: Reader) -> Command:
     data = fields.entries(Tag("compound", own), "an item entity", _KNOWN)
     if "Item" not in data:
         raise TextError(f"an item entity needs an Item, as in {_EXAMPLE}", tag.offset)
-    kind, count = read_stack(data["Item"], "Item")
+    kind, count = read_stack(data["Item"], "Item", ("Slot",))  # as copied out of a container
     if "Owner" in data:
         kind = replace(kind, target=read_owner(data["Owner"]))
     options = _read_options(data)
