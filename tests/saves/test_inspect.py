@@ -100,3 +100,19 @@ def test_the_manuals_examples(examples, tmp_path, monkeypatch, capsys):
         printed = capsys.readouterr()
         output = (printed.err + printed.out).replace("\\", "/")
         assert re.fullmatch(as_pattern(shown), output), output
+
+
+def test_a_save_takes_and_checks_the_options_of_a_run(tmp_path, answer):
+    assert answer("inspect", pair(tmp_path), "--seed", 5)["seed"] == 5
+    assert main(["inspect", str(tmp_path), "--drop", "bonee", *"1111111"]) == 2
+
+
+def test_an_area_beside_the_save_is_named_as_the_cause(tmp_path, answer):
+    notes = answer("inspect", pair(tmp_path), "--area", 900, 900, 999, 999)["notes"]
+    assert any("this area has no terrain" in note for note in notes)
+
+
+def test_no_area_is_suggested_for_a_source_that_takes_none(tmp_path, capsys):
+    (tmp_path / "a.mcfunction").write_text("scatter bone 3 0 70 0 0 70 0", "utf-8")
+    assert main(["inspect", str(tmp_path / "a.mcfunction")]) == 0
+    assert "--area" not in capsys.readouterr().out

@@ -10,8 +10,8 @@ from clumpsim.cli.options import (
     add_world_options,
     load_scenario,
     progress_bar,
+    read_options,
     read_request,
-    read_rules,
 )
 from clumpsim_client.text import plain
 
@@ -40,7 +40,8 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
     from clumpsim.scenario import Run
     from clumpsim.scenario.files import FORMATS
 
-    rules, reading, source = read_rules(arguments), None, arguments.source
+    seed, _, rules, _ = read_options(arguments)
+    reading, source = None, arguments.source
     if source.is_dir() or (source.is_file() and FORMATS.get(source.suffix.lower()) == "site"):
         with progress_bar() as progress:
             reading = read_whole(source, read_request(arguments), progress)
@@ -49,7 +50,11 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
         notes = load_scenario(arguments).omissions.notes if arguments.counter else ()
         reading.notes += [note for note in notes if " counter" in note]
         warm_up(log)
-        return survey(reading, rules)
+        if arguments.area and reading.bounds is None:
+            reading.notes.append(
+                "this area has no terrain; --area takes block coordinates, X Z X Z"
+            )
+        return survey(reading, rules) | ({} if seed is None else {"seed": seed})
     scenario = load_scenario(arguments)
     warm_up(log)
     run = Run(scenario)
@@ -101,7 +106,8 @@ def _describe_items(figures: Mapping[str, Any]) -> Iterator[str]:
             f"{spell_place(row['chunk']):<14}{row['entities']:>9,}{row['items']:>11,}"
             f"{row['hoppers']:>9,}  /tp @s {spell_place(row['pos'])}"
         )
-    yield f"to run the worst alone: --area {spell_place(figures['worst_chunks'][0]['area'])}"
+    if figures["digest"] is None:  # a save
+        yield f"to run the worst alone: --area {spell_place(figures['worst_chunks'][0]['area'])}"
     merging = figures["merging"]
     cadence = spell(merging["vanilla_cadence"])
     yield f"\nentities left if the items merged where they lie (vanilla_cadence={cadence})"

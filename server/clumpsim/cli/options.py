@@ -76,22 +76,26 @@ def _add_site_options(parser: argparse.ArgumentParser) -> None:
 
 
 def load_scenario(arguments: argparse.Namespace) -> "Scenario":
-    from clumpsim.commands.reader import to_ticks
     from clumpsim.scenario import load
+
+    seed, ticks, rules, drops = read_options(arguments)
+    with progress_bar() as progress:
+        scenario = load(arguments.source, read_request(arguments), drops=drops, progress=progress)
+    return scenario.override(seed=seed, ticks=ticks, rules=rules)
+
+
+def read_options(
+    arguments: argparse.Namespace,
+) -> tuple[int | None, int | None, dict[str, Value], list["Drop"]]:
+    """The seed, the ticks, the rules and the drops, checked."""
+    from clumpsim.commands.reader import to_ticks
     from clumpsim.scenario.model import SEED_MAX, SEED_MIN
 
     if arguments.seed is not None and not SEED_MIN <= arguments.seed <= SEED_MAX:
         raise InputError(f"--seed must be from {SEED_MIN} to {SEED_MAX}")
     ticks = None if arguments.ticks is None else to_ticks(arguments.ticks, "--ticks")
-    rules, request = read_rules(arguments), read_request(arguments)
-    drops = [_read_drop(words) for words in arguments.drop]
-    with progress_bar() as progress:
-        scenario = load(arguments.source, request, drops=drops, progress=progress)
-    return scenario.override(seed=arguments.seed, ticks=ticks, rules=rules)
-
-
-def read_rules(arguments: argparse.Namespace) -> dict[str, Value]:
-    return dict(map(_read_rule, arguments.rule))
+    rules = dict(map(_read_rule, arguments.rule))
+    return arguments.seed, ticks, rules, [_read_drop(words) for words in arguments.drop]
 
 
 def read_request(arguments: argparse.Namespace) -> "Request":

@@ -84,7 +84,7 @@ def read_world(world: "World") -> Reading:
     bounds = None
     if corners:
         bounds = tuple(np.min(corners, axis=0).tolist()), tuple(np.max(corners, axis=0).tolist())
-    return Reading(piece, f"a {world.kind} world", bounds, seed=world.seed, spawn=world.spawn)
+    return Reading(piece, f"the {world.kind} world", bounds, seed=world.seed, spawn=world.spawn)
 
 
 def _streams(piece: Piece) -> dict[str, int]:
