@@ -154,6 +154,26 @@ def test_result_does_not_depend_on_the_slices():
     assert whole.world.accounts()["minecraft:bow"]["spawned"] == 100
 
 
+@pytest.mark.parametrize(
+    ("box", "doubt"),
+    [
+        ([0, 5, 0, 4, 5, 4], "has only the void under it"),
+        ([0, -99, 0, 4, -99, 4], "has only the void under it"),
+        ([0, 63.5, 0, 4, 63.5, 4], "starts inside solid blocks"),
+        ([0, 63, 0, 4, 64, 4], None),
+        ([0, 5000, 0, 4, 5000, 4], None),
+        ([9, 5, 9, 9.9, 5, 9.9], None),
+    ],
+)
+def test_drop_in_the_wrong_place_gets_a_note(box, doubt):
+    text = f"drop = {{item = 'bone', per_hour = 1, box = {box}}}\nstep.run = 'setblock 9 0 9 ice'"
+    assert played(text).notes == [f"line 1: the drop of bone {doubt}; check its box"] * bool(doubt)
+
+
+def test_reached_edge_can_be_expected():
+    assert played("ticks = 0\nexpect.reached_edge = 0").expectations_met == 1
+
+
 def test_spawn_is_where_relative_places_start():
     run = played(f"world = {{kind = 'void', spawn = [8, 100, -8]}}\nstep.run = '{SUMMON}'")
     assert list(run.world.entity(1)["pos"]) == [8, 100, -8]

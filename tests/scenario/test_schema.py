@@ -86,6 +86,11 @@ def test_empty_file_is_an_empty_world():
         ("[[expect]]\ncounters.red.by_item.bonee = 1", 2, "did you mean bone?"),
         ("[[step]]\nrun = ''", 2, "run is empty"),
         ("seed =\u00a01", 1, "no-break space"),
+        ('[world]\nsource = "C:\\Users\\farm.schem"', 2, "a path that holds \\ between"),
+        ("[rules]\nitem_clumps:merge_radius = 2", 2, "a name that holds : in quotes"),
+        ("[rules]\nenable_clumping = False", 2, "in lower case"),
+        ("[world]\nkind = void", 2, "put text in quotes"),
+        ("ticks = 60s", 1, "put text in quotes"),
         ("seed = 1\nticks 5", 2, "invalid TOML"),
     ],
 )

@@ -17,6 +17,16 @@ _DOTS_MAX = 64
 _ENDLESS_KEY = re.compile(
     rf"""^[ \t\[]*+(?:(?:[\w \t-]|"[^"\n]*"|'[^'\n]*')++\.){{{_DOTS_MAX}}}""", re.MULTILINE
 )
+# What a line that is no TOML may look like, and its cure.
+_SLIPS = (
+    (r"""(^|[=\[]\s*)"[^"]*[{\[][^"]*"\w""", "put a command that holds \" between ' and '"),
+    ("[\u2018\u2019\u201c\u201d]", "use straight quotes, not typographic ones"),
+    ("\N{NO-BREAK SPACE}", "this line has a no-break space, as text copied from a web page may"),
+    (r'^source\s*=\s*".*\\', "put a path that holds \\ between ' and '"),
+    (r"^\w+:\w+\s*=", "put a name that holds : in quotes, or leave out its first part"),
+    (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in lower case"),
+    (r"^\w+\s*=\s*(?!true|false)([/A-Za-z]|\d+[tsd]\b)", "put text in quotes"),
+)
 
 
 @dataclass(frozen=True)
@@ -125,12 +135,6 @@ def _syntax_error(message: str, text: str, file: str) -> str:
     if not place:
         return f"{file}: invalid TOML: {message}"
     line = text.split("\n")[int(place[1]) - 1].strip()[:200]
-    hint = ""
-    if re.search(r"""(^|[=\[]\s*)"[^"]*[{\[][^"]*"\w""", line):
-        hint = "; put a command that holds \" between ' and '"
-    elif re.search("[\u2018\u2019\u201c\u201d]", line):
-        hint = "; use straight quotes, not typographic ones"
-    elif "\N{NO-BREAK SPACE}" in line:
-        hint = "; this line has a no-break space, as text copied from a web page may"
+    hint = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, line)), "")
     cause = f"{message[: place.start()]} at column {place[2]}{hint}"
     return f"{file}:{place[1]}: invalid TOML: {cause}\n  {line}"

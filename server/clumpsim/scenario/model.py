@@ -58,7 +58,7 @@ class Expectation:
     def find(self, summary: Mapping[str, Any]) -> Any:
         found: Any = summary
         for key in self.path:
-            if key not in found:  # a counter that has seen nothing
+            if key not in found:  # a figure that the summary leaves out while it is 0
                 return 0
             found = found[key]
         return found

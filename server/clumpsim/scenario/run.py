@@ -12,6 +12,7 @@ from clumpsim.commands import Command, Pace, Reply, parse
 from clumpsim.commands.model import counted
 from clumpsim.errors import InputError
 from clumpsim.rules import spell
+from clumpsim.scenario.doubts import doubts_about_drops
 from clumpsim.scenario.model import Expectation, Past, Scenario
 
 if TYPE_CHECKING:
@@ -78,6 +79,8 @@ class Run:
         for note in (*scenario.omissions.notes, *past.notes):
             self._note(note)
         self._run_due(self.world.now)
+        for note in () if restored else doubts_about_drops(scenario, self.world):
+            self._note(note)
 
     def advance(self, ticks: int = 1) -> None:
         """Ticks on, running the steps and checking the expectations that fall due.

@@ -27,7 +27,7 @@ from clumpsim.scenario.model import (
 )
 
 _WORLD_KINDS = ("flat", "void", "island")
-_FIGURES = ("entities", "items", "merges", "tick")
+_FIGURES = ("entities", "items", "merges", "reached_edge", "tick")
 _LEDGER = ("spawned", "despawned", "destroyed", "held", "stored")
 _FIGURE_MAX = 2**63
 
@@ -48,12 +48,12 @@ def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
     def each(key: str) -> list[Node]:
         return top[key].elements() if key in top else []
 
+    seed = top["seed"].whole(SEED_MIN, SEED_MAX) if "seed" in top else None
     ticks = top["ticks"].ticks() if "ticks" in top else None
     scenario = Scenario(
         name,
         "toml",
         text,
-        seed=top["seed"].whole(SEED_MIN, SEED_MAX) if "seed" in top else 0,
         ticks=DEFAULT_TICKS if ticks is None else ticks,
         world=_read_world(top["world"]) if "world" in top else {},
         rules=_read_rules(top["rules"]) if "rules" in top else {},
@@ -62,12 +62,9 @@ def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
         expectations=tuple(one for node in each("expect") for one in _read_expect(node, ticks)),
     )
     keys = top["world"].table() if "world" in top else {}
-    if "source" not in keys:
-        return scenario
-    scenario = _add_source(scenario, keys, fetch)
-    return (
-        replace(scenario, seed=top["seed"].whole(SEED_MIN, SEED_MAX)) if "seed" in top else scenario
-    )
+    if "source" in keys:
+        scenario = _add_source(scenario, keys, fetch)
+    return scenario.override(seed=seed)  # it beats a save's
 
 
 def on_site(scenario: Scenario, site: Site) -> Scenario:
