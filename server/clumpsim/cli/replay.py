@@ -4,15 +4,14 @@ import argparse
 import csv
 import json
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, TextIO
 
 from clumpsim.cli import log
-from clumpsim.cli.options import add_world_options, load_scenario
+from clumpsim.cli.options import add_world_options, counting_bar, load_scenario
 from clumpsim.errors import InputError
 from clumpsim_client.text import plain
 
@@ -57,7 +56,7 @@ def main(arguments: argparse.Namespace) -> int:
             from clumpsim.sweep.single import reporting
 
             advance = stack.enter_context(reporting(run, advance, arguments.report))
-        _play(run, advance, stack.enter_context(_progress_bar(scenario.ticks)))
+        _play(run, advance, stack.enter_context(counting_bar("tick", scenario.ticks)))
     seconds = perf_counter() - started
     if arguments.dump:
         _dump(run, arguments.dump)
@@ -100,20 +99,6 @@ def _play(run: "Run", advance: Callable[[int], None], show: Callable[[int], None
         quick = perf_counter() - started < _SLICE_SECONDS
         size = max(1, min(size * 2, end // _SLICES_MIN) if quick else size // 2)
         show(run.world.now)
-
-
-@contextmanager
-def _progress_bar(ticks: int) -> Iterator[Callable[[int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda tick: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = ("tick", MofNCompleteColumn(), BarColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("", total=ticks)
-        yield lambda tick: progress.update(task, completed=tick)
 
 
 def _tracing(run: "Run", file: TextIO) -> Callable[[int], None]:

@@ -1,15 +1,13 @@
 """`clumpsim sweep`: compare settings over several seeds, and recommend one."""
 
 import argparse
-import sys
 import textwrap
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clumpsim.cli import log
-from clumpsim.cli.options import add_world_options, load_scenario
+from clumpsim.cli.options import add_world_options, counting_bar, load_scenario
 from clumpsim.cores import usable_cores
 from clumpsim.errors import InputError
 from clumpsim_client.text import plain
@@ -75,15 +73,19 @@ def main(arguments: argparse.Namespace) -> int:
     )
     if plan.sets_cadence:
         log(f"note: {CADENCE_NOTE}")
-    with _progress_bar(len(plan.jobs)) as show:
-        results = carry_out(
-            plan,
-            folder,
-            processes=arguments.jobs or usable_cores(),
-            scheduler=arguments.scheduler,
-            log=log,
-            on_progress=show,
-        )
+    try:
+        with counting_bar("run", len(plan.jobs)) as show:
+            results = carry_out(
+                plan,
+                folder,
+                processes=arguments.jobs or usable_cores(),
+                scheduler=arguments.scheduler,
+                log=log,
+                on_progress=show,
+            )
+    except KeyboardInterrupt:
+        log("interrupted; the same command goes on from the runs that are finished")
+        raise
 
     from clumpsim.sweep.report import render_report
 
@@ -102,26 +104,6 @@ def _choose_folder(source: Path, out: Path | None) -> Path:
     if out.resolve().is_relative_to(source):
         raise InputError(f"{out} is inside the source, which is only read; choose another --out")
     return out
-
-
-@contextmanager
-def _progress_bar(runs: int) -> Iterator[Callable[[int], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = ("run", MofNCompleteColumn(), BarColumn(), TimeRemainingColumn())
-    progress = Progress(*columns, console=Console(stderr=True), transient=True)
-    task = progress.add_task("", total=runs)
-    if sys.stderr.isatty():
-        progress.start()
-    try:
-        yield lambda done: progress.update(task, completed=done)
-    except KeyboardInterrupt:
-        log("interrupted; the same command goes on from the runs that are finished")
-        raise
-    finally:
-        if sys.stderr.isatty():
-            progress.stop()
 
 
 def _as_table(results: "Results") -> str:
