@@ -12,6 +12,7 @@ import pytest
 
 from clumpsim.cli import main
 from clumpsim.net.gate import listen
+from clumpsim.scenario import load
 
 PROGRAM = [sys.executable, "-m", "clumpsim"]
 LOGS = 'summon item 0 64 0 {Item:{id:"oak_log",count:450}}'
@@ -102,9 +103,10 @@ def test_a_given_token_is_not_written_down_and_watch_outlives_a_restart(empty, t
                 watch.kill()
 
 
-def test_a_missing_server_is_one_line(capsys):
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_a_missing_server_is_one_line(host, capsys):
     with listen("127.0.0.1", 0) as listener:
-        url = f"127.0.0.1:{listener.getsockname()[1]}"
+        url = f"{host}:{listener.getsockname()[1]}"
     assert main(["send", "--url", url, "status"]) == main(["watch", "--json", url]) == 2
     message = f"clumpsim: cannot reach ws://{url}: is `clumpsim serve` running?\n"
     assert capsys.readouterr().err == 2 * message
@@ -123,3 +125,38 @@ def test_a_missing_server_is_one_line(capsys):
 def test_bad_options_name_their_cause(arguments, cause, capsys):
     assert main(arguments) == 2
     assert cause in capsys.readouterr().err
+
+
+# The compiler calls back into Python through ctypes, which swallows whatever is raised there.
+INTERRUPTED_IN_A_CALLBACK = """
+import ctypes, signal, sys
+import clumpsim.cli, clumpsim.kernels
+
+def warm_up(announce):
+    ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))()
+    sys.exit("it went on")
+
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # as for a script's job in the background
+clumpsim.kernels.warm_up = warm_up
+clumpsim.cli.main(["serve", "--port", "0"])
+"""
+
+
+def test_an_interrupt_stops_a_server_that_is_compiling(tmp_path):
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_IN_A_CALLBACK], capture_output=True)
+    assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (0, b"", [])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="there is no SIGHUP")
+def test_the_console_needs_no_reader_and_a_closed_terminal_stops_cleanly(empty, tmp_path):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+    with server(empty, "--port", "0", "--record", "out/run.clump") as process:
+        signal.signal(signal.SIGHUP, before)
+        process.stdout.close()
+        print(LOGS, LOGS, "nonsense", sep="\n", file=process.stdin, flush=True)
+        assert any("unknown command" in line for line in process.stderr)
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(60) == 0
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["run.clump"]
+    assert not list((tmp_path / "state" / "tokens").iterdir())
+    assert [text for _, text in load(tmp_path / "out" / "run.clump").past.commands] == [LOGS] * 2

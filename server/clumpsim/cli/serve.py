@@ -1,18 +1,17 @@
 """`clumpsim serve`: run a world in real time for viewers and commands."""
 
 import argparse
-import signal
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, load_scenario
 from clumpsim.cli.token_option import add_token_option, given_token, read_token
 from clumpsim.errors import InputError
 from clumpsim.net.logs import LEVELS, start_logging
+from clumpsim.net.signals import leaving_at_once
 from clumpsim.runs import SUFFIX
 
 if TYPE_CHECKING:
@@ -73,20 +72,20 @@ def _add_access_options(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    with suppress(KeyboardInterrupt):  # while starting; later the server stops by itself
         _serve(arguments)
-    except KeyboardInterrupt:  # while starting; later the server stops by itself
-        log("Stopped")
     return 0
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    import asyncio
-    import logging
+    with leaving_at_once():
+        import asyncio
+        import logging
 
-    from clumpsim.net.gate import listen
-    from clumpsim_client.wire import DEFAULT_PORT
+        from clumpsim.kernels import warm_up
+        from clumpsim.net.gate import listen
+        from clumpsim.net.launch import serve_until_stopped
+        from clumpsim_client.wire import DEFAULT_PORT
 
     port = DEFAULT_PORT if arguments.port is None else arguments.port
     if not 0 <= port <= _PORT_MAX:
@@ -95,10 +94,8 @@ def _serve(arguments: argparse.Namespace) -> None:
     logger = logging.getLogger(__name__)
     access, begin = _read_access(arguments), _plan(arguments, logger.warning)
     with listen(access.host, port) as listener:
-        from clumpsim.kernels import warm_up
-        from clumpsim.net.launch import serve_until_stopped
-
-        warm_up(logger.info)
+        with leaving_at_once():
+            warm_up(logger.info)
         sys.setswitchinterval(SWITCH_SECONDS)
         with closing(begin()) as simulation:
             asyncio.run(serve_until_stopped(simulation, listener, access))

@@ -40,14 +40,20 @@ def _converse(server: Server, loop: asyncio.AbstractEventLoop) -> None:
     ):
         for line in _lines(typed):
             if len(line) > REQUEST_BYTES_MAX:
-                _say(2, f"a line may have {REQUEST_BYTES_MAX:,} characters at most")
+                _say(sys.stderr, f"a line may have {REQUEST_BYTES_MAX:,} characters at most")
             elif line.strip() and not line.lstrip().startswith("#"):
                 reply = asyncio.run_coroutine_threadsafe(execute(line.strip()), loop).result()
-                _say(1 if reply.ok else 2, reply.message)
+                _say(sys.stdout if reply.ok else sys.stderr, reply.message)
 
 
-def _say(descriptor: int, text: str) -> None:
-    with os.fdopen(descriptor, "w", errors="backslashreplace", closefd=False) as stream:
+def _say(standard: TextIO | None, text: str) -> None:
+    """Commands go on when nobody reads their answers."""
+    if standard is None:
+        return
+    with (
+        suppress(OSError),
+        os.fdopen(standard.fileno(), "w", errors="backslashreplace", closefd=False) as stream,
+    ):
         print(plain(text), file=stream)
 
 

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import secrets
-import signal
 import socket
 import ssl
 from collections.abc import Iterator, Sequence
@@ -17,6 +16,7 @@ from clumpsim.net.console import open_console
 from clumpsim.net.gate import Gate
 from clumpsim.net.playback import Playback
 from clumpsim.net.server import serving
+from clumpsim.net.signals import on_stop
 from clumpsim.net.simulation import Simulation
 from clumpsim_client.client import DEFAULT_URL
 from clumpsim_client.text import plain
@@ -41,9 +41,7 @@ async def serve_until_stopped(
     simulation: Simulation, listener: socket.socket, access: Access
 ) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):  # the last is Ctrl+Break on Windows
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: _call_soon(loop, stop))
+    on_stop(lambda *_: _call_soon(loop, stop))
     address, port = listener.getsockname()[:2]
     with _token(address, port, access.token) as token:
         names = {"origins": access.origins, "hosts": access.hosts}
