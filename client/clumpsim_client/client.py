@@ -9,7 +9,12 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from websockets.asyncio import client as websocket
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    InvalidMessage,
+    InvalidStatus,
+    WebSocketException,
+)
 
 from clumpsim_client import wire
 from clumpsim_client.mirror import Frame, Mirror
@@ -81,8 +86,7 @@ async def connect(
             close_timeout=1,
         )
     except (OSError, WebSocketException) as error:
-        cause = "is `clumpsim serve` running?" if isinstance(error, ConnectionError) else error
-        raise ConnectionError(f"cannot reach {url}: {cause or 'it does not answer'}") from error
+        raise ConnectionError(f"cannot reach {url}: {_explain(error)}") from error
     async with socket:
         token = token or linked_token or os.environ.get(TOKEN_VARIABLE, "").strip()
         token = token or local_token(socket.local_address[0], *socket.remote_address[:2])
@@ -95,6 +99,18 @@ async def connect(
         finally:
             await socket.close()
             await reading
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, InvalidStatus):
+        said = bytes(error.response.body[:200]).decode(errors="replace").partition("\n")[0]
+        return f"HTTP status {error.response.status_code}. {said}".strip()
+    if isinstance(error, InvalidMessage):
+        return "no WebSocket answers there; if the server has TLS, begin the address with wss://"
+    # For a name with several addresses, such as localhost, asyncio joins the errors into text.
+    if isinstance(error, ConnectionError) or str(error).startswith("Multiple exceptions"):
+        return "is `clumpsim serve` running?"
+    return str(error) or "it does not answer"
 
 
 async def _greet(

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -34,9 +35,9 @@ def local_token(own_address: str, peer_address: str, port: int) -> str | None:
     peer = ip_address(peer_address)
     if not peer.is_loopback and peer_address != own_address:
         return None
+    kept = []
     for address in (peer_address, "0.0.0.0" if peer.version == 4 else "::"):
-        try:
-            return token_path(address, port).read_text(encoding="utf-8")
-        except OSError:
-            continue
-    return None
+        path = token_path(address, port)
+        with suppress(OSError):
+            kept.append((path.stat().st_mtime_ns, path.read_text(encoding="utf-8")))
+    return max(kept)[1] if kept else None  # the older is left from a server that was killed

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from websockets.asyncio.server import serve
 
@@ -54,3 +56,20 @@ async def test_a_redirect_is_not_followed():
             async with connect(str(server.sockets[0].getsockname()[1]), token="secret"):
                 pass
     assert paths == ["/"]
+
+
+def test_the_token_of_a_killed_server_does_not_hide_that_of_its_successor():
+    for old, new in (("127.0.0.1", "0.0.0.0"), ("0.0.0.0", "127.0.0.1")):
+        keep_token(token_path(old, 1), "stale")
+        os.utime(token_path(old, 1), (0, 0))
+        keep_token(token_path(new, 1), "fresh")
+        assert local_token("127.0.0.1", "127.0.0.1", 1) == "fresh"
+
+
+async def test_a_refusal_in_http_gives_the_servers_reason():
+    def refuse(connection, request):
+        return connection.respond(403, "See --allow-host.\nMore\n")
+
+    async with serve(None, "127.0.0.1", 0, process_request=refuse) as server:
+        with pytest.raises(ConnectionError, match=r"HTTP status 403\. See --allow-host\.$"):
+            await connect(str(server.sockets[0].getsockname()[1])).__aenter__()

@@ -122,6 +122,8 @@ async def test_tls(tmp_path, monkeypatch):
         with pytest.raises(ConnectionError, match="certificate"):
             async with connect(url, token=TOKEN):
                 pass
+        with pytest.raises(ConnectionError, match="begin the address with wss://"):
+            await connect(game.url).__aenter__()
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         async with connect(url, token=TOKEN) as client:
             assert (await client.command("status")).ok
