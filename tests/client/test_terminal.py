@@ -2,6 +2,8 @@
 
 import asyncio
 
+from textual import events
+
 from clumpsim_client.terminal import app as application
 from clumpsim_client.terminal.app import WatchApp
 from tests.net.support import FROZEN, PATIENCE_SECONDS, TOKEN, eventually, played_back, served
@@ -110,3 +112,17 @@ async def test_keys_seek_in_a_playback(tmp_path):
             for keys, tick in [(["end"], "5,000"), ("[[,", "4,599"), (["home", "}", "]"], "700")]:
                 await pilot.press(*keys)
                 await eventually(lambda tick=tick: f"tick {tick} of" in text(app, "headline"))
+
+
+async def test_text_that_is_pasted_or_typed_at_once_reaches_the_command_line():
+    async with served() as game:
+        app = WatchApp(game.url, TOKEN)
+        async with app.run_test(size=(80, 24)) as pilot:
+            await eventually(lambda: "frozen" in text(app, "headline"))
+            for key, character in [("slash", "/"), ("q", "q"), ("colon", ":")]:
+                app.post_message(events.Key(key, character))
+            await pilot.press("escape")
+            app.post_message(events.Paste(" bone\r\n"))
+            await pilot.pause()
+            await pilot.press("s")
+            assert app.focused.value == "q:bones"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import ClassVar
 
 from rich.text import Text
-from textual import work
+from textual import events, work
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -62,7 +62,8 @@ class WatchApp(App[ProtocolError]):
         Binding("right_curly_bracket", "seek_share(0.1)", show=False),
         Binding("home", "seek_share(-1)", show=False),
         Binding("end", "seek_share(1)", show=False),
-        Binding("slash,colon", "type", "command", key_display="/"),
+        # With priority, or keys that follow at once would still reach the map.
+        Binding("slash,colon", "type", "command", key_display="/", priority=True),
         Binding("escape", "leave_command_line", "map", show=False),
         Binding("q", "quit", "quit"),
         Binding("ctrl+c", "quit", show=False),
@@ -101,6 +102,11 @@ class WatchApp(App[ProtocolError]):
         if line := self.query_one(CommandLine).take():
             self._command(line)
 
+    def on_paste(self, event: events.Paste) -> None:
+        """On the map; the command line takes its own."""
+        self.action_type()
+        self.query_one(CommandLine).insert_text_at_cursor(event.text.strip().partition("\n")[0])
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action.startswith("seek"):
             return self._playback is not None
@@ -127,7 +133,7 @@ class WatchApp(App[ProtocolError]):
             self.action_seek(round(share * (span["last"] - span["first"])))
 
     def action_type(self) -> None:
-        self.query_one(CommandLine).focus()
+        self.set_focus(self.query_one(CommandLine))
 
     def action_leave_command_line(self) -> None:
         self.query_one("#replies").display = False

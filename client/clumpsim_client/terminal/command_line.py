@@ -14,7 +14,8 @@ class CommandLine(Input):
     ]
 
     def __init__(self) -> None:
-        super().__init__(placeholder="Press / and type a command, such as help", compact=True)
+        placeholder = "Press / and type a command, such as help"
+        super().__init__(placeholder=placeholder, compact=True, select_on_focus=False)
         self._history: list[str] = []
         self._place = 0
 
