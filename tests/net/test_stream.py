@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 import numpy as np
 import pytest
 
-from clumpsim.net import capture, connection, terrain
+from clumpsim.net import capture, connection, stream, terrain
 from clumpsim.scenario import Run, from_text
 from clumpsim_client import wire
 from clumpsim_client.wire import View
@@ -314,3 +314,13 @@ async def test_the_focus_finds_the_crowd_and_positions_are_precise_far_out():
     west, _, north, east, _, south = client.mirror.status["focus"]
     assert 9_999_990 < west < east < 10_000_030
     assert -20_000_010 < north < south < -19_999_970
+
+
+async def test_a_frozen_world_does_not_keep_a_frame_for_every_view_that_came_before():
+    async with served() as game, game.connect(view=FAST), game.connect() as rover:
+        for size in range(1, 2 * stream.FRAMES_KEPT_MAX):
+            for region in ([0, 0, 0, size, size, size], None):
+                await rover.look(View(region, rate=60))
+                await rover.until(lambda region=region: rover.mirror.status["region"] == region)
+        channel = game.server.stream._channels[capture.Scope.of(FAST)]
+        assert len(channel.frames) <= stream.FRAMES_KEPT_MAX

@@ -23,6 +23,7 @@ HEARTBEAT_SECONDS = 1.0
 # viewers get at most these shares of the engine thread's time and of one more core.
 _ENGINE_SHARE = 0.2
 _STREAM_SHARE = 0.5
+FRAMES_KEPT_MAX = 8  # of a channel; in a frozen world no new picture comes to clear them
 
 
 @dataclass(eq=False)
@@ -156,4 +157,7 @@ class Stream:
                 channel.frames[key] = encode_frame(old, channel.picture, *lacking)
                 self.frames_encoded += 1
             frames[viewer], viewer.known = channel.frames[key], sizes
+        for channel in self._channels.values():
+            for stale in list(channel.frames)[:-FRAMES_KEPT_MAX]:
+                del channel.frames[stale]
         return frames
