@@ -4,6 +4,8 @@ WEB := client/web
 HAS_NPM := $(shell npm --version 2>/dev/null)
 
 .PHONY: run test bench soak viewer lint lint-viewer
+# Or a venv that failed halfway, as without Debian's python3-venv, would pass for a whole one.
+.DELETE_ON_ERROR:
 
 run: .venv/installed viewer
 	$(BIN)/clumpsim serve
