@@ -17,7 +17,7 @@ from clumpsim.rules import RULES
 from clumpsim.scenario import Run, from_text
 from clumpsim_client import wire
 from clumpsim_client.wire import pack
-from tests.net.support import FROZEN, TOKEN, served
+from tests.net.support import FROZEN, TOKEN, eventually, served
 
 HELLO = {"type": "hello", "protocol": wire.PROTOCOL, "token": TOKEN}
 NEVER_IDLE = FROZEN + '[[step]]\nevery = 1\nrun = "counter reset"\n'
@@ -167,3 +167,21 @@ async def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
     async with served() as game:
         await runpy.run_path(str(example))["main"](game.url)
     assert capsys.readouterr().out.endswith(" 500 500\n")
+
+
+async def test_commands_run_although_their_sender_leaves_without_the_replies():
+    line = "scatter bone 1 0 64 0 9 64 9"
+    async with served() as game:
+        async with open_socket(game.url, proxy=None, max_queue=None) as socket:
+            await socket.send(pack(HELLO))
+            await socket.recv()
+            for number in range(100):
+                await socket.send(pack({"type": "command", "id": number, "text": line}))
+        await eventually(lambda: game.server.clients == 0)
+        assert (await game.run("status")).data["items"] == 100
+
+
+async def test_a_command_that_comes_after_the_stop_is_refused():
+    async with served() as game:
+        pass
+    assert (await (await game.server.submit("status"))).message == "the server is stopping"

@@ -48,7 +48,8 @@ def address_of(process):
 class Killer:
     """Beside the file it keeps a twin: the same run in a world that never stops."""
 
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, behind_seconds_max):
+        self.behind_seconds_max = behind_seconds_max
         self.chance = random.Random(seed)
         self.path, self.copy = folder / "run.clump", folder / "copy.clump"
         self.twin = Run(from_text(BUSY))
@@ -90,7 +91,7 @@ class Killer:
             sending = asyncio.gather(*senders, return_exceptions=True)
             await asyncio.sleep(self.chance.uniform(0, 0.5 if senders else 2))
             process.kill()
-            long_ago = monotonic() - BEHIND_SECONDS_MAX
+            long_ago = monotonic() - self.behind_seconds_max
             await sending
         reached = max((tick for time, tick in seen if time < long_ago), default=0)
         return [reply[1:] for reply in sorted(replies)], reached
@@ -132,8 +133,8 @@ class Killer:
         assert replay.world.digest() == self.twin.world.digest()
 
 
-def kill_often(folder, kills, seed):
-    killer = Killer(folder, seed)
+def kill_often(folder, kills, seed, behind_seconds_max=BEHIND_SECONDS_MAX):
+    killer = Killer(folder, seed, behind_seconds_max)
     for _ in range(kills):
         killer.kill()
     killer.finish()

@@ -40,6 +40,19 @@ async def test_only_world_commands_that_succeed_are_recorded_and_no_token():
     assert TOKEN.encode() not in PATH.read_bytes()
 
 
+async def test_the_tick_is_noted_without_any_command():
+    async with recorded("") as (game, _):
+        await eventually(lambda: game.server.simulation.recorder._writer.head.tick > 0)
+
+
+async def test_a_copy_made_after_a_freeze_ends_at_the_frozen_tick(monkeypatch):
+    monkeypatch.setattr("clumpsim.runs.recorder.COMMIT_SECONDS", 300)
+    async with recorded("") as (game, client):
+        await eventually(lambda: game.world.now > 2)
+        reply = await client.command("tick freeze")
+        assert load(shutil.copyfile(PATH, "copy.clump")).ticks == reply.tick
+
+
 async def test_replies_wait_for_the_disk_and_share_a_commit_while_ticks_go_on(monkeypatch):
     disk, groups, commit = threading.Event(), [], Writer.commit
 

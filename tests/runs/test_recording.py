@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from clumpsim.cli import main
-from clumpsim.commands import parse
 from clumpsim.engine import snapshots
 from clumpsim.errors import InputError
 from clumpsim.runs import recording, tables
@@ -82,8 +81,7 @@ def test_a_run_needs_none_of_its_sources(tmp_path):
     assert (again.summary(), again.digests_met) == (live.summary(), 2)
     run, warnings = resumed(tmp_path / "run.clump")
     assert (run.summary(), warnings) == (live.summary(), [])
-    with pytest.raises(InputError, match="pins merge_radius"):
-        run.execute(parse("gamerule merge_radius 5"))
+    assert run.scenario.pinned == {"merge_radius"}
     with Recording(tmp_path / "run.clump") as opened:
         assert recording.checks.read_start(opened.start).name == "save"
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -52,7 +51,7 @@ class Connection:
             pass
 
     async def _stay(self) -> None:
-        server, allowance = self._server, Allowance(MESSAGES_PER_SECOND_MAX, MESSAGE_SHARE)
+        server = self._server
         server.clients += 1
         log.debug("%s joined to %s", self._peer, "command" if self._can_command else "watch")
         try:
@@ -60,14 +59,22 @@ class Connection:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(server.stream.deliver(self._viewer, self._send))
                 tasks.create_task(self._run_commands(tasks))
-                while True:
-                    data, started = await self._socket.recv(), await allowance.wait()
-                    message = wire.unpack(data)
-                    allowance.charge(started, perf_counter() - started)
-                    await self._receive(message)
+                await self._listen()
         finally:
             server.clients -= 1
             log.debug("%s left", self._peer)
+
+    async def _listen(self) -> None:
+        allowance = Allowance(MESSAGES_PER_SECOND_MAX, MESSAGE_SHARE)
+        try:
+            while True:
+                data, started = await self._socket.recv(), await allowance.wait()
+                message = wire.unpack(data)
+                allowance.charge(started, perf_counter() - started)
+                await self._receive(message)
+        except ConnectionClosed:
+            await self._commands.join()  # a script may leave without waiting for its replies
+            raise
 
     async def _greet(self) -> None:
         self._server.newcomers += 1
@@ -111,13 +118,14 @@ class Connection:
         allowance = Allowance(COMMANDS_PER_SECOND_MAX, COMMAND_SHARE)
         while True:
             number, line = await self._commands.get()
-            if not self._can_command:
+            if self._can_command:
+                await self._replies.acquire()
+                reply = await self._server.submit(line, allowance)
+                tasks.create_task(self._answer_later(number, reply))
+            else:
                 refusal = self._server.simulation.refusal(f"a command {NEEDS_TOKEN}")
                 await self._answer(number, refusal)
-                continue
-            await self._replies.acquire()
-            reply = await self._server.submit(line, allowance)
-            tasks.create_task(self._answer_later(number, reply))
+            self._commands.task_done()
 
     async def _answer(self, number: int, reply: Reply) -> None:
         await self._send(wire.pack({"type": "reply", "id": number, **vars(reply)}))
@@ -132,10 +140,11 @@ class Connection:
                 await self._socket.send(data)
         except TimeoutError:
             self._socket.transport.abort()
+        except ConnectionClosed:
+            pass  # `_listen` ends the conversation, after the messages that have arrived
 
     async def _refuse(self, error: Exception) -> None:
         code = error.code if isinstance(error, ProtocolError) else "message"
         log.debug("%s was refused: %s", self._peer, error)
-        with suppress(ConnectionClosed):
-            await self._send(wire.pack({"type": "error", "code": code, "message": str(error)}))
-            await self._socket.close(CloseCode.POLICY_VIOLATION)
+        await self._send(wire.pack({"type": "error", "code": code, "message": str(error)}))
+        await self._socket.close(CloseCode.POLICY_VIOLATION)

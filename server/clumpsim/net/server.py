@@ -74,6 +74,7 @@ async def serving(
             try:
                 yield server
             finally:
+                server.stopping = True
                 await _close(sockets)
                 for loop in loops:
                     loop.cancel()
@@ -97,6 +98,7 @@ class Server:
         self.stream = Stream(simulation, observer, engine)
         self.welcome = _welcome(simulation, observer)
         self.clients = self.newcomers = 0
+        self.stopping = False
         self.turning_since: float | None = None
         self.monitor = Monitor(self)
         self._pace_changed = asyncio.Event()
@@ -115,6 +117,8 @@ class Server:
         try:
             command = await asyncio.to_thread(_timed, spent, commands.parse, line)
             async with self._commanding:
+                if self.stopping:
+                    raise InputError("the server is stopping")
                 reply, receipt = await self.engine.run(
                     _timed, spent, self.simulation.execute, command
                 )
@@ -134,7 +138,8 @@ class Server:
         if reply.ok and command and command.pace and command.pace.action in ("step", "seek"):
             self._underway.append((command, reply, answer))
         else:
-            _answer_when_durable(answer, reply, receipt, _NOT_DURABLE)
+            complaint = None if command and command.pace else _NOT_DURABLE
+            _answer_when_durable(answer, reply, receipt, complaint)
         return answer
 
     async def keep_time(self) -> None:

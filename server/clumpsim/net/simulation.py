@@ -88,6 +88,8 @@ class Simulation:
         if command.category == "world" and self.recorder:
             receipt = self.recorder.record(command.text)
             self.recorder.progress(perf_counter() - started)
+        elif command.pace and command.pace.action == "freeze" and self.recorder:
+            receipt = self.recorder.record()  # so that a copy made now ends at this very tick
         return Reply(True, self.world.now, message, data, self.revision), receipt
 
     def refusal(self, message: str) -> Reply:

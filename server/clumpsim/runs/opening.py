@@ -44,7 +44,8 @@ def record(run: Run, path: Path | None = None) -> Recorder:
     start = pack(to_plain(scenario))
     advice = "Name another place with --record FILE, or keep no file with --no-record"
     with _writing(path or f"{FOLDER}{os.sep}", advice), ExitStack() as undo:
-        (path.parent if path else FOLDER).mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # if it is a file, the next line has the clearer error
+            (path.parent if path else FOLDER).mkdir(parents=True)
         path = _create(path) if path else _create_default(Path(scenario.name).stem)
         undo.callback(path.unlink)
         claim = undo.enter_context(ExitStack())
