@@ -63,13 +63,13 @@ def sliding() -> list[dict]:
             )
         )
     beside = in_new_process(slide, "sliding_beside_farm")
-    loss = beside.ns_per_entity / first.ns_per_entity - 1
+    loss = beside.median / first.median - 1
     million = in_new_process(slide, "sliding_million")
     return [
         *rows,
         row(
             "the same beside a stream, 100 hoppers, a source and a walking player",
-            f"{beside.ns_per_entity:.0f} ns an item ({loss:+.0%}); {beside.counts()}",
+            f"median {beside.median:.1f} ms ({loss:+.0%}); {beside.counts()}",
             "at most 10% dearer",
             loss <= 0.1,
         ),

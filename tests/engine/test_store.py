@@ -74,15 +74,26 @@ def test_a_box_holds_exactly_the_items_that_overlap_it(size):
     assert found
 
 
+def test_a_pile_in_a_hopper_is_not_searched_pair_by_pair():
+    world = World(rules={"enable_clumping": False})
+    world.run("setblock 0 64 0 hopper")
+    world.scatter(KINDS[:1], 3000, (0.3, 64.6875, 0.3), (0.7, 64.6875, 0.7), count=33)
+    world.tick(3)
+    assert world.collected and world.pairs_examined < 3 * 3000
+
+
 @pytest.mark.parametrize("clumping", [True, False])
-def test_a_pile_too_deep_to_scan_merges_as_in_the_reference(clumping):
+@pytest.mark.parametrize("ground", ["air", "hopper[facing=down,enabled=true]"])
+def test_a_pile_too_deep_to_scan_merges_as_in_the_reference(clumping, ground):
     stage = Stage(1, size=1, floors=["stone"])
+    stage.put((0, 0, 0), ground)
     stage.step("rule", "enable_clumping", clumping)
     stage.step("rule", "max_clump_size", 64)
     stage.step("rule", "vanilla_cadence", False)
     for _ in range(600):
-        stage.summon(stage.point([0]), kinds=[STONE], count=stage.random.randint(1, 63))
-    stage.step("tick", 4)
+        place = tuple(stage.random.uniform(*span) for span in ((0.3, 0.7), (0.7, 1.2), (0.3, 0.7)))
+        stage.summon(place, kinds=[STONE], count=stage.random.randint(1, 64))
+    stage.step("tick", 10)
     play(stage.script)
 
 

@@ -17,7 +17,6 @@ from clumpsim.kernels.grid import cap_of, cell_key, cells_in_reach, key_at
 from clumpsim.kernels.records import (
     AGELESS,
     DELAY_FELL,
-    IN_HOPPER,
     LISTED,
     NONE,
     ROW_MASK,
@@ -31,6 +30,7 @@ UNFIT = 255  # the weight of an item that cannot merge; no stack is this large
 RUN = 16  # entries under a leaf of the tree
 CURSORS_MAX = 8
 AT, END = 0, 1
+LEARNED = 0  # an index into the tree, whose root is at 1
 ROUGH_PER_BLOCK = 64  # rough positions wrap around every 1,024 blocks
 AHEAD = 4  # turns between announcing a read and making it
 
@@ -53,7 +53,7 @@ def _rough(coordinate: float) -> int:
 
 
 @inlined
-def _announce_item(awake: Awake, row: int) -> None:
+def announce_item(awake: Awake, row: int) -> None:
     prefetch(awake.items, row, 0)
     prefetch(awake.items, row, 72)
 
@@ -65,13 +65,13 @@ def line_up(law: Record, kinds: Array, awake: Awake, lineup: Lineup, drafts: Arr
     for bucket in range(len(starts)):
         starts[bucket] = 0
     for turn in range(len(lineup.order)):
-        _announce_item(awake, row_at(lineup, turn + 4 * AHEAD))
+        announce_item(awake, row_at(lineup, turn + 4 * AHEAD))
         prefetch(awake.before, row_at(lineup, turn + 4 * AHEAD), 0)
         row = row_at(lineup, turn)
         item, before, marks = awake.items[row], awake.before[row], awake.marks[row]
         item.age -= item.age != AGELESS
         item.pickup_delay += marks & DELAY_FELL != 0
-        lineup.weights[row] = 0 if marks & IN_HOPPER else weight_of(law, kinds, item)
+        lineup.weights[row] = weight_of(law, kinds, item)
         if awake.has_partner[row] and marks & LISTED:
             draft = drafts[drafted]
             draft.turn, draft.row = turn, row
@@ -92,15 +92,28 @@ def line_up(law: Record, kinds: Array, awake: Awake, lineup: Lineup, drafts: Arr
         prefetch(lineup.entries, starts[drafts[max(index - 4 * AHEAD, 0)].bucket] - 1, 0)
         starts[drafts[index].bucket] -= 1
         lineup.entries[starts[drafts[index].bucket]] = drafts[index]
-    for node in range(len(lineup.tree)):
-        lineup.tree[node] = 0  # a lower bound, which `_skip_runs` raises as it learns
+    _forget(lineup.tree)
+
+
+@inlined
+def _forget(tree: Array) -> None:
+    """The tree holds lower bounds, which `_skip_runs` raises as it learns."""
+    for node in range(len(tree)):
+        tree[node] = 0
+
+
+@inlined
+def reweigh(lineup: Lineup, row: int, weight: int) -> None:
+    if weight < lineup.weights[row] and lineup.tree[LEARNED]:  # only a hopper lowers a weight
+        _forget(lineup.tree)
+    lineup.weights[row] = weight
 
 
 @inlined
 def look_ahead(law: Record, awake: Awake, lineup: Lineup, turn: int) -> None:
     """Announce what later turns will read: their items, then buckets, then entries."""
     row = row_at(lineup, turn + 3 * AHEAD)
-    _announce_item(awake, 0 if lineup.weights[row] == UNFIT else row)
+    announce_item(awake, 0 if lineup.weights[row] == UNFIT else row)
     for stage in (2, 1):
         row = row_at(lineup, turn + stage * AHEAD)
         if lineup.weights[row] != UNFIT:
@@ -161,7 +174,7 @@ def narrow_cursors(
                 )
                 first, last = min(first, index if matters else end), index + 1 if matters else last
                 if matters:
-                    _announce_item(awake, entry.row)
+                    announce_item(awake, entry.row)
                     prefetch(awake.before, entry.row, 0)
             at, end = first, last
         cursors[kept, AT], cursors[kept, END] = at, end
@@ -206,7 +219,7 @@ def _skip_runs(entries: Array, weights: Array, tree: Array, at: int, end: int, l
                 least = min(least, weights[entries[index].row])
             if least <= limit:
                 break
-            raised = node
+            raised, tree[LEARNED] = node, True
             while raised and tree[raised] != least:
                 tree[raised] = least
                 raised, least = raised >> 1, min(least, tree[raised ^ 1])

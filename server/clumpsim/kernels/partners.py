@@ -9,7 +9,7 @@ from math import floor
 
 import numpy as np
 
-from clumpsim.kernels.compiling import helper, inlined, kernel
+from clumpsim.kernels.compiling import helper, inlined, kernel, prefetch
 from clumpsim.kernels.grid import (
     CROWD,
     SIGNATURE_BITS,
@@ -19,6 +19,7 @@ from clumpsim.kernels.grid import (
     in_reach,
     tiled_key,
 )
+from clumpsim.kernels.lineup import announce_item
 from clumpsim.kernels.records import (
     HAS_PARTNER,
     IN_HOPPER,
@@ -144,6 +145,9 @@ def _test_pairs(law: Record, kinds: Array, awake: Awake, pairs: Array, count: in
         kept = 0
         for index in range(count):
             row, other_row = pairs[index] >> ROW_BITS, (pairs[index] - 1) & ROW_MASK
+            ahead = (pairs[min(index + 8, count - 1)] - 1) & ROW_MASK
+            announce_item(awake, ahead)
+            prefetch(awake.chain, ahead, 0)
             settled = awake.has_partner[row] & awake.has_partner[other_row]
             if not settled and _are_partners(law, kinds, awake, row, other_row):
                 awake.has_partner[row] = awake.has_partner[other_row] = True

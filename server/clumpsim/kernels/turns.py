@@ -11,6 +11,7 @@ from clumpsim.kernels.lineup import (
     narrow_cursors,
     next_candidate,
     open_cursors,
+    reweigh,
     row_at,
     weight_of,
 )
@@ -74,7 +75,6 @@ def take_turns(
             awake.has_partner[row] = waits
         if item.count and grow_older(law, item):
             remove(books, item, DESPAWNED)
-        awake.marks[row] = marks & ~IN_HOPPER
         _note_count(law, books, awake, lineup, row)
 
 
@@ -88,9 +88,7 @@ def _searches_now(law: Record, item: Record, marks: int) -> bool:
 def _note_count(law: Record, books: Books, awake: Awake, lineup: Lineup, row: int) -> None:
     if awake.items[row].count == 0:
         awake.marks[row] = GONE
-    # Weights must never fall, and a hopper may yet take from this item.
-    if not awake.marks[row] & IN_HOPPER:
-        lineup.weights[row] = weight_of(law, books.kinds, awake.items[row])
+    reweigh(lineup, row, weight_of(law, books.kinds, awake.items[row]))
 
 
 @inlined
@@ -117,7 +115,6 @@ def _visit_neighbours(
             there = (before[0], before[1], before[2])
         if (
             other.kind == this.kind
-            and weight_of(law, books.kinds, other) <= weight_max
             and in_reach(law, there, this)
             and (law.through_walls or not wall_between(terrain, here, there))
         ):
