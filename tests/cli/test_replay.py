@@ -158,3 +158,25 @@ def test_help_and_refusals_do_not_wait_for_numba(tmp_path, arguments, status):
     assert done.returncode == status
     assert "clumpsim.errors" in done.stderr
     assert "numba" not in done.stderr and "Traceback" not in done.stderr
+
+
+def test_only_checked_expectations_are_counted(replay):
+    _, output, _ = replay("--ticks=5", text=LOGS + "[[expect]]\nat = 1\nitems = 128")
+    assert output.endswith("not checked: entities at tick 200, line 10\n1 of 1 expectation met\n")
+
+
+def test_it_runs_with_no_standard_output(replay, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", None)
+        assert replay()[0] == 0
+
+
+def test_an_interrupt_that_cannot_be_raised_still_ends_it():
+    script = (
+        "import ctypes, signal; from clumpsim import cli\n"
+        "callback = ctypes.CFUNCTYPE(None)(lambda: signal.default_int_handler(0, None))\n"
+        "cli._dispatch = lambda argv: callback()\n"
+        "cli.main([])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "")

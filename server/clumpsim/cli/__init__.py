@@ -10,7 +10,8 @@ import io
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from types import ModuleType
 from typing import NoReturn
 
@@ -28,8 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = _dispatch(sys.argv[1:] if argv is None else argv)
-        sys.stdout.flush()
+        with _heeding_interrupts():
+            status = _dispatch(sys.argv[1:] if argv is None else argv)
+        print(end="", flush=True)  # there may be no standard output
     except InputError as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
@@ -48,6 +50,22 @@ def main(argv: Sequence[str] | None = None) -> int:
 def log(text: str) -> None:
     """Writes a line to standard error. Users' text in it stays text."""
     print(plain(text), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _heeding_interrupts() -> Iterator[None]:
+    """Ctrl+C in a callback of the compiler cannot be raised; Python would print it and go on."""
+
+    def leave(unraisable: "sys.UnraisableHookArgs") -> None:
+        if unraisable.exc_type is KeyboardInterrupt:
+            os._exit(INTERRUPTED)
+        usual(unraisable)
+
+    usual, sys.unraisablehook = sys.unraisablehook, leave
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
 
 
 def _refuse(cause: str) -> int:

@@ -158,9 +158,8 @@ def _as_text(run: "Run", seconds: float) -> str:
     ]
     if run.steps_failed:
         lines.append(f"{counted(run.steps_failed, 'command')} failed")
-    if scenario.expectations:
-        total = counted(len(scenario.expectations), "expectation")
-        lines.append(f"{run.expectations_met} of {total} met")
+    if checked := len(scenario.expectations) - len(run.unchecked()):
+        lines.append(f"{run.expectations_met} of {counted(checked, 'expectation')} met")
     if digests := _digests(run):
         lines.append(f"{digests['met']:,} of {counted(digests['stored'], 'stored digest')} met")
     return "\n".join(lines)
