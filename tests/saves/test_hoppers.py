@@ -2,6 +2,7 @@
 
 import pytest
 
+from clumpsim import InputError
 from scripts.make_examples import box, container
 from tests.saves.support import block, build, notes, start
 
@@ -49,7 +50,8 @@ def test_what_the_hopper_held_is_no_part_of_its_rate(tmp_path):
 def test_a_builds_own_counter_keeps_its_colour(tmp_path):
     own = {(9, 1, 0): "hopper", (9, 0, 0): "white_wool"}
     run = start(build(tmp_path, LINE | own, **STOCK), counters=((3, 65, 0),))
-    assert counted(run) == {"orange": 20} and "white wool, the first at 9 65 0" in notes(run)
+    assert counted(run) == {"orange": 20, "white": 0}
+    assert "white wool, the first at 9 65 0" in notes(run)
 
 
 def test_a_counter_behind_another_is_incomplete(tmp_path):
@@ -113,3 +115,19 @@ def test_a_drop_gives_a_build_its_rate(examples, answer):
 )
 def test_bad_options(examples, refusal, options, cause):
     assert cause in refusal("replay", examples / "collector.litematic", *options.split())
+
+
+def test_a_counter_that_sees_nothing_shows_zero_and_its_caveat(tmp_path):
+    file = build(tmp_path, LINE | {(1, 1, 0): "hopper[facing=east,enabled=false]"}, **STOCK)
+    run = start(file, counters=((3, 65, 0),))
+    assert counted(run) == {"white": 0}
+    assert "stays locked" in run.summary()["counters"]["white"]["incomplete"]
+
+
+@pytest.mark.parametrize(
+    ("area", "cause"),
+    [((0, 0, 9, 9), "20 65 0 is outside the loaded area"), ((99, 0, 99, 0), "holds none of it")],
+)
+def test_an_area_that_misses_the_counter_or_the_build_is_named(tmp_path, area, cause):
+    with pytest.raises(InputError, match=cause):
+        start(build(tmp_path, {(20, 1, 0): "hopper"}), area=area, counters=((20, 65, 0),))

@@ -137,6 +137,8 @@ class Counters:
 
     def _check(self, cell: Cell, cells: Sequence[Cell]) -> None:
         place, hoppers = f"a counter at {spell_place(cell)}", self._piece.hoppers
+        if self._chunks is not None and chunk_of(cell) not in self._chunks:
+            raise InputError(f"{place} is outside the loaded area")
         if not _is_hopper(self._piece, cell):
             nearest = min(hoppers, key=lambda other: _distance(cell, other), default=None)
             hint = f"the nearest is at {spell_place(nearest)}" if nearest else "none is loaded"

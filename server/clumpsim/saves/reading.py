@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
-from clumpsim.commands.model import Cell, Position, counted
+from clumpsim.commands.model import Cell, Position, counted, spell_place
 from clumpsim.errors import InputError
 from clumpsim.limits import BORDER, ENTITIES_MAX, Y_MAX, Y_MIN
 from clumpsim.saves import builds
@@ -100,11 +100,16 @@ def _read_build(path: Path, request: Request) -> Reading:
         path, request.at, Area.around(request.area) if request.area else None
     )
     low, high = canvas.at, canvas.far
+    chunks = _given_area(request.area) if request.area else None
+    own = Area.around((low[0], low[2], high[0], high[2]))
+    if chunks is not None and not any(chunk in own for chunk in chunks):
+        corners = f"{spell_place(low)} to {spell_place(high)}"
+        raise InputError(f"this area holds none of it; it stands from {corners}")
     return Reading(
         canvas.piece,
         "a build of " + " x ".join(str(b - a + 1) for a, b in zip(low, high, strict=True)),
         (low, high),
-        _given_area(request.area) if request.area else None,
+        chunks,
         is_build=True,
         spawn=((low[0] + high[0] + 1) / 2, high[1] + 1.0, (low[2] + high[2] + 1) / 2),
     )

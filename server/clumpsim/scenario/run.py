@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from math import floor
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -143,10 +144,23 @@ class Run:
         ]
 
     def _completed(self, summary: Mapping[str, Any]) -> dict[str, Any]:
+        """A counter of a save or a build is shown even at 0, where its caveat matters most."""
+        counters = {
+            colour: {"items": 0, "per_hour": 0.0, "by_item": {}} for colour in self._site_counters
+        } | summary.get("counters", {})
         for colour, reason in self.scenario.omissions.incomplete.items():
-            if colour in summary.get("counters", ()):
-                summary["counters"][colour]["incomplete"] = reason
-        return {**summary, "failures": list(self.failures)}
+            if colour in counters:
+                counters[colour]["incomplete"] = reason
+        shown = {"counters": dict(sorted(counters.items()))} if counters else {}
+        return {**summary, **shown, "failures": list(self.failures)}
+
+    @cached_property
+    def _site_counters(self) -> list[str]:
+        if self.scenario.site is None:
+            return []
+        from clumpsim.saves.placing import counter_colours
+
+        return counter_colours(self.world, self.scenario.site)
 
     def _next_due(self, end: int) -> int:
         if self._steps_due:
