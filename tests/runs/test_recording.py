@@ -86,6 +86,16 @@ def test_a_run_needs_none_of_its_sources(tmp_path):
         assert recording.checks.read_start(opened.start).name == "save"
 
 
+def test_a_live_gamerule_beats_the_runs_own_pin_but_not_that_of_a_replay(tmp_path, capsys):
+    path, scenario = tmp_path / "run.clump", from_text("").override(rules={"merge_radius": 2})
+    live = record(path, [3, "gamerule merge_radius 5", 3], scenario)
+    assert live.world.rules["merge_radius"] == resumed(path)[0].world.rules["merge_radius"] == 5
+    status, summary = replay(capsys, path)
+    assert (status, summary["digest"]) == (0, live.world.digest())
+    _, summary = replay(capsys, path, "--rule", "merge_radius=2")
+    assert "skipped the recorded gamerule" in summary["notes"][-1]
+
+
 def test_a_resume_repeats_no_step_and_keeps_the_failures(tmp_path):
     text = '[[step]]\nat = 4\nevery = 3\nuntil = 13\nrun = ["scatter bone 1 0 64 0 0 64 0"]\n'
     text += '[[step]]\nat = 2\nrun = "dropper 0 0 0"\n[[expect]]\nat = 7\nitems = {min = 9}'
