@@ -71,9 +71,9 @@ class Bench:
         self.tick_ends: list[float] = []
         pacer, end_tick = server.simulation.pacer, server.simulation.pacer.end_tick
 
-        def record(started: float, now: float) -> None:
+        def record(started: float, now: float, ticks: int) -> None:
             self.tick_ends.append(now)
-            end_tick(started, now)
+            end_tick(started, now, ticks)
 
         pacer.end_tick = record
 

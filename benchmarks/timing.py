@@ -1,17 +1,22 @@
 """Running a load and timing its ticks."""
 
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
+from time import perf_counter
 
 import numpy as np
+import psutil
 
 from clumpsim import scenario
 from clumpsim.kernels import warm_up
 
 LOADS = Path(__file__).parent / "loads"
 AWAKE_SHARE_MIN = 0.9
+STOLEN_SHARE_MAX = 0.05
+TRIES = 4
 
 
 @dataclass(frozen=True)
@@ -66,9 +71,23 @@ def time_ticks(run: scenario.Run, ticks: int | None = None, moving: bool = False
 
 
 def in_new_process(function, *arguments):
-    """So that one load's memory neither helps nor hides another's."""
-    with ProcessPoolExecutor(1, get_context("spawn"), warm_up, (print,)) as pool:
-        return pool.submit(function, *arguments).result()
+    """So that one load's memory neither helps nor hides another's.
+
+    A measurement is taken again if the host of this virtual machine took its cores away.
+    """
+    for tries_left in reversed(range(TRIES)):
+        started, stolen = perf_counter(), _stolen_seconds()
+        with ProcessPoolExecutor(1, get_context("spawn"), warm_up, (print,)) as pool:
+            result = pool.submit(function, *arguments).result()
+        share = (_stolen_seconds() - stolen) / (perf_counter() - started)
+        if share <= STOLEN_SHARE_MAX:
+            break
+        print(f"The host took {share:.0%} of a core; {tries_left} tries left", file=sys.stderr)
+    return result
+
+
+def _stolen_seconds() -> float:
+    return getattr(psutil.cpu_times(), "steal", 0.0)
 
 
 def row(load: str, measured: str, target: str, met: bool | None) -> dict:
