@@ -84,11 +84,11 @@ def sliding() -> list[dict]:
 
 
 def resting_beside() -> list[dict]:
-    runs = start("resting_beside"), start("resting_beside", {"1020000": "1"})
+    runs = start("resting_beside"), start("resting_beside", {"at = 0": "at = 999"})
     for run in runs:
         run.advance(10)
     resting = runs[0].world.entities - runs[0].world.awake
-    crowded, alone = (time_ticks(run, 150) for run in runs)
+    crowded, alone = (time_ticks(run) for run in runs)
     ratio = crowded.median / alone.median
     measured = (
         f"{crowded.median:.2f} ms against {alone.median:.2f} ms ({ratio:.2f} times); "

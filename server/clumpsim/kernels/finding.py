@@ -2,6 +2,8 @@
 
 from math import floor
 
+import numpy as np
+
 from clumpsim.kernels.compiling import helper, inlined, kernel
 from clumpsim.kernels.grid import cell_at, cell_key, tile_of
 from clumpsim.kernels.records import (
@@ -18,6 +20,8 @@ from clumpsim.kernels.records import (
 )
 from clumpsim.kernels.shapes import box_at, overlap
 from clumpsim.kernels.sleep import PLACE_SHIFT
+
+STRETCH = 64  # rows whose marks are tested at once
 
 
 @inlined
@@ -50,6 +54,21 @@ def sleepers_in(asleep: Asleep, box: Box) -> int:
     return found
 
 
+@helper
+def next_marked(marks: Array, row: int, end: int, mark: int, unless: int) -> int:
+    """The first row from this one whose mark differs from `unless`, or `end`."""
+    while row < end and marks[row] & mark == unless:
+        row += 1
+        while row % STRETCH == 0 and row + STRETCH <= end:
+            differing = np.uint16(0)
+            for offset in range(STRETCH):  # which compiles to a few vector instructions
+                differing |= np.uint16(marks[np.uint64(row + offset)] ^ unless)
+            if differing & mark:
+                break
+            row += STRETCH
+    return row
+
+
 @kernel
 def look_up_sleepers(asleep: Asleep, box: Box) -> int:
     return sleepers_in(asleep, box)
@@ -58,15 +77,17 @@ def look_up_sleepers(asleep: Asleep, box: Box) -> int:
 @kernel
 def scan_for_box(items: Array, end: int, marks: Array, box: Box, rows: Array) -> int:
     """List the rows that overlap a box, but for those that `marks` has as unwatched."""
-    found = 0
-    for row in range(end):
-        if row < len(marks) and marks[row] & UNWATCHED:
-            continue
+    found = row = 0
+    while True:
+        if len(marks):
+            row = next_marked(marks, row, end, UNWATCHED, UNWATCHED)
+        if row == end:
+            return found
         item = items[row]
         if item.count and overlap(box, box_at(item.x, item.y, item.z, 0.0)):
             rows[found] = row
             found += 1
-    return found
+        row += 1
 
 
 @helper

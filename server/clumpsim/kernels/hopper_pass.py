@@ -5,7 +5,7 @@ from math import ceil, floor
 from clumpsim.gamedata.traits import STEPS
 from clumpsim.kernels.compiling import helper, inlined, kernel
 from clumpsim.kernels.contacts import BOWL_HEIGHT, cells_of_hoppers, suction_box
-from clumpsim.kernels.finding import sleepers_in
+from clumpsim.kernels.finding import next_marked, sleepers_in
 from clumpsim.kernels.hoppers import is_full, is_ready, push, slot_for_item, take_from
 from clumpsim.kernels.records import (
     GONE,
@@ -59,15 +59,16 @@ def wake_bowls(
     for row in range(len(containers.busy)):
         if containers.busy[row]:
             queued = _alert(traits, law, containers, queue, queued, row, False)
-    for row in range(tally.awake):
-        if awake.marks[row] & IN_HOPPER:
-            item = awake.items[row]
-            box = box_at(item.x, item.y, item.z, 0.0)
-            for x in range(floor(box[0]), ceil(box[3])):
-                for y in range(floor(box[1]), ceil(box[4])):
-                    for z in range(floor(box[2]), ceil(box[5])):
-                        hopper_row = container_at(containers, x, y, z)
-                        queued = _alert(traits, law, containers, queue, queued, hopper_row, True)
+    item_row = next_marked(awake.marks, 0, tally.awake, IN_HOPPER, 0)
+    while item_row < tally.awake:
+        item = awake.items[item_row]
+        box = box_at(item.x, item.y, item.z, 0.0)
+        for x in range(floor(box[0]), ceil(box[3])):
+            for y in range(floor(box[1]), ceil(box[4])):
+                for z in range(floor(box[2]), ceil(box[5])):
+                    row = container_at(containers, x, y, z)
+                    queued = _alert(traits, law, containers, queue, queued, row, True)
+        item_row = next_marked(awake.marks, item_row + 1, tally.awake, IN_HOPPER, 0)
     while queued:
         queued -= 1
         row = queue[queued]
@@ -112,9 +113,10 @@ def run_hoppers(
     """Returns whether any hopper is still busy."""
     traits, busy = terrain.traits, containers.busy
     candidates[0, NEXT] = 0
-    for item_row in range(books.tally.awake):
-        if awake.marks[item_row] & OVER_HOPPER:
-            _enrol(traits, containers, candidates, awake.items[item_row], item_row, 0)
+    item_row = next_marked(awake.marks, 0, books.tally.awake, OVER_HOPPER, 0)
+    while item_row < books.tally.awake:
+        _enrol(traits, containers, candidates, awake.items[item_row], item_row, 0)
+        item_row = next_marked(awake.marks, item_row + 1, books.tally.awake, OVER_HOPPER, 0)
     for row in range(len(busy)):
         if not busy[row]:
             continue

@@ -175,12 +175,15 @@ def _are_partners(law: Record, kinds: Array, awake: Awake, row: int, other_row: 
 @inlined
 def _sleepers_about(law: Record, asleep: Asleep, kind: int, old: Vector, new: Vector) -> bool:
     reach, present = law.reach + SLACK, 0
-    low_x, high_x = floor(min(old[0], new[0]) - reach), floor(max(old[0], new[0]) + reach)
-    low_z, high_z = floor(min(old[2], new[2]) - reach), floor(max(old[2], new[2]) + reach)
-    for x in range(low_x >> 4, (high_x >> 4) + 1):
-        for z in range(low_z >> 4, (high_z >> 4) + 1):
-            presence = presence_in(asleep, x, z)
-            present |= presence.kinds if presence.sleepers else 0
+    west, east = floor(min(old[0], new[0]) - reach) >> 4, floor(max(old[0], new[0]) + reach) >> 4
+    north, south = floor(min(old[2], new[2]) - reach) >> 4, floor(max(old[2], new[2]) + reach) >> 4
+    if (east - west < 2) & (south - north < 2):  # as nearly always; a loop would be mispredicted
+        for x, z in ((west, north), (east, north), (west, south), (east, south)):
+            present |= presence_in(asleep, x, z).kinds
+    else:
+        for x in range(west, east + 1):
+            for z in range(north, south + 1):
+                present |= presence_in(asleep, x, z).kinds
     return present & kind_bit(kind) != 0
 
 

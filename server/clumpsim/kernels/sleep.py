@@ -97,7 +97,7 @@ def _lay_down(law: Record, books: Books, asleep: Asleep, item: Record, since: in
             asleep.least_count[bucket] = item.count
         _link(asleep, PARTNER_CHAIN, bucket, row)
         presence = presence_in(asleep, x >> 4, z >> 4)
-        presence.kinds = kind_bit(item.kind) | (presence.kinds if presence.sleepers else 0)
+        presence.kinds |= kind_bit(item.kind)
         presence.sleepers += 1
         tally.listed_asleep += 1
 
@@ -108,7 +108,10 @@ def _vacate(tally: Record, asleep: Asleep, row: int) -> None:
     _unlink(asleep, PLACE_CHAIN, row)
     if asleep.beds[row].previous[PARTNER_CHAIN] != UNLISTED:
         _unlink(asleep, PARTNER_CHAIN, row)
-        presence_in(asleep, floor(item.x) >> 4, floor(item.z) >> 4).sleepers -= 1
+        presence = presence_in(asleep, floor(item.x) >> 4, floor(item.z) >> 4)
+        presence.sleepers -= 1
+        if presence.sleepers == 0:
+            presence.kinds = 0
         tally.listed_asleep -= 1
     asleep.beds[row].next[PLACE_CHAIN] = tally.free_bed
     tally.free_bed = row
