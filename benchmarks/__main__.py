@@ -38,7 +38,8 @@ def publish(name: str, text: str, write: bool) -> None:
     if write:
         page = DOCS / "performance.md"
         place = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-        page.write_text(place.sub(lambda _: f"\n{text}\n\n", page.read_text("utf-8")), "utf-8")
+        before, after = place.split(page.read_text("utf-8"), maxsplit=1)
+        page.write_text(f"{before}\n{text}\n\n{after}", "utf-8")
 
 
 def main() -> None:
