@@ -1,4 +1,4 @@
-"""How large a world may be."""
+"""The measures of a world, and how large it may be."""
 
 BORDER = 30_000_000
 Y_MIN = -64
@@ -6,6 +6,10 @@ Y_MAX = 319
 VOID_Y = -128
 ENTITY_Y_LIMIT = 20_000_000
 
+TICKS_PER_HOUR = 72_000
+
+SEED_MIN, SEED_MAX = -(2**63), 2**63 - 1
+SHORT_MIN, SHORT_MAX = -32768, 32767
 COUNT_MAX = 2**31 - 1
 MOTION_MAX = 10.0
 ENTITIES_MAX = 10_000_000

@@ -89,7 +89,7 @@ def read_options(
 ) -> tuple[int | None, int | None, dict[str, Value], list["Drop"]]:
     """The seed, the ticks, the rules and the drops, checked."""
     from clumpsim.commands.reader import to_ticks
-    from clumpsim.scenario.model import SEED_MAX, SEED_MIN
+    from clumpsim.limits import SEED_MAX, SEED_MIN
 
     if arguments.seed is not None and not SEED_MIN <= arguments.seed <= SEED_MAX:
         raise InputError(f"--seed must be from {SEED_MIN} to {SEED_MAX}")

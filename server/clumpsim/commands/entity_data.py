@@ -8,10 +8,9 @@ from typing import Any
 
 from clumpsim.commands import fields
 from clumpsim.commands.stacks import write_stack
-from clumpsim.limits import COUNT_MAX
+from clumpsim.limits import COUNT_MAX, SHORT_MAX, SHORT_MIN
 from clumpsim.snbt import Tag
 
-SHORT_MIN, SHORT_MAX = -32768, 32767
 # Each key's name in the engine, and a number's range.
 NUMBERS = {
     "Age": ("age", SHORT_MIN, COUNT_MAX),

@@ -8,7 +8,7 @@ import numpy as np
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import AIR, EDGE_BLOCK, find_block
 from clumpsim.gamedata.traits import shape_boxes, traits
-from clumpsim.kernels.records import Array, Terrain
+from clumpsim.kernels.records import Array, Cell, Terrain
 from clumpsim.kernels.terrain import (
     ABOVE_WORLD,
     BELOW_WORLD,
@@ -19,7 +19,6 @@ from clumpsim.kernels.terrain import (
 )
 from clumpsim.limits import CHUNKS_MAX, MIXED_SECTIONS_MAX, Y_MAX, Y_MIN
 
-Cell = tuple[int, int, int]
 Chunk = tuple[int, int]
 
 FLOOR_Y = 63

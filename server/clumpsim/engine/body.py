@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clumpsim.engine.drops import Vector
 from clumpsim.gamedata.blocks import Box, shape_of
 from clumpsim.gamedata.traits import traits
+from clumpsim.kernels.records import Vector
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from clumpsim.engine import drops
-from clumpsim.engine.blocks import Cell, far_corner, section_counts
+from clumpsim.engine.blocks import far_corner, section_counts
 from clumpsim.engine.containers import Contents, check_contents
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import AIR, EDGE_BLOCK, block_of, state_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import STEPS, traits
-from clumpsim.kernels.records import Array
+from clumpsim.kernels.records import Array, Cell
 from clumpsim.limits import CONTAINERS_MAX, FILL_CELLS_MAX, FILL_SECTIONS_MAX
 
 if TYPE_CHECKING:

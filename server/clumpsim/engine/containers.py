@@ -6,7 +6,6 @@ from math import prod
 
 import numpy as np
 
-from clumpsim.engine.blocks import Cell
 from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.store import copy_records, power_of_two
 from clumpsim.errors import InputError
@@ -14,7 +13,7 @@ from clumpsim.gamedata.blocks import block_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import HOPPER, traits
 from clumpsim.kernels import slots
-from clumpsim.kernels.records import CONTAINER, NONE, Array, Containers
+from clumpsim.kernels.records import CONTAINER, NONE, Array, Cell, Containers
 
 Contents = Mapping[int, tuple[Kind, int]]
 

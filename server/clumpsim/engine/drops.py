@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 from clumpsim.engine.chance import cosine, sine
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
+from clumpsim.kernels.records import Cell, Vector
 from clumpsim.limits import BORDER
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
 
-Cell = tuple[int, int, int]
-Vector = tuple[float, float, float]
 
 PICKUP_DELAY = 10
 PLAYER_PICKUP_DELAY = 40

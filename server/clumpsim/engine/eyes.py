@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import astuple, dataclass
 from typing import TYPE_CHECKING, Any
 
-from clumpsim.engine.drops import Vector, drop_at
+from clumpsim.engine.drops import drop_at
 from clumpsim.engine.strongholds import STRONGHOLD_Y, nearest_stronghold
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
+from clumpsim.kernels.records import Vector
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World

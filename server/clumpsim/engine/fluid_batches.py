@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.engine.drops import Cell
 from clumpsim.engine.fluid_tables import fluid_tables
 from clumpsim.engine.spreading import DOWN, SIDES
 from clumpsim.gamedata.traits import STEPS
+from clumpsim.kernels.records import Cell
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World

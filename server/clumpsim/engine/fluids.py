@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.engine.drops import Cell
 from clumpsim.engine.fluid_batches import Batch, Mask, cells_of, grown, inner, read_around
 from clumpsim.engine.fluid_tables import LIQUIDS, fluid_tables
 from clumpsim.engine.spreading import DOWN, SIDES, UP, Spreading, neighbour, place
@@ -15,6 +14,7 @@ from clumpsim.engine.tasks import action
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import state_of
 from clumpsim.gamedata.traits import LAVA, WATER
+from clumpsim.kernels.records import Cell
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World

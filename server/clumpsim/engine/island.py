@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clumpsim.engine.chance import sine
-from clumpsim.engine.drops import Vector
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import AIR, state_of
 from clumpsim.gamedata.items import Kind
+from clumpsim.kernels.records import Vector
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clumpsim.engine.blocks import Cell
-from clumpsim.kernels.records import MERGE, REMOVAL, Array, Record
+from clumpsim.kernels.records import MERGE, REMOVAL, Array, Cell, Record
 
 CAUSES = ("merged", "despawned", "destroyed", "collected", "picked_up")
 ENTRIES_MAX = 2**18

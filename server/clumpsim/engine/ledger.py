@@ -11,8 +11,8 @@ from clumpsim.engine.kinds import Kinds
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.kernels.records import LAW, MERGE, REMOVAL, TALLY, Books, Record
+from clumpsim.limits import TICKS_PER_HOUR
 
-TICKS_PER_HOUR = 72_000
 Column = Literal["spawned", "despawned", "destroyed"]
 COLUMNS: tuple[Column, ...] = ("spawned", "despawned", "destroyed")
 _FIGURES = (

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from clumpsim.engine import drops
 from clumpsim.engine.body import HEIGHT, Body
 from clumpsim.engine.chance import angle_degrees, sine_and_cosine
-from clumpsim.engine.drops import Vector
 from clumpsim.engine.eyes import ENDER_EYE, Eye
 from clumpsim.engine.inventory import Inventory
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
+from clumpsim.kernels.records import Vector
 from clumpsim.limits import BORDER, COUNT_MAX, MOTION_MAX
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from clumpsim.engine import drops
 from clumpsim.engine.body import CEILING_Y, HALF_WIDTH
-from clumpsim.engine.drops import Vector
 from clumpsim.engine.frost import freeze
 from clumpsim.engine.player import Player, direction
 from clumpsim.errors import InputError, suggestion
+from clumpsim.kernels.records import NO_PICKUP, Vector
 from clumpsim.limits import BORDER, VOID_Y
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ PLAYERS_MAX = 256
 MAGNET_REACH = 12
 _PICKUP_REACH = (1, 0.5)  # sideways, and up and down
 _MAGNET_SPEED, _MAGNET_GRIP, _MAGNET_LIFT = 0.8, 0.1, 0.05
-_NEVER_PICKED_UP = 32767
 
 
 class Players:
@@ -107,7 +106,7 @@ class Players:
         if player.magnet and len(world.items(player.body.box(MAGNET_REACH, MAGNET_REACH))):
             return 1
         near = world.items(player.body.box(*_PICKUP_REACH))
-        near = near[(near["pickup_delay"] >= 0) & (near["pickup_delay"] < _NEVER_PICKED_UP)]
+        near = near[(near["pickup_delay"] >= 0) & (near["pickup_delay"] < NO_PICKUP)]
         delays = near["pickup_delay"][np.isin(near["kind"], list(self._wanted(player, near)))]
         return max(1, int(delays.min())) if len(delays) else None
 

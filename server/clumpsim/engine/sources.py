@@ -10,12 +10,11 @@ from clumpsim.engine.chance import draw
 from clumpsim.engine.drops import PICKUP_DELAY, check_inside, pop_motion, release
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT
+from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, TICKS_PER_HOUR
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
 
-TICKS_PER_HOUR = 72_000
 SOURCES_MAX = 10_000
 PER_HOUR_MIN = 0.001
 DROPS_PER_HOUR_MAX = 1000 * TICKS_PER_HOUR  # entities, from all sources together

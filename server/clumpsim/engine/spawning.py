@@ -17,13 +17,12 @@ from clumpsim.kernels.records import (
     ON_GROUND,
     Vector,
 )
-from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, MOTION_MAX
+from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, MOTION_MAX, SHORT_MAX, SHORT_MIN
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
 
 HEALTH = 5
-SHORT_MAX = 32767
 SCATTER_BATCH = 2**14  # keeps the temporary arrays in the cache
 
 
@@ -50,7 +49,7 @@ def summon(
     for speed in motion:
         _check("each part of a motion", speed, -MOTION_MAX, MOTION_MAX)
     _check("an age", age, AGELESS, COUNT_MAX - 1)
-    _check("a pickup delay", pickup_delay, -SHORT_MAX - 1, NO_PICKUP)
+    _check("a pickup delay", pickup_delay, SHORT_MIN, NO_PICKUP)
     _check("health", health, 1, SHORT_MAX)
     _check("fire", fire, 0, SHORT_MAX)
     world.store.check_room(1)

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from clumpsim.engine.drops import Cell
 from clumpsim.engine.fluid_tables import FULL, Liquid, fluid_tables
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import AIR, state_of
 from clumpsim.gamedata.traits import LAVA, STEPS, WATER
+from clumpsim.kernels.records import Cell
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World

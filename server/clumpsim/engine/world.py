@@ -28,6 +28,7 @@ from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import EDGE_BLOCK, block_of, parse_state, state_name
 from clumpsim.gamedata.traits import traits
 from clumpsim.kernels.records import DESTROYED, MAGNETISED, PICKED_UP, Array, Corners, Vector
+from clumpsim.limits import SEED_MAX, SEED_MIN
 from clumpsim.rules import Rules, find_rule
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class World:
     ) -> None:
         if kind not in WORLD_KINDS:
             raise InputError(f"unknown kind of world {kind}{suggestion(kind, WORLD_KINDS)}")
-        if not -(2**63) <= seed < 2**63:
+        if not SEED_MIN <= seed <= SEED_MAX:
             raise InputError(f"a seed must fit 64 bits with a sign, and {seed} does not")
         floor_state = _floor_state(floor) if kind == "flat" else None
         self.seed, self.kind, self.rules = seed, kind, Rules(rules)

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clumpsim import limits
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.traits import traits
+from clumpsim.kernels.records import Array
 from clumpsim.runs import layout
 from clumpsim.runs.forms import DamageError, require
 from clumpsim.runs.packing import unpack
@@ -20,7 +20,6 @@ from clumpsim.scenario import Scenario, from_plain
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
 
-Array = NDArray[Any]
 Plain = Mapping[str, Any]
 Room = dict[tuple[int, ...], int]  # the cell of each container block, and its number of slots
 

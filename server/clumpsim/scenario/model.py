@@ -11,7 +11,6 @@ from clumpsim.rules import Value, find_rule
 from clumpsim.saves.site import Omissions, Site
 
 DEFAULT_TICKS = 6000
-SEED_MIN, SEED_MAX = -(2**63), 2**63 - 1
 _ITEM_HALF_WIDTH = 0.125
 
 Format = Literal["toml", "mcfunction", "site", "run"]  # site: a save or a build by itself

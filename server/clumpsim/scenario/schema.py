@@ -11,20 +11,12 @@ from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind, item_id
 from clumpsim.gamedata.traits import COLOURS
-from clumpsim.limits import BORDER, COUNT_MAX
+from clumpsim.limits import BORDER, COUNT_MAX, SEED_MAX, SEED_MIN
 from clumpsim.rules import Value, find_rule
 from clumpsim.saves.site import Request, Site
 from clumpsim.scenario.document import Node
 from clumpsim.scenario.functions import read_commands
-from clumpsim.scenario.model import (
-    DEFAULT_TICKS,
-    SEED_MAX,
-    SEED_MIN,
-    Drop,
-    Expectation,
-    Scenario,
-    Step,
-)
+from clumpsim.scenario.model import DEFAULT_TICKS, Drop, Expectation, Scenario, Step
 
 _WORLD_KINDS = ("flat", "void", "island")
 _FIGURES = ("entities", "items", "merges", "reached_edge", "tick")

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from statistics import linear_regression
 from typing import TYPE_CHECKING
 
+from clumpsim.limits import TICKS_PER_HOUR
 from clumpsim.rules import Value
 from clumpsim.scenario import Run, Scenario, describe_failure
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
 
-TICKS_PER_HOUR = 72_000
 CURVE_POINTS = 120
 ITEMS_LISTED_MAX = 12
 RUN_OUT_TICKS_MAX = 6000  # by then the game has despawned whatever is left

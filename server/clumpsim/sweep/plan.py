@@ -7,9 +7,9 @@ from math import prod
 from typing import NamedTuple
 
 from clumpsim.errors import InputError
+from clumpsim.limits import SEED_MIN
 from clumpsim.rules import Value, find_rule, spell
 from clumpsim.scenario import Scenario
-from clumpsim.scenario.model import SEED_MIN
 
 RADII_OPTION = "--rule merge_radius=1,2,3,4,6"  # what a sweep with no --rule tries
 SETTINGS_MAX = 200

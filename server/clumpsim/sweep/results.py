@@ -8,8 +8,9 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from clumpsim.limits import TICKS_PER_HOUR
 from clumpsim.rules import Value
-from clumpsim.sweep.measuring import TICKS_PER_HOUR, TOTAL, Outcome
+from clumpsim.sweep.measuring import TOTAL, Outcome
 from clumpsim.sweep.plan import Job, Plan, Setting
 
 TOLERANCE = 0.01  # of the baseline's rate or total
