@@ -6,7 +6,6 @@ imported for `--help`, so each keeps its heavy imports inside `main`.
 
 import argparse
 import importlib
-import io
 import os
 import pkgutil
 import sys
@@ -15,6 +14,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import NoReturn
 
+from clumpsim.cli.streams import discard_output, flush_or_discard, prepare_streams
 from clumpsim.errors import InputError, suggestion
 from clumpsim_client.text import plain
 
@@ -24,32 +24,38 @@ PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        # An item's name must not crash a terminal whose encoding cannot show it.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
-        with _heeding_interrupts():
-            status = _dispatch(sys.argv[1:] if argv is None else argv)
-        print(end="", flush=True)  # there may be no standard output
+        try:
+            with _heeding_interrupts():
+                status = _dispatch(sys.argv[1:] if argv is None else argv)
+        except SystemExit:  # argparse has printed its help or its error
+            sys.stdout.flush()
+            raise
+        sys.stdout.flush()
     except InputError as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
+        discard_output(sys.stdout)  # it may be waiting for a pipe that nobody reads
         return INTERRUPTED
-    except BrokenPipeError:
-        # As in `| head`. Python flushes once more on leaving, which must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as in `| head`
         return PIPE_CLOSED
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         return _refuse("out of memory; try a world with fewer items or blocks")
+    finally:
+        flush_or_discard(sys.stdout)
+        flush_or_discard(sys.stderr)
     return status
 
 
 def log(text: str) -> None:
     """Writes a line to standard error. Users' text in it stays text."""
-    print(plain(text), file=sys.stderr, flush=True)
+    try:
+        print(plain(text), file=sys.stderr, flush=True)
+    except OSError:  # the work goes on without its log
+        discard_output(sys.stderr)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import signal
 import sys
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,8 @@ def main(arguments: argparse.Namespace) -> int:
     try:
         parse_address(url)
         if arguments.json:
+            # asyncio's own handler would wait for a print that a full pipe has blocked.
+            signal.signal(signal.SIGINT, lambda *given: signal.default_int_handler(*given))
             asyncio.run(_print_frames(url, token, arguments.frames))
         else:
             _show(url, token, arguments.frames)

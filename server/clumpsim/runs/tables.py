@@ -59,7 +59,9 @@ def connect(path: Path, options: str, timeout: float) -> sqlite3.Connection:
     uri = f"{path.resolve().as_uri()}?{options}"
     # SQLite reads //server/share as a host that it cannot reach, unless it is part of the path.
     uri = uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
-    return sqlite3.connect(uri, timeout, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(
+        uri, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True
+    )
 
 
 def describe_error(error: Exception) -> str:
