@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WEB := client/web
 HAS_NPM := $(shell npm --version 2>/dev/null)
 
-.PHONY: run test bench soak viewer lint lint-viewer
+.PHONY: run test bench soak viewer lint lint-viewer check-python
 # Or a venv that failed halfway, as without Debian's python3-venv, would pass for a whole one.
 .DELETE_ON_ERROR:
 
@@ -42,13 +42,14 @@ $(WEB)/node_modules/.complete: $(WEB)/package-lock.json
 	cd $(WEB) && npm ci --ignore-scripts --include=dev
 	@touch $@
 
-.venv/pyvenv.cfg:
-	$(PYTHON) -m venv .venv
+# It does nothing if the venv was made with this Python.
+.venv/pyvenv.cfg: check-python
+	@$(PYTHON) scripts/make_venv.py $(BIN)/python $(if $(filter file,$(origin PYTHON)),,--chosen)
 
-.venv/installed: pyproject.toml | .venv/pyvenv.cfg
+.venv/installed: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg
+.venv/installed-dev: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --no-compile --editable ".[dev]"
 	@touch $@ .venv/installed

@@ -1,6 +1,7 @@
 """The package as users get it: built from a clean copy, and run outside the checkout."""
 
 import ast
+import importlib.util
 import os
 import re
 import shutil
@@ -123,3 +124,34 @@ def test_without_a_working_npm_the_wheel_is_built_all_the_same(npm, tmp_path):
 def test_the_lock_file_has_no_download_addresses():
     lock = (ROOT / "client/web/package-lock.json").read_text()
     assert '"integrity"' in lock and '"resolved"' not in lock
+
+
+@pytest.fixture
+def make_venv(tmp_path, monkeypatch):
+    """The script that `make` calls, in an empty folder; its venvs come without pip, for speed."""
+    spec = importlib.util.spec_from_file_location("make_venv", ROOT / "scripts/make_venv.py")
+    script = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(script)
+    call = subprocess.call
+    monkeypatch.setattr(subprocess, "call", lambda line: call([*line, "--without-pip"]))
+    monkeypatch.chdir(tmp_path)
+    return script
+
+
+VENV_PYTHON = ".venv/Scripts/python" if os.name == "nt" else ".venv/bin/python"
+
+
+def test_no_venv_is_made_with_a_python_that_is_too_old(make_venv):
+    assert metadata.metadata("clumpsim")["Requires-Python"] == ">={}.{}".format(*make_venv.OLDEST)
+    make_venv.OLDEST = (9, 0)
+    assert "needs Python 9.0 or newer" in make_venv.main(VENV_PYTHON, chosen=False)
+    assert not Path(".venv").exists()
+
+
+def test_a_venv_is_kept_only_if_this_python_made_it(make_venv):
+    assert make_venv.main(VENV_PYTHON, chosen=False) == 0
+    marker = Path(".venv/installed")
+    marker.touch()
+    assert (make_venv.main(VENV_PYTHON, chosen=False), marker.exists()) == (0, True)
+    make_venv.identify = {VENV_PYTHON: ((3, 9), b"/usr"), sys.executable: ((3, 12), b"/usr")}.get
+    assert (make_venv.main(VENV_PYTHON, chosen=False), marker.exists()) == (0, False)
