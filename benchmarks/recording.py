@@ -67,7 +67,7 @@ def carry_out(simulation: Simulation, line: str) -> float:
     started = perf_counter()
     assert simulation.execute(parse(line))[0].ok
     while simulation.underway:
-        simulation.turn()
+        simulation.run_due_ticks()
     return perf_counter() - started
 
 

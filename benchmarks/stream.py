@@ -67,9 +67,9 @@ def _run_viewers(url: str, pipe: Connection) -> None:
 
 class Bench:
     def __init__(self, server: Any, pipe: Connection) -> None:
-        self.server, self.world, self._pipe = server, server.simulation.world, pipe
+        self.server, self.world, self._pipe = server, server.host.simulation.world, pipe
         self.tick_ends: list[float] = []
-        pacer, end_tick = server.simulation.pacer, server.simulation.pacer.end_tick
+        pacer, end_tick = server.host.simulation.pacer, server.host.simulation.pacer.end_tick
 
         def record(started: float, now: float, ticks: int) -> None:
             self.tick_ends.append(now)
@@ -78,7 +78,7 @@ class Bench:
         pacer.end_tick = record
 
     async def command(self, line: str) -> Reply:
-        reply: Reply = await (await self.server.submit(line))
+        reply: Reply = await (await self.server.host.submit(line))
         if not reply.ok:
             raise RuntimeError(reply.message)
         return reply
@@ -105,7 +105,7 @@ class Bench:
 
     async def mirrors_are_right(self) -> bool:
         mirrors = await self.viewers("fingerprints", await self.command("tick freeze"))
-        return bool(mirrors == {fingerprint(await self.server.engine.run(self.world.items))})
+        return bool(mirrors == {fingerprint(await self.server.host.engine.run(self.world.items))})
 
 
 @asynccontextmanager

@@ -26,7 +26,7 @@ async def screen() -> list[list[Segment]]:
         address = str(listener.getsockname()[1])
         async with serving(load(), listener, Gate("localhost", "127.0.0.1", "picture")) as server:
             for line in ("tick freeze", f"tick step {HEAD_START_TICKS}", "tick unfreeze"):
-                await (await server.submit(line))
+                await (await server.host.submit(line))
             app = WatchApp(address, "picture")
             async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
                 await asyncio.sleep(WATCHED_SECONDS)

@@ -6,6 +6,7 @@ import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from types import TracebackType
 from urllib.parse import unquote, urlsplit
 
 from websockets.asyncio import client as websocket
@@ -24,6 +25,9 @@ from clumpsim_client.wire import Message, ProtocolError, View
 DEFAULT_URL = f"ws://{wire.DEFAULT_HOST}:{wire.DEFAULT_PORT}"
 EVERYTHING = View()
 RECONNECT_SECONDS = 0.5
+# Further commands wait here. In a socket that the server cannot read yet they would hold up our
+# pings and acks.
+COMMANDS_IN_FLIGHT = 50
 _MESSAGE_BYTES_MAX = 2**26
 _WELCOME_SECONDS = 60  # a server takes its port first, and may then have to compile
 _REPLY = {"ok": bool, "tick": int, "message": str, "data": dict, "revision": int}
@@ -145,15 +149,24 @@ class Client:
         self._on_frame = on_frame
         self._pieces: list[Message] = []
         self._numbers = itertools.count(1)
-        self._replies: dict[int, Reply] = {}
+        self._replies: dict[int, Reply | None] = {}  # of the commands in flight
+        self._window = asyncio.Semaphore(COMMANDS_IN_FLIGHT)
         self._news = asyncio.Event()
         self._ending: Exception | None = None
+        self._ending_traceback: TracebackType | None = None  # or each waiter would lengthen it
 
     async def command(self, line: str) -> Reply:
-        number = next(self._numbers)
-        await self._send({"type": "command", "id": number, "text": line})
-        await self.until(lambda: number in self._replies)
-        return self._replies.pop(number)
+        """Commands run in the order of the calls, however many wait at once."""
+        async with self._window:
+            number = next(self._numbers)
+            self._replies[number] = None
+            try:
+                await self._send({"type": "command", "id": number, "text": line})
+                while (reply := self._replies[number]) is None:
+                    await self._next_message()
+                return reply
+            finally:
+                del self._replies[number]
 
     async def look(self, view: View) -> None:
         """Changes the view. The frames that follow carry only the difference."""
@@ -167,10 +180,13 @@ class Client:
     async def until(self, condition: Callable[[], object]) -> None:
         """Waits for the message that makes the condition true. Raises if the connection ends."""
         while not condition():
-            if self._ending is not None:
-                raise self._ending
-            self._news.clear()
-            await self._news.wait()
+            await self._next_message()
+
+    async def _next_message(self) -> None:
+        if self._ending is not None:
+            raise self._ending.with_traceback(self._ending_traceback)
+        self._news.clear()
+        await self._news.wait()
 
     async def _send(self, message: Message) -> None:
         data = wire.pack(message)
@@ -189,7 +205,7 @@ class Client:
         except ConnectionClosed:
             self._ending = ConnectionError("the server closed the connection")
         except Exception as error:  # a refusal, or a fault in `on_frame`: for those who wait
-            self._ending = error
+            self._ending, self._ending_traceback = error, error.__traceback__
         self._news.set()
 
     async def _receive(self, message: Message) -> None:
@@ -198,7 +214,8 @@ class Client:
                 raise ProtocolError(*(wire.field(message, key, str) for key in ("message", "code")))
             case "reply":
                 fields = {key: wire.field(message, key, form) for key, form in _REPLY.items()}
-                self._replies[wire.field(message, "id", int)] = Reply(**fields)
+                if (number := wire.field(message, "id", int)) in self._replies:
+                    self._replies[number] = Reply(**fields)
             case "frame":
                 self._pieces.append(message)
                 if not message.get("more"):

@@ -32,14 +32,14 @@ class Served:
 
     @property
     def world(self):
-        return self.server.simulation.world
+        return self.server.host.simulation.world
 
     def connect(self, **options):
         return connect(self.url, **{"token": TOKEN} | options)
 
     async def run(self, *lines):
         for line in lines:
-            reply = await (await self.server.submit(line))
+            reply = await (await self.server.host.submit(line))
             assert reply.ok, reply.message
         return reply
 
@@ -47,7 +47,7 @@ class Served:
         """The world must be frozen."""
         await client.catch_up(await self.run("status"))
         await client.until(lambda: client.mirror.status["region"] == (region and list(region)))
-        await self.server.engine.run(assert_mirrors, client.mirror, self.world, region)
+        await self.server.host.engine.run(assert_mirrors, client.mirror, self.world, region)
 
 
 @asynccontextmanager

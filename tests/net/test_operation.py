@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -47,7 +48,7 @@ async def test_a_full_server_turns_watchers_away_before_commanders(monkeypatch):
             async with game.connect():
                 with pytest.raises(ProtocolError, match="full"):
                     await game.connect().__aenter__()
-        await eventually(lambda: game.server.clients == 0)
+        await eventually(lambda: not game.server.clients.joined)
 
 
 async def test_sockets_that_say_nothing_are_limited(monkeypatch):
@@ -82,8 +83,12 @@ async def test_health_tells_of_an_engine_that_is_stuck(monkeypatch):
     monkeypatch.setattr(monitoring, "STUCK_SECONDS", 0)
     async with served(as_if_on="0.0.0.0") as game:
         assert await get(game.port, "/healthz") == (200, "ok\n")
-        game.server.turning_since = 0
+        release, engine = threading.Event(), game.server.host.engine
+        job = asyncio.create_task(engine.run(release.wait, 60))
+        await eventually(lambda: engine.busy_seconds)
         assert (await get(game.port, "/healthz"))[0] == 503
+        release.set()
+        await job
 
 
 async def test_no_token_reaches_the_most_talkative_log(caplog):

@@ -1,8 +1,12 @@
 import asyncio
+import gc
+import weakref
 
 import pytest
 
-from clumpsim.scenario import Run, load
+from clumpsim.commands import parse
+from clumpsim.net.playback import Playback
+from clumpsim.scenario import Run, from_text, load
 from tests.net.support import played_back, served
 from tests.runs.support import CHANGES, record, sql
 
@@ -70,3 +74,17 @@ async def test_a_live_world_cannot_seek():
     async with served() as game, game.connect() as client:
         assert "playing a run back" in (await client.command("tick seek 0")).message
         assert client.mirror.status.get("playback") is None
+
+
+def test_seeking_keeps_no_worlds_that_are_no_longer_shown():
+    playback, worlds = Playback(from_text(""), 10, None), weakref.WeakSet()
+    gc.disable()  # as good as true of a server, where few Python objects come and go
+    try:
+        for tick in (5, 0) * 4:
+            playback.execute(parse(f"tick seek {tick}"))
+            while playback.underway:
+                playback.run_due_ticks()
+            worlds.add(playback.world)
+        assert len(worlds) <= 2
+    finally:
+        gc.enable()

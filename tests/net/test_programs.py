@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -19,9 +20,9 @@ LOGS = 'summon item 0 64 0 {Item:{id:"oak_log",count:450}}'
 
 
 @contextmanager
-def server(*arguments, typed=""):
+def server(*arguments, typed="", program=PROGRAM):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*PROGRAM, "serve", *arguments], encoding="utf-8", **pipes) as process:
+    with subprocess.Popen([*program, "serve", *arguments], encoding="utf-8", **pipes) as process:
         try:
             process.banner = "".join(process.stdout.readline() for _ in range(6))
             assert "ws://" in process.banner, process.stderr.read()
@@ -160,3 +161,76 @@ def test_the_console_needs_no_reader_and_a_closed_terminal_stops_cleanly(empty, 
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["run.clump"]
     assert not list((tmp_path / "state" / "tokens").iterdir())
     assert [text for _, text in load(tmp_path / "out" / "run.clump").past.commands] == [LOGS] * 2
+
+
+def test_frozen_starts_resumes_and_plays_back_with_the_clock_stopped(tmp_path, capsys):
+    (tmp_path / "fast.toml").write_text('[[step]]\nrun = "tick sprint 1000"')
+    for source, tick in (
+        ("fast.toml --record a.clump", 0),
+        ("a.clump --resume", 5),
+        ("a.clump", 0),
+    ):
+        with server(*source.split(), "--port", "0", "--frozen") as process:
+            assert send(capsys, "--url", process.url, "tick step 5")[1]["tick"] == tick + 5
+
+
+ENDLESS_TICK = """
+import sys, time
+import clumpsim.cli, clumpsim.net.host, clumpsim.scenario
+
+def advance(run, ticks):
+    print("ticking", flush=True)
+    time.sleep(600)
+
+clumpsim.scenario.Run.advance = advance
+clumpsim.net.host.STOP_SECONDS = 0.1
+sys.exit(clumpsim.cli.main())
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_stops_a_tick_that_does_not_end(name, empty, tmp_path):
+    options = {"program": [sys.executable, "-c", ENDLESS_TICK], "typed": f"{LOGS}\ntick step\n"}
+    with server(empty, "--port", "0", "--frozen", "--record", "a.clump", **options) as process:
+        assert any("ticking" in line for line in process.stdout)
+        process.send_signal(getattr(signal, name))
+        assert process.wait(60) == 0
+        assert "a.clump is sound, and ends at tick 0" in process.stderr.read()
+    assert load(tmp_path / "a.clump").past.commands == ((0, LOGS),)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's file size")
+def test_a_run_that_is_not_recorded_in_full_fails_and_says_what_is_missing(empty, capsys):
+    import resource
+
+    with server(empty, "--port", "0", "--frozen", "--record", "a.clump") as process:
+        assert send(capsys, "--url", process.url, "tick step 2")[0] == 0
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, 1))
+        missing = "a.clump ends at tick 2, and lacks 500 ticks and 0 commands"
+        for line in ("tick step 500", "tick freeze"):
+            status, reply = send(capsys, "--url", process.url, line)
+            assert (status, missing in reply["message"]) == (1, True)
+        process.terminate()
+        assert process.wait(60) == 1
+        assert missing in process.stderr.read()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends signals")
+def test_a_server_needs_no_reader_of_its_banner_or_its_log(tmp_path, capsys, monkeypatch):
+    (tmp_path / "talkative.toml").write_text('[[step]]\nevery = 1\nrun = "help"')
+    monkeypatch.setenv("CLUMPSIM_TOKEN", "a token")
+    with listen("127.0.0.1", 0) as listener:
+        port = str(listener.getsockname()[1])
+    command = [*PROGRAM, "serve", "talkative.toml", "--frozen", "--no-record", "--port", port]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes) as process:
+        try:
+            process.stdout.close()
+            while (status := main(["send", "--url", port, "tick step 500"])) == 2:
+                assert process.poll() is None
+                time.sleep(0.1)
+            process.terminate()
+            assert (status, process.wait(60)) == (0, 0)
+        finally:
+            process.kill()

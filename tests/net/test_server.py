@@ -72,7 +72,7 @@ async def test_a_step_skips_idle_stretches_in_bulk_and_misses_nothing():
     alone.advance(SPRINT_TICKS_MAX)
     async with served(text) as game:
         turns = []
-        game.server.simulation.pacer.on_tick = turns.append
+        game.server.host.simulation.pacer.on_tick = turns.append
         assert (await game.run(f"tick step {SPRINT_TICKS_MAX}")).tick == SPRINT_TICKS_MAX
         assert (await game.run("status digest")).data["digest"] == alone.world.digest()
     assert len(turns) < 1000
@@ -87,7 +87,7 @@ def test_a_step_or_a_sprint_has_a_limit(action):
 async def test_the_socket_answers_during_a_long_tick():
     async with served() as game, game.connect() as client:
         release = threading.Event()
-        long_tick = asyncio.create_task(game.server.engine.run(release.wait, 60))
+        long_tick = asyncio.create_task(game.server.host.engine.run(release.wait, 60))
         await (await client.socket.ping())
         async with game.connect() as newcomer:
             assert newcomer.mirror.tick == 0
@@ -177,11 +177,11 @@ async def test_commands_run_although_their_sender_leaves_without_the_replies():
             await socket.recv()
             for number in range(100):
                 await socket.send(pack({"type": "command", "id": number, "text": line}))
-        await eventually(lambda: game.server.clients == 0)
+        await eventually(lambda: not game.server.clients.joined)
         assert (await game.run("status")).data["items"] == 100
 
 
 async def test_a_command_that_comes_after_the_stop_is_refused():
     async with served() as game:
         pass
-    assert (await (await game.server.submit("status"))).message == "the server is stopping"
+    assert (await (await game.server.host.submit("status"))).message == "the server is stopping"

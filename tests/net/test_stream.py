@@ -79,7 +79,7 @@ async def test_watched_equals_unwatched():
 
 async def test_a_stalled_client_holds_nothing_up_and_catches_up_in_one_frame():
     async with served(BUSY) as game, game.connect(view=FAST) as stalled:
-        (viewer,) = game.server.stream.viewers
+        (viewer,) = game.server.host.stream.viewers
         stalled.socket.transport.pause_reading()
         async with game.connect(view=FAST) as live:
             await live.until(lambda: live.frames > 30 and live.mirror.tick > 150)
@@ -96,7 +96,7 @@ async def test_a_client_that_never_reads_again_is_dropped(monkeypatch):
         monkeypatch.setattr(connection, "STALL_SECONDS", 0.2)
         stalled.socket.transport.pause_reading()
         await game.run("scatter bone 500000 0 64 0 2000 64 2000")
-        await eventually(lambda: not game.server.stream.viewers)
+        await eventually(lambda: not game.server.host.stream.viewers)
         stalled.socket.transport.resume_reading()
 
 
@@ -155,7 +155,7 @@ run = 'summon item 500 64 0 {{Item:{{id:"bone"}},Age:-32768}}'
                 game.world.tick(3)
             game.world.run("setblock 5 70 5 sand")
 
-        await game.server.engine.run(turn_over)
+        await game.server.host.engine.run(turn_over)
         await game.run(summon(0, 0))
         await game.check(client)
         assert len(client.mirror.items) == 2
@@ -191,7 +191,7 @@ async def test_clients_with_one_view_share_their_frames():
         for _ in range(10):
             reply = await game.run("tick step")
             await asyncio.gather(*(client.catch_up(reply) for client in clients))
-        assert game.server.stream.frames_encoded < sum(client.frames for client in clients) / 5
+        assert game.server.host.stream.frames_encoded < sum(client.frames for client in clients) / 5
         await game.check(clients[-1])
 
 
@@ -322,5 +322,5 @@ async def test_a_frozen_world_does_not_keep_a_frame_for_every_view_that_came_bef
             for region in ([0, 0, 0, size, size, size], None):
                 await rover.look(View(region, rate=60))
                 await rover.until(lambda region=region: rover.mirror.status["region"] == region)
-        channel = game.server.stream._channels[capture.Scope.of(FAST)]
+        channel = game.server.host.stream._channels[capture.Scope.of(FAST)]
         assert len(channel.frames) <= stream.FRAMES_KEPT_MAX

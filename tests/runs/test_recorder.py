@@ -1,6 +1,7 @@
 """Writing: durability, failures, one writer, and how many snapshots there are."""
 
 import asyncio
+import os
 import shutil
 import sqlite3
 import threading
@@ -42,7 +43,7 @@ async def test_only_world_commands_that_succeed_are_recorded_and_no_token():
 
 async def test_the_tick_is_noted_without_any_command():
     async with recorded("") as (game, _):
-        await eventually(lambda: game.server.simulation.recorder._writer.head.tick > 0)
+        await eventually(lambda: game.server.host.simulation.recorder._writer.head.tick > 0)
 
 
 async def test_a_copy_made_after_a_freeze_ends_at_the_frozen_tick(monkeypatch):
@@ -64,7 +65,7 @@ async def test_replies_wait_for_the_disk_and_share_a_commit_while_ticks_go_on(mo
     async with recorded("") as (game, client):
         monkeypatch.setattr(Writer, "commit", slow)
         replies = [asyncio.create_task(client.command("counter reset")) for _ in range(30)]
-        await eventually(lambda: game.server.simulation.run.commands_done == 30)
+        await eventually(lambda: game.server.host.simulation.run.commands_done == 30)
         tick = game.world.now
         await eventually(lambda: game.world.now > tick + 2)
         assert not any(reply.done() for reply in replies)
@@ -75,7 +76,7 @@ async def test_replies_wait_for_the_disk_and_share_a_commit_while_ticks_go_on(mo
 
 async def test_a_full_disk_refuses_commands_harms_nothing_and_is_got_over(caplog):
     async with recorded() as (game, client):
-        recorder = game.server.simulation.recorder
+        recorder = game.server.host.simulation.recorder
         assert (await client.command(CHANGES[0])).ok
         recorder._writer._database.execute("PRAGMA max_page_count = 1")  # no more than it has
         first, second = await client.command(LONG), await client.command(CHANGES[0])
@@ -83,7 +84,10 @@ async def test_a_full_disk_refuses_commands_harms_nothing_and_is_got_over(caplog
             (False, {"applied": True}, False, 13)
         )
         assert all("disk is full" in text for text in (first.message, second.message, caplog.text))
-        assert (await client.command("tick step 3")).ok
+        for line in ("tick step 3", "tick freeze"):
+            reply = await client.command(line)
+            assert (reply.ok, reply.tick, reply.data) == (False, 3, {"applied": True})
+            assert "ends at tick 0, and lacks 3 ticks and 1 command" in reply.message
         assert (await get(game.port, "/healthz"))[0] == 503
         assert load(PATH).past.commands == ((0, CHANGES[0]),)
 
@@ -185,3 +189,44 @@ def test_serve_refuses(arguments, cause, capsys, monkeypatch):
     assert main(["serve", "--port", "0", *arguments.split()]) == 2
     assert cause in capsys.readouterr().err
     assert (sorted(Path().iterdir()), PATH.read_bytes()) == ([PATH, Path("runs")], before)
+
+
+@pytest.mark.parametrize(
+    "overwrite",
+    [
+        lambda older, now: older,
+        lambda older, now: b"",
+        lambda older, now: now[:8192],
+        lambda older, now: b"some notes" * 1000,
+        lambda older, now: now.replace(b"counter reset", b"counter RESET"),
+    ],
+    ids=["older copy", "emptied", "cut", "text", "same size"],
+)
+def test_a_file_that_is_overwritten_is_noticed_and_left_alone(overwrite, monkeypatch):
+    monkeypatch.setattr("clumpsim.runs.recorder.COMMIT_SECONDS", 300)
+    run = Run(from_text(""))
+    with closing(opening.record(run, PATH)) as recorder:
+        recorder.wait()
+        older = PATH.read_bytes()
+        play(run, recorder, ["counter reset"])
+        foreign = overwrite(older, PATH.read_bytes())
+        PATH.write_bytes(foreign)
+        os.utime(PATH, (1, 1))  # the file system's clock may not have moved on yet
+        assert "has overwritten" in recorder.record().result()
+    assert "run.clump no longer holds this run" in recorder.loss()
+    assert PATH.read_bytes() == foreign
+
+
+def test_a_file_that_is_only_touched_or_put_back_is_written_on(monkeypatch):
+    monkeypatch.setattr("clumpsim.runs.recorder.COMMIT_SECONDS", 300)
+    run = Run(from_text(""))
+    with closing(opening.record(run, PATH)) as recorder:
+        recorder.wait()
+        os.utime(PATH, (1, 1))
+        play(run, recorder, ["counter reset"])
+        content = PATH.read_bytes()
+        PATH.write_bytes(b"")
+        assert recorder.record().result()
+        PATH.write_bytes(content)
+        play(run, recorder, [3, "counter reset"])
+    assert (recorder.loss(), len(load(PATH).past.commands)) == (None, 2)

@@ -72,7 +72,7 @@ class Service(RuleBasedStateMachine):
         await stack.aclose()
 
     async def _submit(self, line):
-        return await (await self.game.server.submit(line))
+        return await (await self.game.server.host.submit(line))
 
     @rule(lines=st.lists(st.sampled_from((*CHANGES, "dropper 0 0 0")), min_size=1, max_size=3))
     def command(self, lines):
@@ -113,7 +113,7 @@ class Service(RuleBasedStateMachine):
     @rule()
     def snapshot(self):
         server = self.game.server
-        self.do(server.engine.run(server.simulation.recorder.snapshot))
+        self.do(server.host.engine.run(server.host.simulation.recorder.snapshot))
 
     @rule(crash=st.booleans())
     def restart(self, crash):

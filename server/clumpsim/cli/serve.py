@@ -1,9 +1,9 @@
 """`clumpsim serve`: run a world in real time for viewers and commands."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Callable
-from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from clumpsim.cli.options import add_world_options, load_scenario
 from clumpsim.cli.token_option import add_token_option, given_token, read_token
 from clumpsim.errors import InputError
 from clumpsim.net.logs import LEVELS, start_logging
+from clumpsim.net.output import flush_output
 from clumpsim.net.signals import leaving_at_once
 from clumpsim.runs import SUFFIX
 
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", metavar="P", type=int, help="the port (default: 8765); 0 picks a free one"
     )
+    parser.add_argument("--frozen", action="store_true", help="start with the clock stopped")
     add_token_option(parser)
     parser.add_argument(
         "--log-level", type=str.lower, choices=LEVELS, default="info", help="(default: info)"
@@ -72,14 +74,16 @@ def _add_access_options(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    with suppress(KeyboardInterrupt):  # while starting; later the server stops by itself
-        _serve(arguments)
-    return 0
+    try:
+        return _serve(arguments)
+    except KeyboardInterrupt:  # while starting; later the server stops by itself
+        return 0
+    finally:
+        flush_output()
 
 
-def _serve(arguments: argparse.Namespace) -> None:
+def _serve(arguments: argparse.Namespace) -> int:
     with leaving_at_once():
-        import asyncio
         import logging
 
         from clumpsim.kernels import warm_up
@@ -97,9 +101,13 @@ def _serve(arguments: argparse.Namespace) -> None:
         with leaving_at_once():
             warm_up(logger.info)
         sys.setswitchinterval(SWITCH_SECONDS)
-        with closing(begin()) as simulation:
-            asyncio.run(serve_until_stopped(simulation, listener, access))
-    logger.info("Stopped at tick %d", simulation.world.now)
+        # A full collection over numba's objects would take a whole tick. The world is built
+        # afterwards, so that it can still be freed when another replaces it.
+        gc.freeze()
+        simulation = begin()
+        if arguments.frozen:
+            simulation.pacer.obey("freeze", None)
+        return serve_until_stopped(simulation, listener, access)
 
 
 def _read_access(arguments: argparse.Namespace) -> "Access":

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import os
 import signal
 import sys
 import threading
@@ -12,49 +11,37 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import TextIO
 
-from clumpsim.net.server import Server
+from clumpsim.net.host import Host
+from clumpsim.net.output import STDERR, STDOUT
 from clumpsim_client.client import Reply
 from clumpsim_client.text import plain
 from clumpsim_client.wire import REQUEST_BYTES_MAX
 
 
-def open_console(server: Server) -> None:
+def open_console(host: Host) -> None:
     """Reads on a thread, since Windows cannot wait for a console in an event loop."""
-    if sys.stdin is None:
-        return
     if sys.platform != "win32":
         # A job in the background that reads its terminal is stopped, unless it ignores this.
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     loop = asyncio.get_running_loop()
-    threading.Thread(target=_converse, args=(server, loop), name="console", daemon=True).start()
+    threading.Thread(target=_converse, args=(host, loop), name="console", daemon=True).start()
 
 
-def _converse(server: Server, loop: asyncio.AbstractEventLoop) -> None:
+def _converse(host: Host, loop: asyncio.AbstractEventLoop) -> None:
     async def execute(line: str) -> Reply:
-        return await (await server.submit(line))
+        return await (await host.submit(line))
 
-    # Streams of its own: Python cannot exit while a thread waits inside one of the standard ones.
+    # Its own stream: Python cannot exit while a thread waits inside a standard one.
     with (
         suppress(OSError, RuntimeError, CancelledError),  # no input, or the server has stopped
         open(0, encoding="utf-8-sig", errors="replace", closefd=False) as typed,
     ):
         for line in _lines(typed):
             if len(line) > REQUEST_BYTES_MAX:
-                _say(sys.stderr, f"a line may have {REQUEST_BYTES_MAX:,} characters at most")
+                STDERR.print(f"a line may have {REQUEST_BYTES_MAX:,} characters at most")
             elif line.strip() and not line.lstrip().startswith("#"):
                 reply = asyncio.run_coroutine_threadsafe(execute(line.strip()), loop).result()
-                _say(sys.stdout if reply.ok else sys.stderr, reply.message)
-
-
-def _say(standard: TextIO | None, text: str) -> None:
-    """Commands go on when nobody reads their answers."""
-    if standard is None:
-        return
-    with (
-        suppress(OSError),
-        os.fdopen(standard.fileno(), "w", errors="backslashreplace", closefd=False) as stream,
-    ):
-        print(plain(text), file=stream)
+                (STDOUT if reply.ok else STDERR).print(plain(reply.message))
 
 
 def _lines(typed: TextIO) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """A server as a program: its tokens, its banner, its console and its signals."""
 
 import asyncio
-import gc
 import logging
+import os
 import secrets
 import socket
 import ssl
@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 from clumpsim.net.console import open_console
 from clumpsim.net.gate import Gate
+from clumpsim.net.output import STDOUT, flush_output
 from clumpsim.net.playback import Playback
 from clumpsim.net.server import serving
 from clumpsim.net.signals import on_stop
@@ -37,9 +38,42 @@ class Access:
     hosts: Sequence[str]
 
 
-async def serve_until_stopped(
-    simulation: Simulation, listener: socket.socket, access: Access
-) -> None:
+def serve_until_stopped(simulation: Simulation, listener: socket.socket, access: Access) -> int:
+    """Closes the simulation at the end. Returns the exit status."""
+    fault: BaseException | None = None
+    try:
+        asyncio.run(_serve(simulation, listener, access))
+    except* Exception as errors:
+        fault = errors.exceptions[0]
+    finally:
+        simulation.close()
+    status = _report_stop(simulation, fault or simulation.fault)
+    if simulation.abandoned:  # an ordinary exit would wait for the engine thread
+        flush_output()
+        os._exit(status)
+    return status
+
+
+def _report_stop(simulation: Simulation, fault: BaseException | None) -> int:
+    now, recorder = simulation.world.now, simulation.recorder
+    if isinstance(fault, MemoryError):
+        log.error("Stopped at tick %d: out of memory", now)
+    elif fault:
+        log.error("Stopped at tick %d by a fault in clumpsim", now, exc_info=fault)
+    elif simulation.abandoned:
+        log.warning("Stopped at tick %d without waiting for the engine, which was busy", now)
+    else:
+        log.info("Stopped at tick %d", now)
+    if recorder and (loss := recorder.loss()):
+        log.error("The run is not recorded in full: %s", loss)
+        return 1
+    if recorder and (fault or simulation.abandoned):
+        text = "%s is sound, and ends at tick %d. To go on from there, add --resume --frozen"
+        log.warning(text, recorder.path, recorder.last_tick)
+    return 1 if fault else 0
+
+
+async def _serve(simulation: Simulation, listener: socket.socket, access: Access) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     on_stop(lambda *_: _call_soon(loop, stop))
     address, port = listener.getsockname()[:2]
@@ -47,14 +81,13 @@ async def serve_until_stopped(
         names = {"origins": access.origins, "hosts": access.hosts}
         gate = Gate(access.host, address, token, access.watch_token, tls=access.tls, **names)
         async with serving(simulation, listener, gate) as server:
-            gc.freeze()  # a full collection over numba's objects would take a whole tick
-            print(plain(_banner(simulation, address, port, token, access)), flush=True)
+            STDOUT.print(plain(_banner(simulation, address, port, token, access)))
             if not (gate.loopback or gate.tls):
                 log.warning(
                     "Listening beyond loopback: the tokens and the world travel unencrypted "
                     "without --tls-cert"
                 )
-            open_console(server)
+            open_console(server.host)
             while not stop.is_set():
                 # Python sees a signal that reached another thread only when this one wakes.
                 with suppress(TimeoutError):
@@ -95,13 +128,14 @@ def _banner(simulation: Simulation, address: str, port: int, token: str, access:
         local = f"{access.hosts[0]}:{port}"
     page = access.origins[0] if access.origins else f"http{secure}://{local}"
     url = "" if f"ws{secure}://{local}" == DEFAULT_URL else f" {'wss://' if secure else ''}{local}"
+    hint = "tick unfreeze" if simulation.pacer.frozen else "status"
     return (
         f"Serving {simulation.run.scenario.name} at ws{secure}://{listening}\n"
         f"  in a browser:   {page}/#token={quote(token, safe='')}\n"
         f"  in a terminal:  clumpsim watch{url}\n"
         f"  only to watch:  {page}/#token={quote(access.watch_token, safe='')}\n"
         f"{_describe_file(simulation)}"
-        "Type a command here, such as help or status. Ctrl+C stops the server."
+        f"Type a command here, such as help or {hint}. Ctrl+C stops the server."
     )
 
 

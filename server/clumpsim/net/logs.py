@@ -2,6 +2,7 @@
 
 import logging
 
+from clumpsim.net.output import STDERR
 from clumpsim_client.text import plain
 
 LEVELS = ("debug", "info", "warning", "error")
@@ -13,8 +14,14 @@ class _Formatter(logging.Formatter):
         return plain(super().format(record)).replace("\n", "\n    ")
 
 
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        STDERR.print(self.format(record))
+
+
 def start_logging(level: str) -> None:
-    handler = logging.StreamHandler()
+    handler = _Handler()
     handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(handlers=[handler])
+    logging.captureWarnings(True)
     logging.getLogger("clumpsim").setLevel(level.upper())

@@ -3,20 +3,18 @@
 import asyncio
 from collections.abc import Iterator
 from http import HTTPStatus
-from time import perf_counter
-from typing import TYPE_CHECKING
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.exposition import generate_latest
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
 from clumpsim.net.allowance import Allowance
+from clumpsim.net.connection import Clients
+from clumpsim.net.gate import Gate
+from clumpsim.net.host import Host
 from clumpsim_client.wire import Message
-
-if TYPE_CHECKING:
-    from clumpsim.net.server import Server
 
 STUCK_SECONDS = 60.0
 _SCRAPES_PER_SECOND_MAX, _SCRAPE_SHARE = 20, 0.1
@@ -24,43 +22,40 @@ _TICK_BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.0
 
 
 class Monitor:
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(self, host: Host, gate: Gate, clients: Clients) -> None:
+        self._host, self._gate, self._clients = host, gate, clients
         self._registry = registry = CollectorRegistry()
         self._status: Message = {}
         self._scraping, self._allowance = (
             asyncio.Lock(),
             Allowance(_SCRAPES_PER_SECOND_MAX, _SCRAPE_SHARE),
         )
-        self.commands = Counter(
-            "clumpsim_commands", "Commands, by outcome", ["outcome"], registry=registry
-        )
         ticks = Histogram(
             "clumpsim_tick_seconds", "The time of a tick", buckets=_TICK_BUCKETS, registry=registry
         )
-        server.simulation.pacer.on_tick = ticks.observe
+        host.simulation.pacer.on_tick = ticks.observe
         ProcessCollector(registry=registry)
         registry.register(self)
 
     def health(self, connection: ServerConnection) -> Response:
         """It needs no token, so it tells nothing of the world."""
-        recorder, since = self._server.simulation.recorder, self._server.turning_since
+        recorder = self._host.simulation.recorder
         if recorder and recorder.failure:
             return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "cannot record the run\n")
-        if since is not None and perf_counter() - since > STUCK_SECONDS:
+        if self._host.engine.busy_seconds > STUCK_SECONDS:
             return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "the engine is stuck\n")
         return connection.respond(HTTPStatus.OK, "ok\n")
 
     async def metrics(self, connection: ServerConnection, request: Request) -> Response:
-        server = self._server
-        if not server.gate.may_watch(_bearer(request)):
+        host = self._host
+        if not self._gate.may_watch(_bearer(request)):
             advice = "Send a token of this server as: Authorization: Bearer TOKEN\n"
             response = connection.respond(HTTPStatus.UNAUTHORIZED, advice)
             response.headers["WWW-Authenticate"] = "Bearer"
             return response
         async with self._scraping:
             started = await self._allowance.wait()
-            self._status, seconds = await server.engine.timed(server.simulation.status)
+            self._status, seconds = await host.engine.timed(host.simulation.status)
             self._allowance.charge(started, seconds)
         response = connection.respond(HTTPStatus.OK, generate_latest(self._registry).decode())
         del response.headers["Content-Type"]
@@ -68,14 +63,14 @@ class Monitor:
         return response
 
     def collect(self) -> Iterator[Metric]:
-        status, recorder = self._status, self._server.simulation.recorder
+        status, recorder = self._status, self._host.simulation.recorder
         for name, meaning, value in (
             ("tick", "The world's tick", status["tick"]),
             ("ticks_per_second", "The measured pace", status["pace"]["tps"]),
             ("entities", "Item entities", status["entities"]),
             ("entities_awake", "Item entities that are not at rest", status["awake"]),
             ("items", "Items on the ground", status["items"]),
-            ("clients", "Connected clients", self._server.clients),
+            ("clients", "Connected clients", len(self._clients.joined)),
             (
                 "recording",
                 "1 if the run's file is being written",
@@ -86,6 +81,10 @@ class Monitor:
         overruns = status["pace"]["overruns"]
         yield CounterMetricFamily("clumpsim_overruns", "Ticks too long for the rate", overruns)
         yield CounterMetricFamily("clumpsim_merges", "Merges", status["merges"])
+        commands = CounterMetricFamily("clumpsim_commands", "Commands", labels=["outcome"])
+        for outcome, count in self._host.outcomes.items():
+            commands.add_metric([outcome], count)
+        yield commands
         ledger = GaugeMetricFamily("clumpsim_ledger_items", "The ledger", labels=["column"])
         for column, items in status["ledger"].items():
             ledger.add_metric([column], items)

@@ -89,7 +89,7 @@ class Pacer:
         self._recent.clear()
 
     def state(self) -> dict[str, Any]:
-        recent, tps, ms = self._recent, 0.0, 0.0
+        recent, tps, ms = list(self._recent), 0.0, 0.0  # a copy, as any thread may ask
         if recent:
             ticks = sum(tick.ticks for tick in recent)
             ms = 1000 * sum(tick.seconds for tick in recent) / ticks

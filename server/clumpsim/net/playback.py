@@ -36,16 +36,16 @@ class Playback(Simulation):
     def wait(self) -> float | None:
         return super().wait() if self._target is None else 0.0
 
-    def turn(self) -> None:
+    def _advance(self) -> None:
         if self._target is None:
-            super().turn()
+            super()._advance()
         else:
             self._approach(self._target)
         self._allowed(0)
 
-    def arrived(self, command: Command, since: Reply) -> tuple[Reply, Receipt | None]:
+    def finish(self, command: Command, since: Reply) -> tuple[Reply, Receipt | None]:
         if command.pace is None or command.pace.action != "seek":
-            return super().arrived(command, since)
+            return super().finish(command, since)
         now, data = self.world.now, self.pacer.state() | {"playback": self._span()}
         return Reply(True, now, f"At tick {now:,} of {self.last:,}", data, self.revision), None
 
@@ -107,7 +107,7 @@ class Playback(Simulation):
             self.run, self._target, self._seeker = seeker, None, None
             self.pacer.restart()
             if large:
-                gc.collect()  # a world refers to itself, so the old one would linger
+                gc.collect()  # frees the old world now, and not at the next seek
 
     def _nearest_run(self, target: int) -> Run:
         """A damaged snapshot is struck off when it is met, so turn after turn this is one run."""
@@ -118,6 +118,8 @@ class Playback(Simulation):
         return self._run_before(target)
 
     def _run_before(self, tick: int) -> Run:
+        # A world refers to itself, and its arrays do not count towards an automatic collection.
+        gc.collect()
         if self._recording is None:
             return Run(self._scenario)
         return self._recording.run_before(tick, lambda text: log.warning("%s", text))

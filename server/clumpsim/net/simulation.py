@@ -1,5 +1,6 @@
-"""A run in real time. Only the engine thread calls its methods."""
+"""A run in real time. Only the engine thread calls the methods that touch the world."""
 
+import gc
 import logging
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from clumpsim.commands import Command, Pace
 from clumpsim.commands.model import counted
 from clumpsim.errors import InputError
 from clumpsim.net.pace import Pacer
+from clumpsim.runs import opening
 from clumpsim.runs.recorder import Receipt, Recorder
 from clumpsim.scenario import Run, Scenario, describe_failure
 from clumpsim.scenario.run import Failure
@@ -23,17 +25,23 @@ _COMPLAINT_SECONDS = 10
 log = logging.getLogger(__name__)
 
 
+def describe_fault(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return "a fault in clumpsim (the server's log has the details)"
+
+
 class Simulation:
     def __init__(self, start: Scenario | Run, recorder: Recorder | None = None) -> None:
         self.pacer = Pacer()
         self.recorder = recorder
         self.revision = 0
+        self.fault: Exception | None = None  # it left the world half changed, so the run is over
+        self.abandoned = False  # a stop could not wait for the engine thread, which is still busy
         if isinstance(start, Run):
-            self.run = start
-            start.on_pace, start.on_failure, start.on_message = self._obey, _log_failure, _log_text
+            self._adopt(start)
         else:
             self.run = Run(start, self._obey, on_failure=_log_failure, on_message=_log_text)
-        self._in_turn = False
         self._overruns_logged = 0
         self._complained = -float("inf")
 
@@ -50,11 +58,17 @@ class Simulation:
         """The seconds until the next turn, or None if only a command can bring one."""
         return self.pacer.wait(perf_counter())
 
-    def turn(self) -> None:
-        """Runs the ticks that are due, but returns soon."""
+    def run_due_ticks(self) -> None:
+        """Runs the ticks that are due, but returns soon. Any error becomes the `fault`."""
+        if self.fault is None:
+            try:
+                self._advance()
+            except Exception as error:
+                self.fault = error
+
+    def _advance(self) -> None:
         pacer = self.pacer
         started = now = perf_counter()
-        self._in_turn = True
         while pacer.wait(now) == 0 and now - started < TURN_SECONDS:
             hurried = pacer.step or pacer.sprint
             ticks = self._allowed(min(hurried, self.run.quiet_ticks() + 1) if hurried else 1)
@@ -65,38 +79,41 @@ class Simulation:
             tick_started, now = now, perf_counter()
             pacer.end_tick(tick_started, now, ticks)
             self.revision += 1
-        self._in_turn = False
         if self.recorder:
             self.recorder.progress(now - started)
         self._report_overruns()
 
     def execute(self, command: Command) -> tuple[Reply, Receipt | None]:
         """The reply, which must wait for the receipt if there is one."""
-        started, receipt = perf_counter(), None
+        if self.fault:
+            return self.refusal("the server is stopping"), None
         try:
+            if command.category == "world":
+                return self._change_world(command)
             if command.pace is None:
-                if command.category == "world":
-                    self._check_can_change()
                 answer = self.run.execute(command)
-                message, data = answer.message, answer.data
-            else:
-                message, data = self._obey(command.pace), self.pacer.state()
+                return Reply(True, self.world.now, answer.message, answer.data, self.revision), None
+            message = self._obey(command.pace)
         except InputError as error:
             return self.refusal(str(error)), None
-        if command.category != "query":
-            self.revision += 1
-        if command.category == "world" and self.recorder:
-            receipt = self.recorder.record(command.text)
-            self.recorder.progress(perf_counter() - started)
-        elif command.pace and command.pace.action == "freeze" and self.recorder:
+        self.revision += 1
+        receipt = None
+        if command.pace.action == "freeze" and self.recorder:
             receipt = self.recorder.record()  # so that a copy made now ends at this very tick
-        return Reply(True, self.world.now, message, data, self.revision), receipt
+        return Reply(True, self.world.now, message, self.pacer.state(), self.revision), receipt
+
+    def describe_pace(self) -> Reply:
+        """The reply to `tick query`. Any thread may ask."""
+        message = self.pacer.obey("query", None)
+        return Reply(True, self.world.now, message, self.pacer.state(), self.revision)
 
     def refusal(self, message: str) -> Reply:
         return Reply(False, self.world.now, message, {}, self.revision)
 
-    def arrived(self, command: Command, since: Reply) -> tuple[Reply, Receipt | None]:
+    def finish(self, command: Command, since: Reply) -> tuple[Reply, Receipt | None]:
         """The reply to a command that was `underway`, once it is over."""
+        if self.fault:
+            raise self.fault
         now = self.world.now
         message = f"Stepped from tick {since.tick:,} to tick {now:,}"
         reply = Reply(True, now, message, self.pacer.state(), self.revision)
@@ -117,7 +134,43 @@ class Simulation:
 
     def close(self) -> None:
         if self.recorder:
-            self.recorder.close(snapshot=not self._in_turn)  # a fault may have left half a tick
+            self.recorder.close(snapshot=not (self.fault or self.abandoned))
+
+    def _adopt(self, run: Run) -> None:
+        run.on_pace, run.on_failure, run.on_message = self._obey, _log_failure, _log_text
+        self.run = run
+
+    def _change_world(self, command: Command) -> tuple[Reply, Receipt | None]:
+        self._check_can_change()
+        started = perf_counter()
+        try:
+            answer = self.run.execute(command)
+            receipt = self.recorder.record(command.text) if self.recorder else None
+        except InputError:
+            raise
+        except Exception as error:
+            return self._recover(error), None
+        self.revision += 1
+        if self.recorder:
+            self.recorder.progress(perf_counter() - started)
+        return Reply(True, self.world.now, answer.message, answer.data, self.revision), receipt
+
+    def _recover(self, error: Exception) -> Reply:
+        """A command broke off halfway. Goes back to the world in the run's file, or else stops."""
+        cause = describe_fault(error)
+        self.revision += 1
+        if self.recorder:
+            try:
+                self._adopt(opening.roll_back(self.recorder, lambda text: log.warning("%s", text)))
+            except Exception as second:
+                log.error("Cannot restore the world from %s: %r", self.recorder.path, second)
+            else:
+                log.error("A command failed halfway, and was undone", exc_info=error)
+                gc.collect()  # a world refers to itself, so the old one would linger
+                return self.refusal(f"{cause}; the world was restored from the run's file")
+        self.fault = error
+        message = f"{cause}; the command may have run in part, so the server stops"
+        return Reply(False, self.world.now, message, {"applied": True}, self.revision)
 
     def _allowed(self, ticks: int) -> int:
         return ticks

@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from time import perf_counter
 
 from clumpsim.engine.snapshots import MECHANICS_VERSION
 from clumpsim.errors import InputError
@@ -23,7 +24,8 @@ from clumpsim.scenario import Run, to_plain
 
 FOLDER = Path("runs")
 _STEM_LENGTH_MAX = 60
-_SLICE_TICKS = 10_000
+_LONG_CATCH_UP_TICKS = 10_000
+_SLICE_SECONDS, _SLICE_TICKS_MAX = 0.1, 256
 
 log = logging.getLogger(__name__)
 
@@ -78,6 +80,17 @@ def resume(path: Path, warn: Callable[[str], object]) -> tuple[Run, Recorder]:
         return run, Recorder(path, writer, run, claim.pop_all())
 
 
+def roll_back(recorder: Recorder, warn: Callable[[str], object]) -> Run:
+    """The run as its file has it, without any change that was not recorded. Recording goes on."""
+    recorder.wait()
+    if loss := recorder.record().result():
+        raise OSError(loss)
+    with Recording(recorder.path) as recording:
+        run = catch_up(recording, warn)
+    recorder.follow(run)
+    return run
+
+
 def catch_up(recording: Recording, warn: Callable[[str], object]) -> Run:
     for note in recording.past.notes:
         warn(f"{recording.path}: {note}")
@@ -85,10 +98,14 @@ def catch_up(recording: Recording, warn: Callable[[str], object]) -> Run:
         warn(f"{recording.path}: {recording.other_mechanics}; going on from its last snapshot")
     end = recording.past.last_tick
     run = recording.run_before(end, warn)
-    if end - run.world.now > _SLICE_TICKS:
+    if end - run.world.now > _LONG_CATCH_UP_TICKS:
         log.info("Catching up from tick %d to tick %d", run.world.now, end)
-    while run.world.now < end:
-        run.advance(min(end - run.world.now, _SLICE_TICKS + run.quiet_ticks()))
+    ticks = 1
+    while run.world.now < end:  # in short slices, since Python handles no signal inside a kernel
+        started = perf_counter()
+        run.advance(min(end - run.world.now, ticks + run.quiet_ticks()))
+        quick = perf_counter() - started < _SLICE_SECONDS
+        ticks = min(2 * ticks, _SLICE_TICKS_MAX) if quick else 1
     run.forget_past()
     return run
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from clumpsim.commands.model import counted
 from clumpsim.engine import snapshots
 from clumpsim.runs.packing import pack
 from clumpsim.runs.tables import describe_error
-from clumpsim.runs.writing import Packed, Writer
+from clumpsim.runs.writing import OverwrittenError, Packed, Writer
 from clumpsim.scenario import Run
 
 COMMIT_SECONDS = 0.4  # between notes of the tick, when no command brings one
@@ -22,7 +23,7 @@ SNAPSHOT_SECONDS = 30.0
 # A world that runs faster than real time gets one as soon as it has done both of these.
 SNAPSHOT_TICKS, SNAPSHOT_WORK_SECONDS = 600, 0.1
 
-Receipt = Future[str | None]  # ends with None once all before it is durable, or with the cause
+Receipt = Future[str | None]  # ends with None once all before it is durable, or with the `loss`
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ class Recorder:
         self._receipts: list[Receipt] = []
         self._packed: Packed | None = None
         self._closing = False
+        self._overwritten = False
         self._idle = threading.Event()
         self._idle.set()
         last = writer.snapshots[-1] if writer.snapshots else None
@@ -56,6 +58,26 @@ class Recorder:
     def busy(self) -> bool:
         """Whether a snapshot is under way."""
         return not self._idle.is_set()
+
+    @property
+    def last_tick(self) -> int:
+        """The tick at which the file ends."""
+        return self._writer.head.tick
+
+    def loss(self) -> str | None:
+        """What the file lacks and why, if a failure has left anything out of it."""
+        with self._news:
+            cause, tick, commands = self.failure, self._tick, len(self._commands)
+        if cause and self._overwritten:
+            return f"{self.path} no longer holds this run, because {cause}"
+        if not cause or (tick, commands) == (self.last_tick, 0):
+            return None
+        missing = f"{counted(tick - self.last_tick, 'tick')} and {counted(commands, 'command')}"
+        return f"{self.path} ends at tick {self.last_tick:,}, and lacks {missing} ({cause})"
+
+    def follow(self, run: Run) -> None:
+        """Goes on with another run object, which is at the same point as the file."""
+        self._run = run
 
     def record(self, text: str | None = None) -> Receipt:
         """Notes a world command that has just succeeded, or else only the tick."""
@@ -82,11 +104,13 @@ class Recorder:
         """Takes one now, unless nothing has changed or the one before is still under way."""
         place = self._run.world.now, self._run.commands_done
         if place != self._taken and not self.busy and self.failure is None:
-            capture = self._run.world.capture()
-            self._idle.clear()
             self._taken, self._taken_at, self._work_seconds = place, monotonic(), 0.0
             self._tick = place[0]
-            self._packer.submit(self._pack, capture, self._run.state())
+            self._idle.clear()
+            try:
+                self._packer.submit(self._pack, self._run.world.capture(), self._run.state())
+            except Exception as error:
+                self._skip_snapshot(error)
 
     def wait(self) -> None:
         """Until the snapshot under way is written, or has failed."""
@@ -113,9 +137,13 @@ class Recorder:
             with self._news:
                 self._packed = Packed(*place, snapshots.MECHANICS_VERSION, digest, checksum, data)
                 self._news.notify()
-        except Exception as error:  # such as a lack of memory; the commands still tell all
-            log.error("Cannot take a snapshot: %r", error)
-            self._idle.set()
+        except Exception as error:
+            self._skip_snapshot(error)
+
+    def _skip_snapshot(self, error: Exception) -> None:
+        """Such as for a lack of memory. Nothing is lost, since the commands rebuild the world."""
+        log.error("Cannot take a snapshot: %r", error)
+        self._idle.set()
 
     def _keep_writing(self) -> None:
         parts: Iterator[None] | None = None
@@ -130,30 +158,41 @@ class Recorder:
                 receipts, self._receipts = self._receipts, []
             self._commit(tick, commands)
             for receipt in receipts:
-                receipt.set_result(self.failure)
+                receipt.set_result(self.loss())
             if parts and (self.failure or not self._write_part(parts)):
                 parts = None
                 self._idle.set()
-        with suppress(sqlite3.Error):
+        try:
+            self._writer.verify()
             self._writer.settle()
+        except OverwrittenError as error:
+            self._fail(error)
+        except (sqlite3.Error, OSError):
+            pass  # the last commit above has decided whether anything is missing
 
     def _commit(self, tick: int, commands: list[tuple[int, str]]) -> None:
         head = self._writer.head
-        if not (commands or self.failure) and (tick, head.settled) == (head.tick, head.commands):
-            return
+        current = (tick, head.settled) == (head.tick, head.commands)
         try:
-            self._writer.commit(tick, commands)
+            if commands or self.failure or not current:
+                self._writer.commit(tick, commands)
+            else:
+                self._writer.check_untouched()
         except Exception as error:
-            if self.failure is None:
-                text = "Cannot write %s: %s. Commands are refused until that works again"
-                log.error(text, self.path, describe_error(error))
-            self.failure = describe_error(error)
+            self._fail(error)
             return
         with self._news:
             del self._commands[: len(commands)]
         if self.failure is not None:
             log.info("Writing %s works again, and nothing is missing from it", self.path)
-            self.failure = None
+            self.failure, self._overwritten = None, False
+
+    def _fail(self, error: Exception) -> None:
+        if self.failure is None:
+            text = "Cannot write %s: %s. Commands are refused until that works again"
+            log.error(text, self.path, describe_error(error))
+        self._overwritten = isinstance(error, OverwrittenError)
+        self.failure = describe_error(error)
 
     def _write_part(self, parts: Iterator[None]) -> bool:
         """Whether more are to come."""
@@ -161,6 +200,6 @@ class Recorder:
             return next(parts, False) is None
         except Exception as error:
             log.error("Cannot write a snapshot to %s: %s", self.path, describe_error(error))
-            with suppress(sqlite3.Error):
+            with suppress(sqlite3.Error, OSError):
                 self._writer.drop_unfinished()
             return False

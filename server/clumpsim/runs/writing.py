@@ -4,7 +4,7 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,11 @@ from clumpsim.runs.thinning import superfluous
 
 PART_BYTES = 2**21  # a snapshot goes in parts, so that no command waits for more than one
 _WAIT_SECONDS = 2  # for a reader
+_OVERWRITTEN = "another program has overwritten the file"
+
+
+class OverwrittenError(OSError):
+    """The file is no longer the one that we wrote, so nothing more may be written to it."""
 
 
 class Packed(NamedTuple):
@@ -36,6 +41,10 @@ class Writer:
         self._lacking: list[tuple[int, int, str, int]] = []  # in the table whose turn it is
         self._last_part = 0
         self._path = path
+        self._start_checksum = hashlib.sha256(start).hexdigest()
+        self._commands_checksum = 0  # the sum of those of all rows
+        self._stamp = _stamp(path)  # as our last write left it
+        self._foreign_stamp: tuple[int, ...] | None = None
         self._database = _connect(path, durable=not draft)
         try:
             with self._transaction() as database:
@@ -45,8 +54,8 @@ class Writer:
                     database.execute(statement)
                 head = (*self.head, row_checksum(*self.head))
                 database.execute("INSERT INTO head VALUES (?, ?, ?, ?, ?)", head)
-                checksum = hashlib.sha256(start).hexdigest()
-                database.execute("INSERT INTO start VALUES (?, ?, ?)", (mechanics, checksum, start))
+                row = mechanics, self._start_checksum, start
+                database.execute("INSERT INTO start VALUES (?, ?, ?)", row)
         except BaseException:
             self.close()
             raise
@@ -64,6 +73,7 @@ class Writer:
             update = f"UPDATE head SET {columns} = (?, ?, ?, ?, ?)"
             database.execute(update, (*head, row_checksum(*head)))
         self.head, self._lacking, self._turn = head, rows, 1 - self._turn
+        self._commands_checksum += sum(row[-1] for row in rows)
 
     def settle(self) -> None:
         """Brings both tables of commands level, and then notes the file's whole size."""
@@ -104,12 +114,64 @@ class Writer:
             os.fsync(file.fileno())
         self._path.replace(path)
         self._path, self._database = path, _connect(path, durable=True)
+        self._stamp = _stamp(path)
+
+    def check_untouched(self) -> None:
+        """Raises OverwrittenError. It is cheap unless another program has touched the file."""
+        stamp = _stamp(self._path)
+        if stamp == self._stamp:
+            return
+        if stamp == self._foreign_stamp:
+            raise OverwrittenError(_OVERWRITTEN)
+        self.verify()
+        database = _connect(self._path, durable=True)  # the name may lead to an equal copy by now
+        self.close()
+        self._database, self._stamp = database, stamp
+
+    def verify(self) -> None:
+        """Reads the whole file. Raises OverwrittenError unless it holds all that we wrote."""
+        stamp = _stamp(self._path)
+        try:
+            with closing(tables.connect(self._path, "mode=ro", _WAIT_SECONDS)) as database:
+                database.execute("PRAGMA trusted_schema = OFF")
+                intact = self._matches(database)
+        except sqlite3.Error as error:
+            ours = stamp == self._stamp and isinstance(error, sqlite3.OperationalError)
+            if ours or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                raise
+            intact = False
+        except TypeError:  # a value of another type than we store
+            intact = False
+        if not intact:
+            self._foreign_stamp = stamp
+            raise OverwrittenError(_OVERWRITTEN)
 
     def close(self) -> None:
         self._database.close()
 
+    def _matches(self, database: sqlite3.Connection) -> bool:
+        def checksum(query: str, *arguments: int) -> str:
+            digest = hashlib.sha256()
+            for (data,) in database.execute(query, arguments):
+                digest.update(data)
+            return digest.hexdigest()
+
+        latest = tables.COMMAND_TABLES[1 - self._turn]  # the table that has every command
+        commands = f"SELECT number, tick, text FROM {latest}"
+        parts = "SELECT data FROM parts WHERE number BETWEEN ? AND ? ORDER BY number"
+        head = (*self.head, row_checksum(*self.head))
+        return (
+            database.execute("SELECT * FROM head").fetchall() == [head]
+            and database.execute("SELECT * FROM snapshots ORDER BY 1").fetchall() == self.snapshots
+            and checksum("SELECT data FROM start") == self._start_checksum
+            and sum(row_checksum(*row) for row in database.execute(commands))
+            == self._commands_checksum
+            and all(checksum(parts, *entry[:2]) == entry.checksum for entry in self.snapshots)
+        )
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
+        self.check_untouched()
         self._database.execute("BEGIN IMMEDIATE")
         try:
             yield self._database
@@ -118,6 +180,18 @@ class Writer:
             with suppress(sqlite3.Error):
                 self._database.rollback()
             raise
+        finally:
+            with suppress(OverwrittenError):  # the next check will tell
+                self._stamp = _stamp(self._path)
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file is written or replaced."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        raise OverwrittenError("the file was moved or deleted") from None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _connect(path: Path, durable: bool) -> sqlite3.Connection:
