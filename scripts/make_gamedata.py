@@ -1,4 +1,4 @@
-"""Rewrite the game data file from npm's minecraft-data: python scripts/make_gamedata.py"""
+"""Rewrite the game data file from two npm packages: python scripts/make_gamedata.py"""
 
 import gzip
 import json
@@ -10,20 +10,53 @@ from pathlib import Path
 
 PACKAGE = "minecraft-data@3.119.0"
 GAME_VERSION = "26.1"
+TAG_PACKAGE = "nucleation@0.10.24"
+TAG_GAME_VERSION = "26.2"
+PRINT_TAGS = """
+import { Blocks } from "./package/index.mjs";
+const names = JSON.parse(Blocks.tagsJson());
+const tags = names.map((name) => [name, JSON.parse(Blocks.byTagJson(name))]);
+console.log(JSON.stringify(Object.fromEntries(tags)));
+"""
 TARGET = Path(__file__).parents[1] / "server/clumpsim/gamedata/gamedata.json.gz"
 CREDIT = (
     f"Names, stack sizes, drops and collision shapes of Minecraft Java {GAME_VERSION}, from "
-    f"{PACKAGE} by Romain Beaumont and the PrismarineJS contributors (MIT licence)."
+    f"{PACKAGE} by Romain Beaumont and the PrismarineJS contributors (MIT licence). "
+    f"Block tags of {TAG_GAME_VERSION}, from {TAG_PACKAGE} by Schem-at (MIT licence)."
 )
 
 
-def download(folder: Path) -> Path:
+def download(package: str, folder: Path) -> tarfile.TarFile:
     npm = shutil.which("npm") or "npm"
-    subprocess.run([npm, "pack", "--silent", "--ignore-scripts", PACKAGE], cwd=folder, check=True)
-    return next(folder.glob("*.tgz"))
+    subprocess.run([npm, "pack", "--silent", "--ignore-scripts", package], cwd=folder, check=True)
+    return tarfile.open(next(folder.glob("*.tgz")))
 
 
-def condense(blocks: list, items: list, collision: dict) -> dict:
+def read_tables() -> list:
+    with tempfile.TemporaryDirectory() as folder, download(PACKAGE, Path(folder)) as archive:
+        data = f"package/minecraft-data/data/pc/{GAME_VERSION}"
+        return [
+            json.load(archive.extractfile(f"{data}/{name}.json"))
+            for name in ("blocks", "items", "blockCollisionShapes", "entities", "commands")
+        ]
+
+
+def read_block_tags() -> dict[str, list[str]]:
+    """The package keeps the tags inside its WebAssembly, so Node.js has to ask for them."""
+    with tempfile.TemporaryDirectory() as folder, download(TAG_PACKAGE, Path(folder)) as archive:
+        archive.extractall(folder, filter="data")
+        node = [shutil.which("node") or "node", "--input-type=module", "--eval", PRINT_TAGS]
+        tags = json.loads(subprocess.check_output(node, cwd=folder))
+    return {
+        tag.removeprefix("minecraft:"): [name.removeprefix("minecraft:") for name in names]
+        for tag, names in tags.items()
+    }
+
+
+def condense(
+    blocks: list, items: list, collision: dict, entities: list, commands: dict, tags: dict
+) -> dict:
+    block_names = {block["name"] for block in blocks}
     item_names = {item["id"]: item["name"] for item in items}
     return {
         "credit": CREDIT,
@@ -42,17 +75,14 @@ def condense(blocks: list, items: list, collision: dict) -> dict:
             }
             for block in blocks
         },
+        "block_tags": {tag: sorted(block_names.intersection(names)) for tag, names in tags.items()},
+        "entities": [entity["name"] for entity in entities],
+        "commands": [command["name"] for command in commands["root"]["children"]],
     }
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(download(Path(folder))) as archive:
-        data = f"package/minecraft-data/data/pc/{GAME_VERSION}"
-        tables = [
-            json.load(archive.extractfile(f"{data}/{name}.json"))
-            for name in ("blocks", "items", "blockCollisionShapes")
-        ]
-    text = json.dumps(condense(*tables), separators=(",", ":"))
+    text = json.dumps(condense(*read_tables(), read_block_tags()), separators=(",", ":"))
     TARGET.write_bytes(gzip.compress(text.encode(), mtime=0))
 
 

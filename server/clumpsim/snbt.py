@@ -19,11 +19,13 @@ WHOLE_BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 
 _GRAMMAR = r"""
 ?start: value
-?value: compound | list | array | call | WORD -> word | QUOTED -> quoted
+?value: delimited | WORD -> word
+?delimited: compound | list | array | call | QUOTED -> quoted
 compound: BRACE (entry ("," entry)* ","?)? "}"
 entry: (WORD | QUOTED) ":" value
 list: BRACKET _values? "]"
-array: ARRAY _values? "]"
+array: ARRAY (_element ("," _element)* ","?)? "]"
+_element: delimited | WORD
 call: CALL value ")"
 _values: value ("," value)* ","?
 
@@ -173,12 +175,12 @@ def _to_float(value: float) -> float:
         return math.inf
 
 
-def _scalar(word: str, offset: int) -> Tag:
+def _scalar(word: str, offset: int, whole_type: str = "int") -> Tag:
     lower = word.lower()
     if lower in ("true", "false"):
         return Tag("byte", int(lower == "true"), offset)
     if match := _WHOLE.fullmatch(lower):
-        return _whole(match, offset)
+        return _whole(match, offset, whole_type)
     if match := _DECIMAL.fullmatch(lower):
         value = float(match[1].replace("_", ""))
         name, value = ("float", _to_float(value)) if match[2] == "f" else ("double", value)
@@ -188,10 +190,10 @@ def _scalar(word: str, offset: int) -> Tag:
     return Tag("string", word, offset)
 
 
-def _whole(match: re.Match[str], offset: int) -> Tag:
+def _whole(match: re.Match[str], offset: int, default_type: str) -> Tag:
     sign, digits, signedness, suffix = match.groups()
     digits = digits.replace("_", "")
-    name = _TYPES[suffix or "i"]
+    name = _TYPES[suffix] if suffix else default_type
     size = 2 ** WHOLE_BITS[name]
     decimal = digits.isdigit()
     if decimal and digits.startswith("0") and digits != "0":
@@ -242,8 +244,13 @@ class _Build(Transformer[Token, Tag]):
                 raise TextError(f"{key} is given twice", tag.key_offset)
         return Tag("compound", entries, _offset(brace))
 
-    def array(self, opening: Token, *tags: Tag) -> Tag:
+    def array(self, opening: Token, *elements: Token | Tag) -> Tag:
         name = _TYPES[opening.strip("[;").strip().lower()]
+        # A number without a suffix has the array's type, so [B;0xFF] holds the byte -1.
+        tags = [
+            _scalar(str(one), _offset(one), name) if isinstance(one, Token) else one
+            for one in elements
+        ]
         half = 2 ** (WHOLE_BITS[name] - 1)
         for tag in tags:
             if tag.type not in WHOLE_BITS or not -half <= tag.value < half:

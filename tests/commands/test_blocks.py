@@ -97,3 +97,39 @@ def test_transfer_cooldown_delays_a_hoppers_first_turn(world):
 def test_fill_refuses_a_cooldown_that_it_would_not_set(world):
     with pytest.raises(InputError, match="use setblock"):
         world.run("fill 0 64 0 1 64 0 hopper{TransferCooldown:5}")
+
+
+@pytest.mark.parametrize(
+    ("only", "left"),
+    [
+        ("#logs", ["oak_slab", "stone_slab", "oak_planks"]),
+        ("#Minecraft:Logs[axis=x]", ["oak_log", "oak_slab", "stone_slab", "oak_planks"]),
+        ("#slabs[type=top]", ["oak_log", "warped_stem", "stone_slab", "oak_planks"]),
+        ("#mineable/axe[type=top]", ["oak_log", "warped_stem", "stone_slab", "oak_planks"]),
+        ("#mineable/axe", ["stone_slab"]),
+    ],
+)
+def test_filter_takes_a_block_tag(world, only, left):
+    row = ["oak_log", "warped_stem[axis=x]", "oak_slab[type=top]", "stone_slab", "oak_planks"]
+    for x, state in enumerate(row):
+        world.run(f"setblock {x} 64 0 {state}")
+    world.run(f"fill 0 64 0 4 64 0 air replace {only}")
+    names = [block(world, x, 64, 0).partition("[")[0] for x in range(5)]
+    assert [name for name in names if name != "air"] == left
+
+
+@pytest.mark.parametrize(
+    ("test", "passes"),
+    [
+        ("if block 0 63 0 stone", True),
+        ("if block 0 63 0 #base_stone_overworld", True),
+        ("unless block 0 63 0 #base_stone_overworld", False),
+        ("if block ~ ~ ~ #air unless block ~ ~-1 ~ #ice", True),
+        ("positioned 0 63 0 if block ~ ~ ~ #air", False),
+        ("if block ~ ~ ~ #air positioned 0 63 0 if block ~ ~ ~ stone", True),
+    ],
+)
+def test_execute_tests_a_block(world, test, passes):
+    assert world.run(f"execute {test}").data == {"passed": passes}
+    world.run(f"execute {test} run setblock 5 70 5 glass")
+    assert block(world, 5, 70, 5) == ("glass" if passes else "air")

@@ -1,8 +1,16 @@
 import pytest
 
-from clumpsim.gamedata.blocks import parse_state, shape_of, state_count, state_name
+from clumpsim.gamedata import tables
+from clumpsim.gamedata.blocks import (
+    all_blocks,
+    blocks_with_tag,
+    parse_state,
+    shape_of,
+    state_count,
+    state_name,
+)
 from clumpsim.gamedata.items import Kind
-from clumpsim.gamedata.traits import traits
+from clumpsim.gamedata.traits import COLOURS, traits
 
 
 def test_every_state_has_a_name_that_leads_back_to_it():
@@ -34,3 +42,12 @@ def test_shapes(block, top, solid):
 )
 def test_items(item, name, stack_size):
     assert (Kind.of(item).display_name, Kind.of(item).stack_size) == (name, stack_size)
+
+
+def test_block_tags_hold_their_nested_tags_and_only_known_blocks():
+    members = {tag: {one.name for one in blocks_with_tag(tag)} for tag in tables()["block_tags"]}
+    assert members["wool"] == {f"minecraft:{colour}_wool" for colour in COLOURS}
+    assert members["logs"] == members["logs_that_burn"].union(
+        members["crimson_stems"], members["warped_stems"]
+    )
+    assert members["slabs"] == {name for name in all_blocks() if name.endswith("_slab")}

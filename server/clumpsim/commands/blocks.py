@@ -1,13 +1,13 @@
 """Placing blocks, and what containers hold when they are placed."""
 
-import re
 from dataclasses import dataclass
 
 from clumpsim.commands import Command, Context, Reader, Reply, command, fields
+from clumpsim.commands.block_predicates import read_block_predicate, read_properties
 from clumpsim.commands.model import counted, spell_place
 from clumpsim.commands.reader import NAME
 from clumpsim.commands.stacks import read_stack
-from clumpsim.gamedata.blocks import block_of, find_block, parse_state, properties_of
+from clumpsim.gamedata.blocks import block_of, find_block, state_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import traits
 from clumpsim.limits import COUNT_MAX
@@ -17,7 +17,6 @@ Contents = dict[int, tuple[Kind, int]]
 
 _SET_MODES = ("replace", "keep", "destroy", "strict")
 _SHAPE_MODES = ("hollow", "outline")
-_STATES = re.compile(r"\[[^\]{]*\]?")
 _CONTAINER_KEYS = (
     *("Items", "LootTable", "LootTableSeed", "TransferCooldown", "CustomName", "Lock", "lock"),
     *("components", "id", "x", "y", "z", "keepPacked"),
@@ -69,7 +68,7 @@ def fill(reader: Reader) -> Command:
     mode = "replace" if reader.at_end else reader.choice(_SET_MODES + _SHAPE_MODES)
     only = None
     if mode == "replace" and not reader.at_end:
-        only = _read_filter(reader)
+        only = read_block_predicate(reader)
         if not reader.at_end:
             mode = reader.choice(("destroy", "strict", *_SHAPE_MODES))
 
@@ -83,28 +82,16 @@ def fill(reader: Reader) -> Command:
     return Command("world", run)
 
 
-def _read_state(reader: Reader) -> tuple[int, str]:
-    """A block's state, and the text of the properties that were given."""
+def _read_state(reader: Reader) -> int:
     name = reader.word("a block", NAME)
     if name.startswith("#"):
-        raise reader.error("block tags are not known here; name one block")
-    find_block(name)
-    listed = reader.word("states", _STATES) if reader.touches("[") else ""
-    return parse_state(name + listed), listed
-
-
-def _read_filter(reader: Reader) -> list[int]:
-    """All states of a block that have the properties given."""
-    state, listed = _read_state(reader)
-    given = re.findall(r"(\w+)\W*=", listed.lower())
-    wanted = {key: value for key, value in properties_of(state).items() if key in given}
-    return [
-        other for other in block_of(state).states if wanted.items() <= properties_of(other).items()
-    ]
+        raise reader.error("a block tag stands for many blocks; name the one to place")
+    find_block(name)  # now, so that an error points at the name
+    return state_of(name, read_properties(reader, name))
 
 
 def _read_placement(reader: Reader) -> _Placement:
-    state, _ = _read_state(reader)
+    state = _read_state(reader)
     if reader.peek() != "{":
         return _Placement(state, None)
     tag, name, slots = reader.value(), block_of(state).name, int(traits()["slots"][state])
@@ -119,6 +106,8 @@ def _read_placement(reader: Reader) -> _Placement:
     if "TransferCooldown" in data and name == "minecraft:hopper":
         cooldown = max(0, fields.whole(data["TransferCooldown"], "TransferCooldown", -1, COUNT_MAX))
     contents = _read_contents(stacks, slots) if slots and "Items" in data else None
+    for kind, _ in (contents or {}).values():
+        reader.note_item(kind)
     return _Placement(state, contents, cooldown)
 
 

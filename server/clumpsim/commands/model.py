@@ -38,12 +38,16 @@ class Command:
     action: Callable[[Context], Reply] = field(compare=False, repr=False)
     pace: Pace | None = None
     sets_rule: str | None = None
-    name: str = ""  # `name` and `text` are filled in by the registry
+    name: str = ""  # this and the following are filled in by the registry
     text: str = ""
+    notes: tuple[str, ...] = ()
 
     def execute(self, world: "World") -> Reply:
         """Raises InputError if the command fails, having changed nothing."""
-        return self.action(Context(world, world.spawn))
+        reply = self.action(Context(world, world.spawn))
+        if not self.notes:
+            return reply
+        return Reply("\nnote: ".join((reply.message, *self.notes)), reply.data)
 
     def __reduce__(self) -> tuple[Any, ...]:
         from clumpsim.commands.registry import parse

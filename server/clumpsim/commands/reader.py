@@ -12,7 +12,7 @@ from clumpsim import snbt
 from clumpsim.commands.coordinates import Coordinates
 from clumpsim.commands.stacks import item_kind
 from clumpsim.errors import InputError, suggestion
-from clumpsim.gamedata.items import Kind, item_id
+from clumpsim.gamedata.items import Kind, describe_modded, item_id
 from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, Y_MAX, Y_MIN
 from clumpsim.snbt import Tag, TextError
 
@@ -51,9 +51,15 @@ class Reader:
         self.text = text
         self.cursor = 0
         self.start = 0  # of the argument read last
+        self.notes: list[str] = []  # for the reply, on what may not be as the user meant it
 
     def error(self, cause: str) -> TextError:
         return TextError(cause, self.start)
+
+    def note_item(self, kind: Kind) -> Kind:
+        if note := describe_modded(kind.item):
+            self.notes.append(note)
+        return kind
 
     @property
     def at_end(self) -> bool:
@@ -167,7 +173,7 @@ class Reader:
         components = self._components() if self.touches("[") else []
         old_tag = self.value() if self.touches("{") else None
         self.start = start
-        return item_kind(name, components, old_tag)
+        return self.note_item(item_kind(name, components, old_tag))
 
     def _components(self) -> list[tuple[str, Tag]]:
         self.expect("[")

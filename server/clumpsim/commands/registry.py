@@ -10,6 +10,7 @@ from functools import cache
 from clumpsim.commands.model import Command
 from clumpsim.commands.reader import Reader
 from clumpsim.errors import InputError, suggestion
+from clumpsim.gamedata import tables
 from clumpsim.snbt import TextError
 
 LINE_CHARACTERS_MAX = 2**18
@@ -62,7 +63,7 @@ def parse(line: str) -> Command:
         offset = error.offset if isinstance(error, TextError) else reader.start
         cause = _CONTROL.sub(" ", str(error)[:_CAUSE_CHARACTERS_MAX])
         raise InputError(f"{cause}\n{_point_at(reader.text, offset)}") from None
-    return replace(parsed, text=reader.text)
+    return replace(parsed, text=reader.text, notes=tuple(dict.fromkeys(reader.notes)))
 
 
 def read_arguments(name: str, reader: Reader) -> Command:
@@ -78,6 +79,8 @@ def read_name(reader: Reader) -> str:
     word = reader.word("a command; help lists them")
     name = word.lower().removeprefix("minecraft:")
     if name not in definitions():
+        if name in tables()["commands"]:
+            raise reader.error(f"the game's {name} is not simulated; help lists the commands")
         hint = suggestion(name, definitions()) or "; help lists the commands"
         raise reader.error(f"unknown command {word[:100]}{hint}")
     return name

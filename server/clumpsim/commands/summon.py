@@ -36,6 +36,7 @@ def summon(reader: Reader) -> Command:
     if "Item" not in data:
         raise TextError(f"an item entity needs an Item, as in {_EXAMPLE}", tag.offset)
     kind, count = read_stack(data["Item"], "Item", ("Slot",))  # as copied out of a container
+    reader.note_item(kind)
     if "Owner" in data:
         kind = replace(kind, target=read_owner(data["Owner"]))
     options = _read_options(data)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from clumpsim.errors import InputError, suggestion
-from clumpsim.gamedata import full_name, tables
+from clumpsim.gamedata import current_name, full_name, tables
 
 Box = tuple[float, float, float, float, float, float]  # low x, y, z, then high x, y, z
 
@@ -66,11 +66,22 @@ def block_of(state: int) -> Block:
 
 
 def find_block(name: str) -> Block:
-    full = full_name(name)
+    full = current_name(name)
     if full not in all_blocks():
         hint = suggestion(full.removeprefix("minecraft:"), tables()["blocks"])
         raise InputError(f"unknown block {name}{hint}")
     return all_blocks()[full]
+
+
+def blocks_with_tag(tag: str) -> list[Block]:
+    """The blocks of one of the game's tags, which is given without its #."""
+    tags, bare = tables()["block_tags"], full_name(tag).removeprefix("minecraft:")
+    if bare not in tags:
+        hint = "; the tags of mods and data packs are not known"
+        raise InputError(
+            f"unknown block tag #{tag}{hint if ':' in bare else suggestion(bare, tags)}"
+        )
+    return [find_block(name) for name in tags[bare]]
 
 
 def state_of(name: str, properties: Mapping[str, str] | None = None) -> int:
@@ -116,13 +127,18 @@ def state_name(state: int) -> str:
 def parse_state(text: str) -> int:
     """The state that `oak_slab[type=top]` names."""
     name, bracket, listed = text.strip().lower().partition("[")
-    if bracket and not listed.endswith("]"):
+    return state_of(name, parse_properties(name, bracket + listed))
+
+
+def parse_properties(name: str, listed: str) -> dict[str, str]:
+    """The properties in `[type=top]`, which follows the block or tag `name` and may be empty."""
+    if listed and not listed.endswith("]"):
         raise InputError(f"the states of {name} need a closing ]")
     properties: dict[str, str] = {}
-    for pair in filter(str.strip, listed[:-1].split(",")):
+    for pair in filter(str.strip, listed[1:-1].lower().split(",")):
         key, equals, value = (part.strip().strip("\"'") for part in pair.partition("="))
         if not equals:
             raise InputError(f"state {key} of {name} needs a value, as in {key}=true")
         if properties.setdefault(key, value) != value:
             raise InputError(f"state {key} of {name} is given twice")
-    return state_of(name, properties)
+    return properties

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from clumpsim.errors import InputError, suggestion
-from clumpsim.gamedata import full_name, tables
+from clumpsim.gamedata import current_name, tables
 
 MODDED_STACK_SIZE = 64
 _IDENTIFIER = re.compile(r"[a-z0-9_.-]+:[a-z0-9_./-]+")
@@ -49,7 +49,7 @@ class Kind:
 
 def item_id(name: str) -> str:
     """The full id of an item of the game or of a mod."""
-    full = full_name(name)
+    full = current_name(name)
     if not _IDENTIFIER.fullmatch(full):
         raise InputError(f"{name!r} is no item id: use letters, digits and _, as in oak_log")
     bare = full.removeprefix("minecraft:")
@@ -58,6 +58,15 @@ def item_id(name: str) -> str:
     if bare != full and bare not in tables()["items"]:
         raise InputError(f"unknown item {name}{suggestion(bare, tables()['items'])}")
     return full
+
+
+def describe_modded(item: str) -> str | None:
+    """A note on an id outside `minecraft:`, which may as well be a typing mistake."""
+    namespace, _, path = item.partition(":")
+    if namespace == "minecraft":
+        return None
+    hint = f"; the game's own is minecraft:{path}" if path in tables()["items"] else ""
+    return f"{item[:100]} is taken as a mod's item{hint}"
 
 
 def _facts(item: str) -> tuple[str, int]:

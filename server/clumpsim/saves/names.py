@@ -6,7 +6,7 @@ from typing import Any
 
 from clumpsim.commands.stacks import OLD_TAG, item_kind
 from clumpsim.errors import InputError
-from clumpsim.gamedata import full_name, tables
+from clumpsim.gamedata import current_name, tables
 from clumpsim.gamedata.blocks import UNKNOWN_BLOCK, all_blocks, state_of
 from clumpsim.gamedata.items import Kind, item_id
 from clumpsim.gamedata.traits import traits
@@ -20,18 +20,6 @@ _NEW_STONE_SLAB = 1802  # 1.14
 UNTOUCHED = 0  # the palette's entry for a cell that a build leaves as it is
 PALETTE_MAX = 2**16
 
-_RENAMED = {
-    "cactus_green": "green_dye",
-    "chain": "iron_chain",
-    "dandelion_yellow": "yellow_dye",
-    "grass": "short_grass",
-    "grass_path": "dirt_path",
-    "rose_red": "red_dye",
-    "scute": "turtle_scute",
-    "sign": "oak_sign",
-    "wall_sign": "oak_wall_sign",
-    "zombie_pigman_spawn_egg": "zombified_piglin_spawn_egg",
-}
 _WALL_SIDES = {"true": "low", "false": "none"}  # before 1.16
 _AIRS = ("minecraft:air", "minecraft:cave_air", "minecraft:void_air")
 # Hoppers reach into these, and the simulation gives them no slots.
@@ -117,11 +105,10 @@ def is_known_item(item: str) -> bool:
 
 
 def _renamed(name: str, version: int) -> str:
-    full = full_name(name)
-    bare = full.removeprefix("minecraft:")
-    if bare == "stone_slab" and version < _NEW_STONE_SLAB:
+    current = current_name(name)
+    if current == "minecraft:stone_slab" and version < _NEW_STONE_SLAB:
         return "minecraft:smooth_stone_slab"
-    return f"minecraft:{_RENAMED[bare]}" if bare in _RENAMED else full
+    return current
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:

@@ -1,24 +1,61 @@
 """Lines of commands, as a `.mcfunction` file has them."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from clumpsim.commands import Command, parse
+from clumpsim.commands.model import counted
+from clumpsim.commands.registry import LINE_CHARACTERS_MAX
+from clumpsim.commands.skipped import SkippedCommand, skip
 from clumpsim.errors import InputError
+from clumpsim.gamedata.items import describe_modded
+from clumpsim.scenario.model import Scenario
+
+FAULTS_MAX = 200  # ends the reading of a file that is no function at all
 
 
 def read_commands(text: str, name: str, first_line: int = 1) -> tuple[tuple[int, Command], ...]:
-    """Each command with the number of the line on which it starts."""
-    commands = []
+    """Each command with the number of the line on which it starts. An error lists every fault."""
+    commands, faults = [], list[str]()
     for number, line in _joined_lines(text, first_line):
         try:
-            if line.endswith("\\"):
-                raise InputError("this command ends in a backslash, but no line follows")
-            if line.startswith("$"):
-                raise InputError("macro lines, which start with $, are not supported")
-            commands.append((number, parse(line)))
+            commands.append((number, _read_command(line)))
         except InputError as error:
-            raise InputError(f"{name}:{number}: {error}") from None
+            if len(faults) == FAULTS_MAX:
+                faults.append(f"{name}:{number}: stopped reading after {FAULTS_MAX} faults")
+                break
+            faults.append(f"{name}:{number}: {error}")
+    if faults:
+        raise InputError("\n".join(faults))
     return tuple(commands)
+
+
+def describe_input(scenario: Scenario) -> Iterator[str]:
+    """What the replies to a scenario's commands would have noted, and what was skipped."""
+    skipped = Counter[str]()
+    for _, command in chain.from_iterable(step.commands for step in scenario.steps):
+        yield from command.notes
+        if isinstance(command, SkippedCommand):
+            skipped[command.name] += 1
+    yield from filter(None, (describe_modded(drop.kind.item) for drop in scenario.drops))
+    if skipped:
+        names = ", ".join(f"{name} {count:,}" for name, count in skipped.most_common())
+        total = counted(skipped.total(), "command")
+        yield f"skipped {total} that cannot touch what is simulated ({names})"
+
+
+def _read_command(line: str) -> Command:
+    if line.endswith("\\"):
+        raise InputError("this command ends in a backslash, but no line follows")
+    if line.startswith("$"):
+        raise InputError("macro lines, which start with $, are not supported")
+    try:
+        return parse(line)
+    except InputError:
+        if len(line) <= LINE_CHARACTERS_MAX and (skipped := skip(line)):
+            return skipped
+        raise
 
 
 def _joined_lines(text: str, first_line: int) -> Iterator[tuple[int, str]]:

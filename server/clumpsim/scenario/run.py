@@ -14,6 +14,7 @@ from clumpsim.commands.model import counted
 from clumpsim.errors import InputError
 from clumpsim.rules import spell
 from clumpsim.scenario.doubts import doubts_about_drops
+from clumpsim.scenario.functions import describe_input
 from clumpsim.scenario.model import Expectation, Past, Scenario
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ class Run:
             self.commands_done, self.failures = state["commands"], state["failures"]
             self.steps_failed = state["steps_failed"]
             self.expectations_met = state["expectations_met"]
-        for note in (*scenario.omissions.notes, *past.notes):
+        for note in (*scenario.omissions.notes, *past.notes, *describe_input(scenario)):
             self._note(note)
         self._run_due(self.world.now)
         for note in () if restored else doubts_about_drops(scenario, self.world):
