@@ -46,6 +46,19 @@ def structure(**changes):
     } | changes
 
 
+def old_structure(state):
+    palette = [files.block_state(state), files.block_state("chest")]
+    return structure(DataVersion=1343, palettes=[palette])
+
+
+def without(root, *keys):
+    return {
+        key: without(value, *keys) if key == "Schematic" else value
+        for key, value in root.items()
+        if key not in keys
+    }
+
+
 @pytest.mark.parametrize(
     "root",
     [
@@ -53,6 +66,10 @@ def structure(**changes):
         schematic(2, (101.5, 21.0, -99.5)),  # as WorldEdit writes it
         schematic(3, (1.5, 1.0, 0.5)),
         structure(),
+        structure(DataVersion=1343),  # wrongly, as its palette shows
+        schematic(2, (1.5, 1.0, 0.5)) | {"DataVersion": 0},
+        without(schematic(2, (1.5, 1.0, 0.5)), "Version"),
+        without(schematic(3, (1.5, 1.0, 0.5)), "Version", "DataVersion"),
     ],
 )
 @pytest.mark.parametrize("packed", [True, False])
@@ -116,7 +133,11 @@ def test_an_area_cuts_a_build(tmp_path):
         (structure(size=[2, 300, 1]), "place it with `at`"),
         (structure(size=[1, 1, 1]), "outside its size"),
         (structure(blocks=[{"pos": [0, 0, 0], "state": 2}]), "not in its palette"),
-        (structure(DataVersion=1343), "older than Minecraft 1.13"),
+        (old_structure("concrete[color=white]"), "older than Minecraft 1.13.*minecraft:concrete"),
+        (old_structure("stone[variant=granite]"), "older than Minecraft 1.13"),
+        (old_structure("grass[snowy=false]"), "older than Minecraft 1.13"),
+        ({"Width": Short(1)}, "lacks Version"),
+        (schematic(2, (0.0, 0.0, 0.0)) | {"Version": 3}, "lacks Blocks"),
         (schematic(2, (0.0, 0.0, 0.0)) | {"Width": Short(-1)}, "does not match its size"),
         (schematic(2, (0.0, 0.0, 0.0)) | {"Version": 4}, "version 4"),
         ({"Width": Short(1), "Materials": "Alpha"}, "MCEdit"),

@@ -78,3 +78,31 @@ def test_a_text_structure_gives_the_recorded_run(samples):
     assert [one["pos"] for one in run.world.records()] == [[0.35, 101, 0.5], [0.65, 101, 0.5]]
     run.advance(40)
     assert [(one["id"], one["count"]) for one in run.world.records()] == [(2, 8)]
+
+
+def test_a_world_downloaders_nested_dimension(faults, answer):
+    found = answer("inspect", faults / "nested-dimension")
+    assert found["by_item"] == {"minecraft:bone": 7} and "worlds/srv/srv_2" in found["source"]
+    world = start(faults / "nested-dimension", dimension="minecraft:worlds/srv/srv_2").world
+    assert (world.summary()["items"], world.seed) == (7, 5)
+
+
+def test_stackers_amounts_and_a_lost_clump(faults, answer):
+    found = answer("inspect", faults / "stacked-amounts")
+    assert (found["items"], found["entities"]) == (1300, 2)
+    assert any("a clump labelled x450 was lost in saving" in note for note in found["notes"])
+
+
+@pytest.mark.parametrize(
+    ("name", "second"), [("no-version.schem", "hopper"), ("wrong-data-version.schem", "barrel")]
+)
+def test_a_schematic_with_a_missing_or_wrong_version(faults, answer, name, second):
+    blocks = answer("inspect", faults / name)["blocks"]
+    assert blocks == {"minecraft:stone": 1, f"minecraft:{second}": 1}
+
+
+def test_the_palette_decides_whether_a_players_build_is_too_old(samples, answer, refusal):
+    found = answer("inspect", samples / "machines" / "AB003_8gt_4d_Item_Aligner.litematic")
+    assert found["hoppers"] and not {"unknown_blocks", "unknown_states"} & {*found["not_simulated"]}
+    old = samples / "machines" / "FL003_1.11_Simple_1x_Loader_with_Filter.litematic"
+    assert "older than Minecraft 1.13" in refusal("inspect", old)

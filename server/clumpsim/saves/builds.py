@@ -78,6 +78,7 @@ def _read_litematic(root: nbt.Compound, canvas: Canvas) -> None:
     canvas.settle()
     for region, (low, _) in zip(regions, boxes, strict=True):
         _read_region_things(region, low, read_cell(region["Position"], shift), canvas)
+    things.add_unread(canvas.piece, "the file", root, ("Regions", "Metadata"))
 
 
 def _read_region_things(region: nbt.Compound, low: Cell, anchor: Cell, canvas: Canvas) -> None:
@@ -86,6 +87,7 @@ def _read_region_things(region: nbt.Compound, low: Cell, anchor: Cell, canvas: C
         canvas.add_block_entity(read_cell(data, low), data)
     for data in region.get("Entities", ()):
         canvas.add_entity(read_position(data["Pos"], anchor), data)
+    things.add_unread(canvas.piece, "a region", region, ("TileEntities", "Entities"))
     for what, add in (("Fluid", things.add_fluid_tick), ("Block", things.add_block_tick)):
         for tick in region.get(f"Pending{what}Ticks", ()):
             if canvas.covers(cell := read_cell(tick, low)):
@@ -93,14 +95,20 @@ def _read_region_things(region: nbt.Compound, low: Cell, anchor: Cell, canvas: C
 
 
 def _read_schematic(root: nbt.Compound, canvas: Canvas) -> None:
-    if "Version" not in root:
+    if "Materials" in root or isinstance(root.get("Blocks"), np.ndarray):
         raise InputError("it is an MCEdit schematic, from before 1.13; save it again as .schem")
-    if root["Version"] not in (1, 2, 3):
-        raise InputError(f"it is version {int(root['Version'])} of the Sponge format, not 2 or 3")
-    third = root["Version"] == 3
+    # Some tools leave out the version, which the place of the palette gives away.
+    version = root.get("Version", 2 if "Palette" in root else 3)
+    if version not in (1, 2, 3):
+        raise InputError(f"it is version {int(version)} of the Sponge format, not 1, 2 or 3")
+    third = version == 3
+    if "Version" not in root and "Palette" not in root and "Blocks" not in root:
+        raise InputError("it is not a Sponge schematic: it lacks Version and Palette")
     size = read_cell([root[key] & 0xFFFF for key in ("Width", "Height", "Length")])
-    canvas.begin(root.get("DataVersion", FIRST_VERSION), [(canvas.at, size)])
+    canvas.begin(root.get("DataVersion", FIRST_VERSION if version == 1 else 0), [(canvas.at, size)])
     blocks = root.get("Blocks", {}) if third else root
+    if not blocks and "Palette" in root:
+        raise InputError("it says that it is version 3 of the Sponge format, but lacks Blocks")
     if blocks:
         numbers = [int(number) for number in blocks["Palette"].values()]
         indexes = unpack_varints(blocks["Data" if third else "BlockData"], prod(size))
@@ -111,13 +119,22 @@ def _read_schematic(root: nbt.Compound, canvas: Canvas) -> None:
             raise InputError("a block is not in its palette")
         canvas.paste(canvas.at, size, palette[indexes])
     canvas.settle()
-    for data in blocks.get("BlockEntities", blocks.get("TileEntities", ())):
+    for data in (*blocks.get("BlockEntities", ()), *blocks.get("TileEntities", ())):
         canvas.add_block_entity(read_cell(data["Pos"], canvas.at), data.get("Data", data))
     entities = root.get("Entities", ())
     origin = canvas.at if third else _origin_of_entities(root, size, canvas.at)
     for data in entities:
         own = data.get("Data", data) | {"id": data["Id"]}
         canvas.add_entity(read_position(data["Pos"], origin), own)
+    lists = ("BlockEntities", "TileEntities")
+    things.add_unread(
+        canvas.piece,
+        "the file",
+        root,
+        ("Metadata", "Entities", "Blocks") if third else ("Metadata", "Entities", *lists),
+    )
+    if third:
+        things.add_unread(canvas.piece, "Blocks", blocks, lists)
 
 
 def _origin_of_entities(root: nbt.Compound, size: Cell, at: Cell) -> Cell:
@@ -155,3 +172,5 @@ def _read_structure(root: nbt.Compound, canvas: Canvas) -> None:
             canvas.add_block_entity(read_cell(block["pos"], canvas.at), block["nbt"])
     for entity in root.get("entities", ()):
         canvas.add_entity(read_position(entity["pos"], canvas.at), entity["nbt"])
+    read = ("data" if "data" in root else "blocks", "entities")
+    things.add_unread(canvas.piece, "the file", root, read)

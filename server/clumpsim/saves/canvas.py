@@ -11,7 +11,7 @@ from clumpsim.errors import InputError
 from clumpsim.limits import BORDER, Y_MAX, Y_MIN
 from clumpsim.saves import nbt, things
 from clumpsim.saves.area import Area, chunk_of
-from clumpsim.saves.names import FIRST_VERSION, UNTOUCHED, Names
+from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION, UNTOUCHED, Entry, Names
 from clumpsim.saves.packing import Indexes
 from clumpsim.saves.piece import Piece
 
@@ -26,14 +26,15 @@ class Canvas:
         self.piece = Piece(Names(), has_terrain=True)
         self.at, self.far = at, at
         self.version = 0
+        self._claims_to_be_old = False
         self._area = area
         self._cubes: dict[Cell, Indexes] = {}
 
     def begin(self, version: Any, boxes: list[tuple[Cell, Cell]]) -> None:
-        """Checks what the file claims: its version, and each box's lowest corner and size."""
-        self.version = int(version)
-        if self.version < FIRST_VERSION:
-            raise InputError("it is older than Minecraft 1.13; save it again in a newer version")
+        """Checks what the file claims: each box's lowest corner and size."""
+        # Some tools write a wrong version or none, so the palette decides whether a build is old.
+        self._claims_to_be_old = int(version) < FIRST_VERSION
+        self.version = LATEST_VERSION if self._claims_to_be_old else int(version)
         if not boxes or any(min(size) < 1 for _, size in boxes):
             raise InputError("it holds no blocks")
         if (cells := sum(prod(size) for _, size in boxes)) > CELLS_MAX:
@@ -54,6 +55,8 @@ class Canvas:
     def palette(self, states: Any) -> Indexes:
         names = self.piece.names
         numbers = [names.block(state, self.version) for state in states]
+        if self._claims_to_be_old:
+            _check_names_are_current([names.palette[number] for number in numbers])
         void = names.block("structure_void")
         return np.array([UNTOUCHED if one == void else one for one in numbers], np.uint16)
 
@@ -87,6 +90,15 @@ class Canvas:
     def add_entity(self, position: Position, data: nbt.Compound) -> None:
         if self.covers(position):
             things.add_entity(self.piece, data, position, self.version)
+
+
+def _check_names_are_current(palette: list[Entry]) -> None:
+    for entry in palette:
+        if entry.name.startswith("minecraft:") and not (entry.known and entry.exact):
+            raise InputError(
+                f"it is older than Minecraft 1.13, by its data version and by its block "
+                f"{entry.name[:80]}; save it again in a newer version"
+            )
 
 
 def _spans(low: Cell, size: Cell) -> list[range]:

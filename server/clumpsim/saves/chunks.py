@@ -1,10 +1,11 @@
 """A chunk's NBT, in each shape that it has had since 1.13."""
 
+from itertools import chain
 from typing import Any
 
 from clumpsim.errors import InputError
 from clumpsim.saves import nbt, things
-from clumpsim.saves.names import FIRST_VERSION, Names
+from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION, Names
 from clumpsim.saves.packing import bits_for, unpack_padded, unpack_tight
 from clumpsim.saves.piece import SECTION_CELLS, Piece
 from clumpsim.saves.regions import Chunk
@@ -12,27 +13,37 @@ from clumpsim.saves.regions import Chunk
 _PADDED_VERSION = 2527  # 1.16
 _FINISHED = ("full", "fullchunk", "postprocessed")
 _BITS_MIN = 4
+_KNOWN_KEYS = {
+    *("sections", "Sections", "block_entities", "TileEntities", "entities", "Entities"),
+    *("fluid_ticks", "LiquidTicks", "block_ticks", "TileTicks"),
+    *("structures", "Structures", "PostProcessing", "Heightmaps"),  # these hold no items
+}
 
 
 def read_chunk(root: nbt.Compound, chunk: Chunk, names: Names) -> Piece:
     """A chunk of terrain or, since 1.17, one of entities alone."""
     piece = Piece(names)
-    if is_too_old(root):
+    if (version := data_version(root)) < FIRST_VERSION:
         raise InputError("it was last saved before 1.13")
     if (stated := stated_place(root)) != chunk:
         raise InputError(f"it says that it is chunk {stated[0]} {stated[1]}")
     with nbt.expecting("chunk"):
-        version, level = int(root["DataVersion"]), root.get("Level", root)
+        level = root.get("Level", root)
         if "Position" not in level:
             _add_terrain(piece, level, chunk, version)
         for entity in _either(level, "Entities", "entities"):
             things.add_entity(piece, entity, things.read_position(entity["Pos"]), version)
+        things.add_unread(piece, "a chunk", level, _KNOWN_KEYS)
+        if level is not root:
+            things.add_unread(piece, "a chunk", root, ("Level",))
     return piece
 
 
-def is_too_old(root: nbt.Compound) -> bool:
+def data_version(root: nbt.Compound) -> int:
+    """A chunk without `Level` is from 1.17 or later, whatever version a tool wrote into it."""
     with nbt.expecting("chunk"):
-        return "Level" in root and int(root.get("DataVersion", 0)) < FIRST_VERSION
+        version = int(root.get("DataVersion", 0))
+        return version if "Level" in root or version >= _PADDED_VERSION else LATEST_VERSION
 
 
 def stated_place(root: nbt.Compound) -> Chunk:
@@ -79,4 +90,4 @@ def _cell(data: nbt.Compound) -> tuple[int, int, int]:
 
 def _either(level: nbt.Compound, key: str, other_key: str) -> Any:
     """1.18 renamed most of a chunk's keys."""
-    return level.get(key) or level.get(other_key, ())
+    return chain(level.get(key, ()), level.get(other_key, ()))

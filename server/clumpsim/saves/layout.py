@@ -1,106 +1,180 @@
-"""Where a save keeps a dimension's chunks, its seed and its spawn."""
+"""Opening a save: which of its files are read, and a report on every other that may hold chunks."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from clumpsim.commands.model import Position
-from clumpsim.errors import InputError, suggestion
-from clumpsim.gamedata import full_name
-from clumpsim.saves import chunks, nbt
-from clumpsim.saves.regions import Region
-from clumpsim.saves.things import read_cell
+from clumpsim.commands.model import Position, counted
+from clumpsim.errors import InputError
+from clumpsim.saves import chunks, dimensions, nbt
+from clumpsim.saves.folders import Listing, find, is_clutter, list_folders
+from clumpsim.saves.level import read_level
+from clumpsim.saves.names import FIRST_VERSION
+from clumpsim.saves.regions import Region, is_blank
 
-OVERWORLD, NETHER, END = "minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"
 BEDROCK = "this is from Bedrock Edition, and only Java Edition's files are read"
 
 _TOO_OLD = (
     "this save is older than Minecraft 1.13; open a copy in a newer version, "
     "with Optimize World or --forceUpgrade"
 )
-_FOLDERS = ("entities", "region")
-_SHORT_NAMES = {"minecraft:nether": NETHER, "minecraft:end": END}
-# Before 26.1: each dimension's folder, and the ending of the world in which Paper kept it.
-_OLD_PLACES = {NETHER: ("DIM-1", "_nether"), END: ("DIM1", "_the_end")}
-_SETTINGS = Path("data", "minecraft", "world_gen_settings.dat")
+_CHUNK_FOLDERS = ("entities", "region")
+_OUTSIZED_CHUNK = re.compile(r"c\.(-?\d{1,9})\.(-?\d{1,9})\.mcc", re.IGNORECASE)
+_UNREAD_FORMATS = {
+    ".mcr": "it has the format from before Minecraft 1.2",
+    ".linear": "convert a copy of it to .mca",
+    ".mcc": "its region file is missing or empty",
+    ".nbt": "old Paper's _oversized_ files are not supported",
+}
+_ENTITY_FILES_VERSION = 2681  # the snapshot of 1.17 that moved entities out of the terrain
 _AGE_SAMPLE = 2048  # chunks
 
 
 @dataclass
 class Save:
     dimension: str
-    regions: list[Region]  # those of entities first
+    folder: Path  # the dimension's
+    regions: list[Region] = field(default_factory=list)  # those of entities first
     seed: int | None = None
     spawn: Position | None = None
     notes: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # files and folders, each with the reason
 
 
 def open_save(path: Path, dimension: str | None = None) -> Save:
     """A world's folder, a folder in it, its level.dat, or one region file."""
     path = path.resolve()
-    one_file = path.suffix.lower() == ".mca" and path.is_file()
-    if path.is_file() and not one_file and path.name != "level.dat":
-        raise InputError(_TOO_OLD if path.suffix == ".mcr" else "name the world's folder instead")
-    folder = path.parent if path.is_file() else path
-    if (folder / "db").is_dir() and not _has_chunks(folder) and not one_file:
-        raise InputError(BEDROCK)
-    if folder.name in _FOLDERS:
-        folder = folder.parent
-    name, home = _choose(_dimensions(folder) or {_own_name(folder): folder}, dimension)
-    folders = [home / part for part in _FOLDERS] if _has_chunks(home) else [folder]
-    if one_file:
-        folders = folders if path.parent in folders else [path.parent]
-        files = [other / path.name for other in folders if (other / path.name).is_file()]
-        save = Save(name, [Region.named(file) or _locate(file) for file in files])
+    named = path.parent if path.is_file() else path
+    given = _dimension_folder(named)
+    if path.is_file() and path.suffix.lower() == ".mca":
+        save = _open_region(path, given, dimension)
+    elif path.is_file() and path.name.lower() != "level.dat":
+        is_old = path.suffix.lower() == ".mcr"
+        raise InputError(_TOO_OLD if is_old else "name the world's folder instead")
     else:
-        files = [file for other in folders for file in sorted(other.glob("*.mca"))]
-        save = Save(name, [region for region in map(Region.named, files) if region])
-        if not (files or _has_chunks(home) or (folder / "level.dat").is_file()):
-            raise InputError(_describe_stranger(folder))
-    _check_formats(save, folders)
-    _check_age(save)
-    _read_level(save, home, folder)
+        whole = [given, *dimensions.sibling_worlds(given)]
+        listing = list_folders(whole if named == given else _chunk_folders(given))
+        save = _open_folder(given, listing, dimension)
+    version = _first_version(save)
+    level = read_level([dimensions.identify(save.folder, given)[1], given], save.folder)
+    save.seed = level.seed
+    save.spawn = level.spawn if save.dimension == dimensions.OVERWORLD else None
+    save.notes += [*level.notes, *_describe_missing(save, version)]
     return save
 
 
-def _has_chunks(folder: Path) -> bool:
-    return any((folder / part).is_dir() for part in _FOLDERS)
+def _dimension_folder(folder: Path) -> Path:
+    return folder.parent if folder.name.lower() in _CHUNK_FOLDERS else folder
 
 
-def _own_name(folder: Path) -> str:
-    """The dimension whose chunks lie right in this folder."""
-    if folder.parent.parent.name == "dimensions":
-        return f"{folder.parent.name}:{folder.name}"
-    return next((name for name, (old, _) in _OLD_PLACES.items() if folder.name == old), OVERWORLD)
+def _chunk_folders(folder: Path) -> list[Path]:
+    return [find(folder, name) for name in _CHUNK_FOLDERS]
 
 
-def _dimensions(world: Path) -> dict[str, Path]:
-    """A later layout beats an earlier one, of which an upgrade may have left something."""
-    places = [(_own_name(world), world)]
-    for name, (old, ending) in _OLD_PLACES.items():
-        places += [(name, world / old), (name, world.parent / (world.name + ending) / old)]
-    places += [(_own_name(folder), folder) for folder in sorted(world.glob("dimensions/*/*"))]
-    return {name: folder for name, folder in places if _has_chunks(folder)}
+def _open_region(file: Path, given: Path, dimension: str | None) -> Save:
+    name = dimensions.choose({dimensions.identify(given, given)[0]: given}, dimension)
+    files = [file]
+    if file.parent != given:
+        files = [
+            file if folder.name.lower() == file.parent.name.lower() else find(folder, file.name)
+            for folder in _chunk_folders(given)
+        ]
+    return Save(name, given, [Region.named(one) or _locate(one) for one in files if one.is_file()])
 
 
-def _choose(dimensions: dict[str, Path], wanted: str | None) -> tuple[str, Path]:
-    if wanted is None:
-        name = OVERWORLD if OVERWORLD in dimensions else next(iter(dimensions))
-    else:
-        name = _SHORT_NAMES.get(full_name(wanted), full_name(wanted))
-    if name not in dimensions:
-        known = [other.removeprefix("minecraft:") for other in dimensions]
-        hint = suggestion(name.removeprefix("minecraft:"), known) or f"; it has {', '.join(known)}"
-        raise InputError(f"this save has no dimension {wanted}{hint}")
-    return name, dimensions[name]
+def _open_folder(given: Path, listing: Listing, dimension: str | None) -> Save:
+    filled = {
+        folder: kept
+        for folder, files in listing.region_files.items()
+        if (kept := [file for file in files if not is_blank(file)])
+    }
+    found = dimensions.find_dimensions(given, set(map(_dimension_folder, filled)))
+    name = dimensions.choose(found, dimension) if found else dimensions.OVERWORLD
+    save = Save(name, found.pop(name, given))
+
+    def folders_of(home: Path) -> list[Path]:
+        """Region files may also lie loose in the dimension's own folder."""
+        inside = (folder for folder in filled if folder.parent == home)
+        named = {one.name.lower(): one for one in inside if _dimension_folder(one) == home}
+        return [named[name] for name in _CHUNK_FOLDERS if name in named] or [home]
+
+    def report(path: Path, reason: str) -> None:
+        save.unread.append(f"{Path(os.path.relpath(path, given)).as_posix()}: {reason}")
+
+    own = folders_of(save.folder)
+    for folder in dict.fromkeys([*own, *filter(Path.is_dir, _chunk_folders(save.folder))]):
+        files = filled.get(folder, []) if folder == save.folder else sorted(folder.iterdir())
+        regions, unread = _sort_files(files)
+        save.regions += regions
+        for file, reason in unread.items():
+            report(file, reason)
+    elsewhere = {folder for home in found.values() for folder in folders_of(home)}
+    for folder in sorted(filled.keys() - elsewhere - set(own)):
+        files_there = counted(len(filled[folder]), "region file")
+        report(folder, f"it holds {files_there} outside this save's dimensions; name it by itself")
+    for folder, reason in listing.unreadable.items():
+        report(folder, reason)
+    if not save.regions:
+        raise InputError(_describe_empty(save, given, listing))
+    if found:
+        others = dimensions.list_names(found)
+        save.notes.append(f"this save also has {others}; choose one with --dimension")
+    return save
 
 
-def _describe_stranger(folder: Path) -> str:
-    inside = sorted(level.parent.name for level in folder.glob("*/level.dat"))
-    hint = f"; name a world inside it: {', '.join(inside[:10])}" if inside else ""
-    return f"this folder is no save: it has neither level.dat nor region files{hint}"
+def _sort_files(files: list[Path]) -> tuple[list[Region], dict[Path, str]]:
+    """The regions among one folder's files, and why each of the other files is not read."""
+    regions: dict[tuple[int, int], Region] = {}
+    unread = {}
+    # Of two spellings of one name, the game reads the one in lower case.
+    for file in sorted(files, key=lambda file: (file.name.lower(), not file.name.islower())):
+        if is_clutter(file.name) or file.is_dir() or is_blank(file):
+            continue
+        if (region := Region.named(file)) is None:
+            unread[file] = _UNREAD_FORMATS.get(file.suffix.lower(), "its name is not r.X.Z.mca")
+        elif not file.is_file():
+            unread[file] = "it is a broken link, or not a regular file"
+        elif (first := regions.setdefault((region.x, region.z), region)) != region:
+            unread[file] = f"{first.file.name} holds the same region"
+    for file in list(unread):
+        chunk = _OUTSIZED_CHUNK.fullmatch(file.name)
+        if chunk and (int(chunk[1]) >> 5, int(chunk[2]) >> 5) in regions:
+            del unread[file]
+    return list(regions.values()), unread
+
+
+def _describe_empty(save: Save, given: Path, listing: Listing) -> str:
+    """Why no region file was found."""
+    own = (save.folder, *_chunk_folders(save.folder))
+    suffixes = {file.suffix.lower() for one in own for file in listing.region_files.get(one, ())}
+    inside = [one for one in listing.worlds if given in one.parents]
+    if ".mcr" in suffixes:
+        return _TOO_OLD
+    if ".linear" in suffixes:
+        return "this save has .linear region files; convert a copy to .mca"
+    if find(given, "db").is_dir():
+        return BEDROCK
+    if inside:
+        names = ", ".join(world.relative_to(given).as_posix() for world in inside[:10])
+        return f"this folder has no region files of its own; name a world inside it: {names}"
+    if save.unread:
+        return f"none of its files could be read as a region; the first is {save.unread[0]}"
+    if given in listing.worlds or suffixes:
+        return "it has no terrain and no entities: its region files are missing or empty"
+    return "this folder is not a save: it has neither level.dat nor region files"
+
+
+def _describe_missing(save: Save, version: int) -> Iterator[str]:
+    """Without these notes, a save that was copied in part would pass for a clean one."""
+    folders = {region.file.parent.name.lower() for region in save.regions}
+    if folders == {"entities"}:
+        yield "the region files are missing, so blocks, hoppers and containers are unknown"
+    elif version >= _ENTITY_FILES_VERSION and not find(save.folder, "entities").is_dir():
+        yield "there is no entities folder, in which the game keeps dropped items"
 
 
 def _locate(file: Path) -> Region:
@@ -112,71 +186,24 @@ def _locate(file: Path) -> Region:
     return Region(file, 0, 0)
 
 
-def _check_formats(save: Save, folders: list[Path]) -> None:
-    for folder in folders:
-        if not save.regions and any(folder.glob("*.mcr")):
-            raise InputError(_TOO_OLD)
-        if not save.regions and any(folder.glob("*.linear")):
-            raise InputError("this save has .linear region files; convert a copy to .mca")
-        if extra := len(list(folder.glob("*_oversized_*.nbt"))):
-            save.notes.append(f"{extra:,} of old Paper's _oversized_ files were not read")
+def _first_version(save: Save) -> int:
+    """The data version of the first chunk that is new enough to read, or 0 if all are damaged.
 
-
-def _check_age(save: Save) -> None:
-    """An upgraded world keeps old chunks where no one has been since; an old one has no others."""
-    ages = (age for region in save.regions for age in _ages(region))
-    old = 0
-    for too_old in islice(ages, _AGE_SAMPLE):
-        if not too_old:
-            return
-        old += 1
-    if old:
+    An upgraded world keeps old chunks where no one has been since; an old one has no others.
+    """
+    versions = (version for region in save.regions for version in _versions(region))
+    is_old = False
+    for version in islice(versions, _AGE_SAMPLE):
+        if version >= FIRST_VERSION:
+            return version
+        is_old = True
+    if is_old:
         raise InputError(_TOO_OLD)
+    return 0
 
 
-def _ages(region: Region) -> Iterator[bool]:
+def _versions(region: Region) -> Iterator[int]:
     with suppress(InputError):  # damage is reported when the chunks are read
         for _, read in region.chunks():
             with suppress(InputError):
-                yield chunks.is_too_old(nbt.parse(read()))
-
-
-def _read_level(save: Save, home: Path, given: Path) -> None:
-    """Fills in the seed and the spawn."""
-    if home.parent.parent.name == "dimensions":
-        world = home.parents[2]
-    else:
-        world = home if _own_name(home) == OVERWORLD else home.parent
-    file = next(filter(Path.is_file, (world / "level.dat", given / "level.dat")), None)
-    if file is None:
-        save.notes.append("there is no level.dat, so the save's seed is unknown")
-        return
-    try:
-        with nbt.expecting("level data"):
-            level = nbt.read_file(file)["Data"]
-            save.spawn = _read_spawn(level) if save.dimension == OVERWORLD else None
-            save.seed = _read_seed(level, home, file.parent)
-    except InputError as error:
-        save.notes.append(f"the level data is damaged, so the seed is unknown: {error}")
-        return
-    if save.seed is None:
-        save.notes.append(f"{_SETTINGS.name} is missing, so the save's seed is unknown")
-
-
-def _read_spawn(level: nbt.Compound) -> Position | None:
-    if "spawn" in level:  # since 1.21.9
-        x, y, z = read_cell(level["spawn"]["pos"])
-    elif "SpawnX" in level:
-        x, y, z = read_cell([level[f"Spawn{axis}"] for axis in "XYZ"])
-    else:
-        return None
-    return x + 0.5, float(y), z + 0.5
-
-
-def _read_seed(level: nbt.Compound, home: Path, world: Path) -> int | None:
-    # Since 26.1 it has a file of its own, which Paper keeps with each dimension.
-    for folder in (home, world, world / "dimensions" / "minecraft" / "overworld"):
-        if (folder / _SETTINGS).is_file():
-            return int(nbt.read_file(folder / _SETTINGS)["data"]["seed"])
-    seed = level.get("WorldGenSettings", {}).get("seed", level.get("RandomSeed"))
-    return None if seed is None else int(seed)
+                yield chunks.data_version(nbt.parse(read()))

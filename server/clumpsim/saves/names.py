@@ -72,6 +72,8 @@ class Names:
 
     def kind(self, stack: nbt.Compound, version: int) -> Kind:
         """An item that the game does not know is kept under its own id."""
+        if stack.get("Damage"):  # it chose the variant, so the id alone would name another item
+            raise InputError("it is from before Minecraft 1.13")
         spelling = stack["id"], version < _NEW_STONE_SLAB
         if spelling not in self._plain_kinds:
             name = _renamed(stack["id"], version)

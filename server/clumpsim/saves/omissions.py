@@ -20,6 +20,10 @@ _HEADINGS = {
     "unknown_items": "modded or unknown items, kept and stacking to 64",
     "mod_counts": "dropped items on which a mod keeps a count of its own",
     "machine_items": "items in blocks that have no slots here",
+    "entity_items": "items that mobs, minecarts and other entities hold",
+    "unknown_keys": "items under a key that is not read",
+    "replaced": "items of a container that a later one in the same cell replaces",
+    "lost_clumps": "clumps that were lost in saving",
     "loot": "containers whose loot is not yet made",
     "overfull": "items beyond what their slot holds",
     "ticks": "booked block ticks",
@@ -65,6 +69,8 @@ def describe_omissions(
 ) -> list[str]:
     lines = [
         f"not simulated: {_HEADINGS[heading]}: {sum(counts.values()):,} ({describe_counts(counts)})"
+        if heading != "lost_clumps"
+        else _describe_lost(counts)
         for heading, counts in omissions.items()
     ]
     return lines + _first("not simulated", gaps) + _first("not read", damage)
@@ -74,6 +80,15 @@ def describe_counts(counts: Mapping[str, int], most: int = _NAMED_MAX) -> str:
     named = [f"{name.removeprefix('minecraft:')[:80]} {counts[name]:,}" for name in counts]
     rest = [f"{len(named) - most:,} other kinds"] if len(named) > most + 1 else named[most:]
     return ", ".join(named[:most] + rest)
+
+
+def _describe_lost(by_label: Mapping[str, int]) -> str:
+    clumps = sum(by_label.values())
+    items = sum(int(label.removeprefix("x")) * number for label, number in by_label.items())
+    subject = f"{clumps:,} clumps labelled with {items:,} items in all were"
+    if clumps == 1:
+        subject = f"a clump labelled x{items} was"
+    return f"{subject} lost in saving, as the game cannot save a stack above 99"
 
 
 def _first(heading: str, lines: Sequence[str]) -> list[str]:

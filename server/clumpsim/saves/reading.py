@@ -12,7 +12,8 @@ from clumpsim.errors import InputError
 from clumpsim.limits import BORDER, ENTITIES_MAX, Y_MAX, Y_MIN
 from clumpsim.saves import builds
 from clumpsim.saves.area import Area, chunk_of
-from clumpsim.saves.layout import BEDROCK, NETHER, Save, open_save
+from clumpsim.saves.dimensions import NETHER
+from clumpsim.saves.layout import BEDROCK, Save, open_save
 from clumpsim.saves.piece import ITEM, Piece
 from clumpsim.saves.regions import Chunk, Region
 from clumpsim.saves.scanning import Scanner
@@ -50,7 +51,7 @@ def read_area(path: Path, request: Request, progress: Progress) -> Reading:
         regions = [region for region in save.regions if (region.x, region.z) in places]
         found += scanner.read("loading", regions, wanted)
         # One order, whichever was found first: it gives the ids and the hoppers' turns.
-        found.sort(key=lambda one: (one[1], one[0].file.parent.name))
+        found.sort(key=lambda one: (one[1], one[0].file.parent.name.lower()))
         reading = _gather(save, scanner, found)
         if not reading.chunks:
             raise InputError(_describe_groundless(reading, request))
@@ -65,7 +66,10 @@ def read_whole(path: Path, request: Request, progress: Progress) -> Reading:
         save, scanner = _open(path, request), Scanner(progress)
         area = Area.around(request.area) if request.area else None
         regions = [region for region in save.regions if area is None or area.overlaps(region)]
-        return _gather(save, scanner, scanner.read("reading", regions, area), keep_terrain=False)
+        reading = _gather(save, scanner, scanner.read("reading", regions, area), keep_terrain=False)
+        if not (area or reading.chunks or reading.piece.item_rows or reading.piece.left_out):
+            raise InputError(_describe_groundless(reading, request))
+        return reading
 
 
 @contextmanager
@@ -142,7 +146,8 @@ def _search(
     want(map(chunk_of, request.counters))
     naming = ("minecraft:item", "minecraft:hopper")
     for region, chunk, piece in scanner.read("searching", save.regions, naming=naming):
-        if piece.item_rows or piece.hoppers:
+        has_lost_items = any(why in ("lost_clumps", "unreadable") for why, _ in piece.left_out)
+        if piece.item_rows or piece.hoppers or has_lost_items:
             want([chunk, *set(map(chunk_of, piece.items[["x", "y", "z"]].tolist()))])
             found.append((region, chunk, piece))
         else:
@@ -152,10 +157,7 @@ def _search(
 
 def _nearest_region(save: Save) -> set[Chunk]:
     x, z = chunk_of(save.spawn or (0, 0, 0))
-    filled = [region for region in save.regions if region.file.stat().st_size]
-    if not filled:
-        return set()
-    nearest = min(filled, key=lambda one: abs(32 * one.x + 16 - x) + abs(32 * one.z + 16 - z))
+    nearest = min(save.regions, key=lambda one: abs(32 * one.x + 16 - x) + abs(32 * one.z + 16 - z))
     save.notes.append(f"there are no dropped items or hoppers, so {nearest.file.name} is loaded")
     return {(32 * nearest.x + i, 32 * nearest.z + k) for i, k in product(range(32), range(32))}
 
@@ -187,14 +189,14 @@ def _gather(
             (16 * max(xs) + 15, top + 15, 16 * max(zs) + 15),
         )
     title = f"{counted(len(chunks), 'chunk')} of {save.dimension.removeprefix('minecraft:')}"
-    return Reading(
-        whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, scanner.damage
-    )
+    unread = scanner.damage + save.unread
+    return Reading(whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, unread)
 
 
 def _describe_groundless(reading: Reading, request: Request) -> str:
-    if reading.damage:
-        return f"no chunk of terrain could be read; the first is {reading.damage[0]}"
+    cause = "it has no terrain for items to lie on: its region files are missing or empty"
     if request.area:
-        return "it has no terrain in this area; --area takes block coordinates, X Z X Z"
-    return "it has no terrain for items to lie on: its region files are missing or empty"
+        cause = "it has no terrain in this area; --area takes block coordinates, X Z X Z"
+    elif reading.damage:
+        cause = "no chunk of terrain could be read"
+    return f"{cause}; not read: {reading.damage[0]}" if reading.damage else cause

@@ -12,6 +12,7 @@ import lz4.block
 
 from clumpsim.errors import InputError
 from clumpsim.saves import nbt
+from clumpsim.saves.folders import find
 
 Chunk = tuple[int, int]
 
@@ -55,13 +56,24 @@ class Region:
             raise InputError("it lies outside the file")
         length, compression = _CHUNK_HEADER.unpack(header)
         if compression & _OUTSIZED:
-            outsized = self.file.with_name(f"c.{chunk[0]}.{chunk[1]}.mcc")
+            outsized = find(self.file.parent, f"c.{chunk[0]}.{chunk[1]}.mcc")
             if not outsized.is_file():
                 raise InputError(f"its file {outsized.name} is missing")
             return _unpack(nbt.read_bytes(outsized), compression - _OUTSIZED)
         # The length counts, not the table's sectors: Spigot lets a chunk run past 255 of them.
         nbt.check_size(length)
         return _unpack(stream.read(max(length - 1, 0)), compression)
+
+
+def is_blank(file: Path) -> bool:
+    """Whether this is an .mca file without chunks, of which the game leaves many behind."""
+    if file.suffix.lower() != ".mca" or not file.is_file():
+        return False
+    try:
+        with file.open("rb") as stream:
+            return stream.read(SECTOR) in (b"", bytes(SECTOR))
+    except OSError:  # reported if the file is read
+        return False
 
 
 def _unpack(packed: bytes, compression: int) -> bytes:

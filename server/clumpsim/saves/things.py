@@ -2,6 +2,7 @@
 
 import math
 import uuid
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -10,8 +11,9 @@ from clumpsim.commands.model import Cell, Position
 from clumpsim.errors import InputError
 from clumpsim.gamedata import full_name
 from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, MOTION_MAX, SHORT_MAX, SHORT_MIN
-from clumpsim.saves import nbt
+from clumpsim.saves import nbt, stackers
 from clumpsim.saves.piece import ITEM_ROW, Container, Piece, Tick
+from clumpsim.saves.unread_items import count_items
 
 HOPPER_MINECART = "minecraft:hopper_minecart"
 _CARRIERS = ("hopper_minecart", "chest_minecart", "chest_boat", "chest_raft")
@@ -23,13 +25,12 @@ _COLUMN_BASES = ("minecraft:soul_sand", "minecraft:magma_block")
 def add_entity(piece: Piece, entity: nbt.Compound, position: Position, version: int) -> None:
     name = full_name(entity.get("id", "unnamed"))
     if name == "minecraft:item":
-        try:
-            with nbt.expecting("item"):
-                piece.item_rows += _item_row(piece, entity, position, version)
-        except InputError as error:
-            piece.left_out["unreadable", str(error)] += 1
+        _add_item(piece, entity, position, version)
+        add_unread(piece, name, entity, ("Item", "Passengers"))
     else:
         piece.left_out["entities", name] += 1
+        if held := count_items(entity, ("Passengers",)):
+            piece.left_out["entity_items", name] += held
         if name.endswith(_CARRIERS) and all(map(math.isfinite, position)):
             piece.carts.append((name, position))
     for passenger in entity.get("Passengers", ()):
@@ -44,11 +45,12 @@ def add_block_entity(piece: Piece, cell: Cell, data: nbt.Compound, version: int)
     if "LootTable" in data:
         piece.left_out["loot", entry.name] += 1
     if not entry.slots:
-        stacks = data.get("Items")
-        for stack in stacks if isinstance(stacks, list) else ():  # a mod's may be anything
-            if isinstance(stack, dict):
-                piece.left_out["machine_items", entry.name] += _count(stack)
+        if held := count_items(data):
+            piece.left_out["machine_items", entry.name] += held
         return
+    add_unread(piece, entry.name, data, ("Items",))
+    if earlier := piece.containers.get(cell):
+        piece.left_out["replaced", entry.name] += sum(count for _, count in earlier.stacks.values())
     cooldown = _clamp(data.get("TransferCooldown", 0), 0, _COOLDOWN_MAX)
     container = piece.containers[cell] = Container(cooldown, {})
     for stack in data.get("Items", ()):
@@ -57,6 +59,17 @@ def add_block_entity(piece: Piece, cell: Cell, data: nbt.Compound, version: int)
                 _add_stack(piece, container, entry.slots, stack, version)
         except InputError as error:
             piece.left_out["unreadable", str(error)] += 1
+
+
+def add_unread(piece: Piece, owner: str, data: nbt.Compound, read: Collection[str]) -> None:
+    """Counts the items under each key of `data` that was not `read`."""
+    for key, value in data.items():
+        if (
+            key not in read
+            and isinstance(value, dict | list)
+            and (held := count_items({key: value}))
+        ):
+            piece.left_out["unknown_keys", f"{key} of {owner.removeprefix('minecraft:')}"] += held
 
 
 def add_fluid_tick(piece: Piece, cell: Cell, fluid: str, delay: int, priority: int) -> None:
@@ -99,6 +112,18 @@ def _add_stack(piece: Piece, into: Container, slots: int, stack: Any, version: i
         into.stacks[slot] = piece.names.kind_number(kind), fits
 
 
+def _add_item(piece: Piece, entity: nbt.Compound, position: Position, version: int) -> None:
+    # The game cannot write a stack above 99, so such a clump is saved with its label alone.
+    if not entity.get("Item") and (count := stackers.read_label_count(entity)):
+        piece.left_out["lost_clumps", f"x{count}"] += 1
+        return
+    try:
+        with nbt.expecting("item"):
+            piece.item_rows += _item_row(piece, entity, position, version)
+    except InputError as error:
+        piece.left_out["unreadable", str(error)] += 1
+
+
 def _item_row(piece: Piece, entity: nbt.Compound, position: Position, version: int) -> bytes:
     x, y, z = position
     if not (abs(x) < BORDER and abs(z) < BORDER and abs(y) < ENTITY_Y_LIMIT):
@@ -110,15 +135,14 @@ def _item_row(piece: Piece, entity: nbt.Compound, position: Position, version: i
     kind = piece.names.kind(stack, version)
     if "Owner" in entity:
         kind = replace(kind, target=_read_target(entity["Owner"]))
-    for key in entity:
-        if "count" in key.lower() or "amount" in key.lower():
-            piece.left_out["mod_counts", key] += 1
+    amount, other_counts = stackers.read_amount(entity)
+    piece.left_out.update(("mod_counts", key) for key in other_counts)
     # The game too stops an entity that is loaded with more speed than this.
     motion = read_position(entity.get("Motion", (0, 0, 0)))
     return ITEM_ROW.pack(
         *position,
         *(speed if abs(speed) <= MOTION_MAX else 0.0 for speed in motion),
-        count,
+        amount or count,
         piece.names.kind_number(kind),
         piece.names.tags_number(entity.get("Tags", ())),
         _clamp(entity.get("Age", 0), SHORT_MIN, COUNT_MAX - 1),
