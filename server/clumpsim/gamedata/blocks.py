@@ -77,10 +77,9 @@ def blocks_with_tag(tag: str) -> list[Block]:
     """The blocks of one of the game's tags, which is given without its #."""
     tags, bare = tables()["block_tags"], full_name(tag).removeprefix("minecraft:")
     if bare not in tags:
-        hint = "; the tags of mods and data packs are not known"
-        raise InputError(
-            f"unknown block tag #{tag}{hint if ':' in bare else suggestion(bare, tags)}"
-        )
+        foreign = "; the tags of mods and data packs are not known"
+        hint = foreign if ":" in bare else suggestion(bare, tags)
+        raise InputError(f"unknown block tag #{tag}{hint}")
     return [find_block(name) for name in tags[bare]]
 
 

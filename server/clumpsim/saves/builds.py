@@ -127,12 +127,8 @@ def _read_schematic(root: nbt.Compound, canvas: Canvas) -> None:
         own = data.get("Data", data) | {"id": data["Id"]}
         canvas.add_entity(read_position(data["Pos"], origin), own)
     lists = ("BlockEntities", "TileEntities")
-    things.add_unread(
-        canvas.piece,
-        "the file",
-        root,
-        ("Metadata", "Entities", "Blocks") if third else ("Metadata", "Entities", *lists),
-    )
+    read = ("Metadata", "Entities", *(["Blocks"] if third else lists))
+    things.add_unread(canvas.piece, "the file", root, read)
     if third:
         things.add_unread(canvas.piece, "Blocks", blocks, lists)
 

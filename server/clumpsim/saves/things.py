@@ -64,11 +64,9 @@ def add_block_entity(piece: Piece, cell: Cell, data: nbt.Compound, version: int)
 def add_unread(piece: Piece, owner: str, data: nbt.Compound, read: Collection[str]) -> None:
     """Counts the items under each key of `data` that was not `read`."""
     for key, value in data.items():
-        if (
-            key not in read
-            and isinstance(value, dict | list)
-            and (held := count_items({key: value}))
-        ):
+        if key in read or not isinstance(value, dict | list):
+            continue
+        if held := count_items({key: value}):
             piece.left_out["unknown_keys", f"{key} of {owner.removeprefix('minecraft:')}"] += held
 
 
