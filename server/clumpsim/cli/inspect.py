@@ -65,7 +65,7 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _describe(name: str, figures: Mapping[str, Any]) -> Iterator[str]:
-    from clumpsim.commands.model import counted, spell_place
+    from clumpsim.core.text import counted, spell_place
     from clumpsim.saves.omissions import describe_counts
     from clumpsim.scenario import describe_failure
 
@@ -97,7 +97,7 @@ def _describe(name: str, figures: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _describe_items(figures: Mapping[str, Any]) -> Iterator[str]:
-    from clumpsim.commands.model import spell_place
+    from clumpsim.core.text import spell_place
     from clumpsim.rules import spell
 
     yield f"\n{'worst chunks':<14}{'entities':>9}{'items':>11}{'hoppers':>9}  to go there"

@@ -149,7 +149,7 @@ def counting_bar(unit: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def _read_drop(words: Sequence[str]) -> "Drop":
-    from clumpsim.commands.coordinates import ordered
+    from clumpsim.core.geometry import box_corners
     from clumpsim.scenario.model import Drop
     from clumpsim.scenario.schema import read_item
 
@@ -161,7 +161,7 @@ def _read_drop(words: Sequence[str]) -> "Drop":
     if not 0 < (rate := _to_number(per_hour)) < math.inf:
         raise InputError(f"--drop: PER_HOUR is a number above 0, such as 20000, not {per_hour}")
     x, y, z, other_x, other_y, other_z = _read_coordinates("--drop", box)
-    return Drop(0, kind, rate, *ordered((x, y, z), (other_x, other_y, other_z)), 1)
+    return Drop(0, kind, rate, *box_corners((x, y, z), (other_x, other_y, other_z)), 1)
 
 
 def _read_coordinates(option: str, words: Sequence[str]) -> tuple[float, ...]:

@@ -141,8 +141,8 @@ def _as_json(run: "Run") -> str:
 
 
 def _as_text(run: "Run", seconds: float) -> str:
-    from clumpsim.commands.model import counted
     from clumpsim.commands.reports import describe_summary
+    from clumpsim.core.text import counted
     from clumpsim.scenario import describe_failure
 
     scenario = run.scenario

@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from clumpsim.commands.model import counted
+    from clumpsim.core.text import counted
     from clumpsim.sweep.advice import advise
     from clumpsim.sweep.cautions import CADENCE_NOTE
     from clumpsim.sweep.folder import REPORT, TABLE, Folder

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from clumpsim.commands.model import Cell, Context, Position
+from clumpsim.commands.model import Context
+from clumpsim.core.geometry import Cell, Position
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +27,3 @@ class Coordinates:
     def cell(self, context: Context) -> Cell:
         x, y, z = self.position(context)
         return math.floor(x), math.floor(y), math.floor(z)
-
-
-def ordered(corner: Position, opposite: Position) -> tuple[Position, Position]:
-    """The lowest and the highest corner of a box."""
-    (x0, x1), (y0, y1), (z0, z1) = map(sorted, zip(corner, opposite, strict=True))
-    return (x0, y0, z0), (x1, y1, z1)

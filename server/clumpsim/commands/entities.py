@@ -1,8 +1,8 @@
 """Commands on chosen items."""
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
-from clumpsim.commands.model import counted
 from clumpsim.commands.selectors import Selector, read_selector
+from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
-from clumpsim.commands.model import counted, spell_place
+from clumpsim.core.text import counted, spell_place
 from clumpsim.gamedata.traits import COLOURS
 
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from clumpsim.core.geometry import Position
+
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
-
-Position = tuple[float, float, float]
-Cell = tuple[int, int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +52,3 @@ class Command:
         from clumpsim.commands.registry import parse
 
         return parse, (self.text,)
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    """Such as `1 item` or `2,000 items`."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
-def spell_place(place: Position | Cell) -> str:
-    return " ".join(f"{part:.12g}" for part in place)

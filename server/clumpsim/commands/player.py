@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
-from clumpsim.commands.model import counted, spell_place
 from clumpsim.commands.player_items import (
     Deed,
     read_drop,
@@ -14,6 +13,7 @@ from clumpsim.commands.player_items import (
     read_throw,
     read_use,
 )
+from clumpsim.core.text import counted, spell_place
 from clumpsim.engine.player import GAITS, LAUNCH_SPEED, Player
 from clumpsim.limits import BORDER, MOTION_MAX
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from clumpsim.commands import Context, Reader, Reply
-from clumpsim.commands.model import counted
+from clumpsim.core.text import counted
 from clumpsim.engine.chance import angle_degrees
 from clumpsim.engine.inventory import SLOTS
 from clumpsim.engine.player import Player, check_name

@@ -5,8 +5,8 @@ from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command, definitions
 from clumpsim.commands.hoppers import describe_counters
-from clumpsim.commands.model import counted
 from clumpsim.commands.registry import read_name
+from clumpsim.core.text import counted
 from clumpsim.rules import RULES, spell
 
 

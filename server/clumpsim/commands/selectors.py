@@ -8,8 +8,8 @@ import numpy as np
 
 from clumpsim.commands import Context, Reader, conditions, fields
 from clumpsim.commands.conditions import Condition, Rows
-from clumpsim.commands.model import Position
 from clumpsim.commands.reader import NAME, to_number
+from clumpsim.core.geometry import Position
 from clumpsim.engine.chance import Chance
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata import full_name

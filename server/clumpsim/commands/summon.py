@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command, fields
-from clumpsim.commands.coordinates import ordered
 from clumpsim.commands.entity_data import FLAGS, NUMBERS, read_number, read_owner, read_tags
-from clumpsim.commands.model import Position, counted, spell_place
 from clumpsim.commands.reader import NAME
 from clumpsim.commands.stacks import read_stack
+from clumpsim.core.geometry import Position, box_corners
+from clumpsim.core.text import counted, spell_place
 from clumpsim.gamedata import full_name
 from clumpsim.limits import COUNT_MAX, ENTITIES_MAX, MOTION_MAX
 from clumpsim.snbt import Tag, TextError
@@ -90,7 +90,7 @@ def scatter(reader: Reader) -> Command:
     count, speed = _read_scatter_options(reader)
 
     def run(context: Context) -> Reply:
-        low, high = ordered(corner.position(context), opposite.position(context))
+        low, high = box_corners(corner.position(context), opposite.position(context))
         first_id = context.world.next_id
         context.world.scatter(kinds, entities, low, high, count=count, speed=speed)
         return Reply(

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from clumpsim.commands.model import counted
+from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 
 DEFAULT_RATE = 20.0

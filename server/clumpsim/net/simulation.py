@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from clumpsim.commands import Command, Pace
-from clumpsim.commands.model import counted
+from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 from clumpsim.net.pace import Pacer
 from clumpsim.runs import opening

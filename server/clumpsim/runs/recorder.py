@@ -11,7 +11,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from clumpsim.commands.model import counted
+from clumpsim.core.text import counted
 from clumpsim.engine import snapshots
 from clumpsim.runs.packing import pack
 from clumpsim.runs.tables import describe_error

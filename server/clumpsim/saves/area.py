@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 from math import floor
 
-from clumpsim.saves.regions import Chunk, Region
+from clumpsim.core.geometry import Chunk
+from clumpsim.saves.regions import Region
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from clumpsim import snbt
-from clumpsim.commands.model import Cell
+from clumpsim.core.geometry import Cell
 from clumpsim.errors import InputError
 from clumpsim.saves import nbt, things
 from clumpsim.saves.area import Area

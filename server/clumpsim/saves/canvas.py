@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from clumpsim.commands.model import Cell, Position, spell_place
+from clumpsim.core.geometry import Cell, Position
+from clumpsim.core.text import spell_place
 from clumpsim.errors import InputError
 from clumpsim.limits import BORDER, Y_MAX, Y_MIN
 from clumpsim.saves import nbt, things

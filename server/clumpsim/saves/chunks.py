@@ -3,12 +3,12 @@
 from itertools import chain
 from typing import Any
 
+from clumpsim.core.geometry import Chunk
 from clumpsim.errors import InputError
 from clumpsim.saves import nbt, things
 from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION, Names
 from clumpsim.saves.packing import bits_for, unpack_padded, unpack_tight
 from clumpsim.saves.piece import SECTION_CELLS, Piece
-from clumpsim.saves.regions import Chunk
 
 _PADDED_VERSION = 2527  # 1.16
 _FINISHED = ("full", "fullchunk", "postprocessed")

@@ -7,7 +7,8 @@ from math import floor
 
 import numpy as np
 
-from clumpsim.commands.model import Cell, Position, counted, spell_place
+from clumpsim.core.geometry import Cell, Chunk, Position
+from clumpsim.core.text import counted, spell_place
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import state_name, state_of
 from clumpsim.gamedata.traits import COLOURS, DIRECTIONS, STEPS, traits
@@ -15,7 +16,6 @@ from clumpsim.limits import Y_MIN
 from clumpsim.saves.area import chunk_of
 from clumpsim.saves.names import Entry
 from clumpsim.saves.piece import Piece
-from clumpsim.saves.regions import Chunk
 from clumpsim.saves.things import HOPPER_MINECART
 
 REACH = 16  # a gap this near to a counter's hoppers, or to a drop, is taken to affect its rate

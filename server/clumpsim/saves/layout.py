@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from clumpsim.commands.model import Position, counted
+from clumpsim.core.geometry import Position
+from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 from clumpsim.saves import chunks, dimensions, nbt
 from clumpsim.saves.folders import Listing, find, is_clutter, list_folders

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from clumpsim.commands.model import Position, counted
+from clumpsim.core.geometry import Position
+from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 from clumpsim.saves import nbt
 from clumpsim.saves.folders import find

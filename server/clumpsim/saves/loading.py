@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.commands.model import Position, counted, spell_place
+from clumpsim.core.geometry import Position
+from clumpsim.core.text import counted, spell_place
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import state_name
 from clumpsim.gamedata.traits import traits

@@ -11,7 +11,7 @@ import lz4.block
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.commands.model import Cell, Position
+from clumpsim.core.geometry import Cell, Position
 from clumpsim.limits import Y_MAX, Y_MIN
 from clumpsim.saves.names import UNTOUCHED, Entry, Names
 from clumpsim.saves.packing import Indexes

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
-from clumpsim.commands.model import Cell, Position, counted, spell_place
+from clumpsim.core.geometry import Cell, Chunk, Position
+from clumpsim.core.text import counted, spell_place
 from clumpsim.errors import InputError
 from clumpsim.limits import BORDER, ENTITIES_MAX, Y_MAX, Y_MIN
 from clumpsim.saves import builds
@@ -15,7 +16,7 @@ from clumpsim.saves.area import Area, chunk_of
 from clumpsim.saves.dimensions import NETHER
 from clumpsim.saves.layout import BEDROCK, Save, open_save
 from clumpsim.saves.piece import ITEM, Piece
-from clumpsim.saves.regions import Chunk, Region
+from clumpsim.saves.regions import Region
 from clumpsim.saves.scanning import Scanner
 from clumpsim.saves.site import BEDROCK_SUFFIXES, BUILD_SUFFIXES, Progress, Request
 

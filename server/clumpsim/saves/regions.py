@@ -10,11 +10,10 @@ from typing import BinaryIO
 
 import lz4.block
 
+from clumpsim.core.geometry import Chunk
 from clumpsim.errors import InputError
 from clumpsim.saves import nbt
 from clumpsim.saves.folders import find
-
-Chunk = tuple[int, int]
 
 SECTOR = 4096
 _NAME = re.compile(r"r\.(-?\d{1,7})\.(-?\d{1,7})\.mca", re.IGNORECASE)

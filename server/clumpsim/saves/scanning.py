@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from clumpsim.core.geometry import Chunk
 from clumpsim.errors import InputError
 from clumpsim.saves import nbt
 from clumpsim.saves.area import Area
 from clumpsim.saves.chunks import read_chunk
 from clumpsim.saves.names import Names
 from clumpsim.saves.piece import Piece
-from clumpsim.saves.regions import Chunk, Region
+from clumpsim.saves.regions import Region
 from clumpsim.saves.site import Progress
 
 

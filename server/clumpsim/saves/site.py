@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from clumpsim.commands.model import Cell
+from clumpsim.core.geometry import Cell
 
 BUILD_SUFFIXES = (".litematic", ".schem", ".schematic", ".nbt", ".snbt")
 BEDROCK_SUFFIXES = (".mcworld", ".mcstructure", ".mctemplate")

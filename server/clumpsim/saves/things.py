@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from clumpsim.commands.entity_data import read_owner
-from clumpsim.commands.model import Cell, Position
+from clumpsim.core.geometry import Cell, Position
 from clumpsim.errors import InputError
 from clumpsim.gamedata import full_name
 from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, MOTION_MAX, SHORT_MAX, SHORT_MIN

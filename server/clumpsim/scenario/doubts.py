@@ -5,7 +5,7 @@ from itertools import product
 from math import floor
 from typing import TYPE_CHECKING
 
-from clumpsim.commands.model import Position
+from clumpsim.core.geometry import Position
 from clumpsim.gamedata.traits import traits
 from clumpsim.limits import Y_MAX, Y_MIN
 from clumpsim.scenario.model import Scenario

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from clumpsim.commands import Command, parse
-from clumpsim.commands.model import counted
 from clumpsim.commands.registry import LINE_CHARACTERS_MAX
 from clumpsim.commands.skipped import SkippedCommand, skip
+from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import describe_modded
 from clumpsim.scenario.model import Scenario

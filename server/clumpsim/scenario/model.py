@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from clumpsim.commands import Command
-from clumpsim.commands.model import Position
+from clumpsim.core.geometry import Position
 from clumpsim.gamedata.items import Kind
 from clumpsim.rules import Value, find_rule
 from clumpsim.saves.site import Omissions, Site

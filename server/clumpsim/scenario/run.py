@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from clumpsim.commands import Command, Pace, Reply, parse
-from clumpsim.commands.model import counted
+from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 from clumpsim.rules import spell
 from clumpsim.scenario.doubts import doubts_about_drops

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from clumpsim.commands import Reader
-from clumpsim.commands.coordinates import ordered
-from clumpsim.commands.model import Cell
+from clumpsim.core.geometry import Cell, box_corners
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind, item_id
@@ -172,7 +171,7 @@ def _read_drop(node: Node) -> Drop:
     with keys["item"].blamed():
         kind = read_item(item)
     x0, y0, z0, x1, y1, z1 = keys["box"].numbers(6, BORDER)
-    low, high = ordered((x0, y0, z0), (x1, y1, z1))
+    low, high = box_corners((x0, y0, z0), (x1, y1, z1))
     count = keys["count"].whole(1, COUNT_MAX) if "count" in keys else 1
     return Drop(node.line, kind, keys["per_hour"].number(0, _FIGURE_MAX), low, high, count)
 

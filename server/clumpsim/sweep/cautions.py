@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clumpsim.commands.model import counted
+from clumpsim.core.text import counted
 from clumpsim.rules import RULES, spell
 from clumpsim.scenario import Scenario
 from clumpsim.sweep import mod

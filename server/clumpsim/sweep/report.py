@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from clumpsim.commands.model import counted
+from clumpsim.core.text import counted
 from clumpsim.rules import RULES, spell
 from clumpsim.sweep import cautions, plots
 from clumpsim.sweep.advice import NEARLY_ALL, Advice, amount, describe, is_candidate
