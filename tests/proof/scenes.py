@@ -2,7 +2,7 @@
 
 from clumpsim.gamedata.blocks import all_blocks
 from clumpsim.limits import BORDER
-from tests.proof.stage import FLOORS, KINDS, NAMED, PEARL, STONE, Stage
+from tests.proof.stage import FLOORS, KINDS, NAMED, PEARL, STONE, SWORD, Stage
 from tests.reference.blocks import named
 from tests.reference.geometry import cells_between
 
@@ -216,6 +216,33 @@ def hopper_tangle(seed):
     return stage.run(7, changes)
 
 
+def counted_lines(seed):
+    """Counters at any container, while the lines behind them are cut, turned and filled up."""
+    stage = Stage(seed, size=3)
+    for _ in range(22):
+        _plumbing(stage)
+    stage.crowd(6)
+
+    def attach():
+        stage.step("counter", stage.at(stage.cell((-1, 0, 1))), stage.pick(("red", "blue", "cyan")))
+
+    def fill_storage():
+        x, y, z = stage.cell((-1, 0))
+        full = dict.fromkeys(range(27), (SWORD, 1))
+        stage.put((x, y, z), "chest[facing=north,type=left]", full)
+        if stage.chance(0.6):
+            stage.put((x + 1, y, z), "chest[facing=north,type=right]", full)
+
+    def fire_dropper():
+        stage.put(cell := stage.cell([0, 1]), stage.any_state("dropper"), {2: (STONE, 3)})
+        stage.step("dropper", stage.at(cell))
+
+    for change in (fill_storage, fill_storage, *[attach] * 5):
+        change()
+    changes = [attach, fill_storage, fire_dropper, lambda: _plumbing(stage)]
+    return stage.run(7, [*changes, lambda: _hopper(stage, stage.cell((0, 1)))])
+
+
 def hopper_line(seed):
     """A chain that jams, with items lying in its bowls and on its rims, and then is freed."""
     stage = Stage(seed, size=4, floors=["stone"])
@@ -289,5 +316,5 @@ def waiting_players(seed):
 SCENES = (
     *(open_ground, odd_shapes, any_block, fast_items, border, top_and_bottom, crowded_pile),
     *(long_rests, currents, spreading, floods, bubble_columns, damage, hopper_tangle),
-    *(hopper_line, players, waiting_players),
+    *(hopper_line, counted_lines, players, waiting_players),
 )

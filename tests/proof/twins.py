@@ -52,6 +52,10 @@ class Twins:
         for side in self.sides:
             side.rule(name, value)
 
+    def counter(self, cell, colour):
+        self.engine.world.attach_counters({cell: colour})
+        self.reference.world.attached[cell] = colour
+
     def kill(self, stride):
         ids = list(self.reference.world.items)[::stride]
         for side in self.sides:

@@ -37,7 +37,7 @@ def fire_dropper(world, cell, luck):
         slot = stacks[int(luck * len(stacks))]
         faced = plus(cell, world.terrain[cell].facing)
         if faced in world.containers:
-            _feed(world, [slot], faced, from_hopper=False)
+            _feed(world, cell, [slot], faced, from_hopper=False)
         else:
             slot.count -= 1
 
@@ -46,7 +46,11 @@ def slots_at(world, cell):
     """The slots that a hopper sees there: both halves of a double chest, the right one first."""
     if cell not in world.containers:
         return None
-    block, own = world.terrain[cell], world.containers[cell].slots
+    return [slot for half in _halves(world, cell) for slot in world.containers[half].slots]
+
+
+def _halves(world, cell):
+    block = world.terrain[cell]
     half = block.properties.get("type")
     if half in ("left", "right"):
         turn = 1 if half == "left" else -1
@@ -54,9 +58,35 @@ def slots_at(world, cell):
         mate = world.terrain[beside]
         alike = mate.name == block.name and mate.facing == block.facing
         if alike and mate.properties["type"] not in (half, "single"):
-            other = world.containers[beside].slots
-            return own + other if half == "right" else other + own
-    return own
+            return [cell, beside] if half == "right" else [beside, cell]
+    return [cell]
+
+
+def _is_hopper(world, cell):
+    return world.terrain[cell].name == "hopper"
+
+
+def _counter_at(world, cell):
+    halves = _halves(world, cell)
+    return next((colour for at, colour in world.attached.items() if at in halves), None)
+
+
+def _next_in_line(world, cell):
+    below = [(x, y - 1, z) for x, y, z in _halves(world, cell)]
+    found = {each for each in below if _is_hopper(world, each)}
+    if _is_hopper(world, cell):
+        found.add(plus(cell, world.terrain[cell].facing))
+    return found & world.containers.keys()
+
+
+def _never_fills(world, cell):
+    if _is_hopper(world, cell) or _next_in_line(world, cell):
+        return False
+    reached, fresh = set(), world.attached.keys() & world.containers.keys()
+    while fresh:
+        reached |= fresh
+        fresh = {after for each in fresh for after in _next_in_line(world, each)} - reached
+    return not reached.isdisjoint(_halves(world, cell))
 
 
 def _work(world, cell, pull):
@@ -74,40 +104,50 @@ def _push(world, cell):
     own = world.containers[cell].slots
     faced = plus(cell, world.terrain[cell].facing)
     if world.terrain[faced].name.endswith("_wool"):
-        return _count(world, own, colour=world.terrain[faced].name.removesuffix("_wool"))
-    return faced in world.containers and _feed(world, own, faced, from_hopper=True)
+        return _count(world, cell, colour=world.terrain[faced].name.removesuffix("_wool"))
+    return faced in world.containers and _feed(world, cell, own, faced, from_hopper=True)
 
 
-def _feed(world, source, faced, from_hopper):
+def _feed(world, giver, source, faced, from_hopper):
     target = slots_at(world, faced)
     was_empty = not filled(target)
-    moved = _move_one(source, target)
+    moved = _move_one(world, giver, source, faced)
     if moved and was_empty and world.terrain[faced].name == "hopper":
         receiver = world.containers[faced]
         receiver.cooldown = COOLDOWN - (from_hopper and receiver.last_turn == world.now)
     return moved
 
 
-def _count(world, slots, colour):
-    stacks = filled(slots)
+def _count(world, cell, colour):
+    stacks = filled(world.containers[cell].slots)
     for slot in stacks:
-        world.counters[colour][slot.kind.item] += slot.count
+        for each in {colour, _counter_at(world, cell)} - {None}:
+            world.counters[each][slot.kind.item] += slot.count
+        world.booked[slot.kind.item, "stored"] += slot.count
         slot.count = 0
     return bool(stacks)
 
 
-def _move_one(source, target):
+def _move_one(world, giver, source, receiver):
+    """`source` is slots of the container in the cell `giver`."""
     for slot in filled(source):
-        if add_to_first(target, slot.kind, 1):
-            slot.count -= 1
-            return True
+        if not add_to_first(slots_at(world, receiver), slot.kind, 1):
+            if not _never_fills(world, receiver):
+                continue
+            world.booked[slot.kind.item, "stored"] += 1
+        slot.count -= 1
+        if _is_hopper(world, giver) and (colour := _counter_at(world, giver)):
+            world.counters[colour][slot.kind.item] += 1
+        if not _is_hopper(world, receiver) and (colour := _counter_at(world, receiver)):
+            world.counters[colour][slot.kind.item] += 1
+        return True
     return False
 
 
 def _pull(world, cell):
     own, above = world.containers[cell].slots, plus(cell, UP)
     if (source := slots_at(world, above)) is not None:
-        return _move_one(source, own)
+        return _move_one(world, above, source, cell)
     if world.terrain[above].full_cube:
         return False
     return any(_collect(world, own, item) for item in world.items_in(REACH.moved(cell)))

@@ -21,6 +21,7 @@ class Reference:
         self.containers = {}  # by cell, in placing order
         self.players = {}
         self.counters = defaultdict(Counter)
+        self.attached = {}  # the colours of the counters at containers, by cell
         self.booked = Counter()  # by (item id, column)
 
     def tick(self):
@@ -85,7 +86,4 @@ class Reference:
             for owner in owners.values():
                 for slot in filled(owner.slots):
                     ledger[slot.kind.item, column] += slot.count
-        for counted in self.counters.values():
-            for name, count in counted.items():
-                ledger[name, "stored"] += count
         return dict(+ledger)

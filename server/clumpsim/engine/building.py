@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clumpsim.engine import drops
+from clumpsim.engine import counting, drops
 from clumpsim.engine.blocks import far_corner, section_counts
 from clumpsim.engine.containers import Contents, check_contents
 from clumpsim.errors import InputError, suggestion
@@ -156,6 +156,7 @@ def _change(
         world.containers.change_states(np.argwhere(kept) + low, new[kept])
         _remove_containers(world, np.argwhere(removed) + low, spill=mode == "destroy")
         _add_containers(world, np.argwhere(added) + low, new[added], contents or {})
+        counting.mark_containers(world)
     if mode == "destroy":
         _drop_blocks(world, np.argwhere(broken) + low, old[broken])
     _disturb(world, low, far_corner(low, new))

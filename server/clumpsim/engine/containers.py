@@ -1,6 +1,6 @@
 """Hoppers, chests and the like: their contents, in placing order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 
@@ -13,11 +13,14 @@ from clumpsim.gamedata.blocks import block_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import HOPPER, traits
 from clumpsim.kernels import slots
-from clumpsim.kernels.records import CONTAINER, NONE, Array, Cell, Containers
+from clumpsim.kernels.records import CONTAINER, NONE, SLOTS_MAX, Array, Cell, Containers, record
 
 Contents = Mapping[int, tuple[Kind, int]]
 
 INFLUENCE = 2  # a hopper's work depends on blocks this far away: the far half of a double chest
+
+# `room` is how many more items fit, if they are of the kinds that it holds.
+STOCK = record(cell=("i4", 3), held="i4", room="i4", is_hopper="?", never_fills="?")
 
 
 class ContainerStore:
@@ -57,6 +60,29 @@ class ContainerStore:
 
     def copy(self) -> Array:
         return self.arrays.rows.take(np.flatnonzero(self.arrays.rows["state"]))
+
+    def stock(self) -> Array:
+        rows = self.copy()
+        own, filled = traits()[rows["state"]], rows["counts"] > 0
+        sizes = np.zeros((len(rows), SLOTS_MAX), np.int32)
+        sizes[filled] = self._kinds.table["stack_size"][rows["kinds"][filled]]
+        used = filled.sum(axis=1)
+        capacity = np.where(used, sizes.sum(axis=1) / np.maximum(used, 1), 64) * own["slots"]
+        stock = np.zeros(len(rows), STOCK)
+        stock["cell"] = np.stack([rows["x"], rows["y"], rows["z"]], axis=1)
+        stock["held"] = rows["counts"].sum(axis=1)
+        stock["room"] = capacity.round() - stock["held"]
+        stock["is_hopper"], stock["never_fills"] = own["effect"] == HOPPER, rows["never_fills"]
+        return stock
+
+    def mark(self, counters: Mapping[Cell, int], never_filling: Sequence[Cell]) -> None:
+        rows = self.arrays.rows
+        fresh = [cell for cell in never_filling if not rows["never_fills"][self._row_of[cell]]]
+        rows["counter"] = rows["never_fills"] = 0
+        rows["counter"][[self._row_of[cell] for cell in counters]] = list(counters.values())
+        rows["never_fills"][[self._row_of[cell] for cell in never_filling]] = True
+        for cell in fresh:  # a hopper may have gone idle in front of it while it was full
+            self.stir_near(cell, cell)
 
     def add(self, cells: Array, states: Array) -> Array:
         """Empty containers in cells that have none. Returns their rows, to be filled."""

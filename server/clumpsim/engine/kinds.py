@@ -85,4 +85,4 @@ class Kinds(Numbering[Kind]):
         if number == len(self.table):
             self.table = np.concatenate([self.table, np.zeros_like(self.table)])
         untargeted = number if value.target is None else self.number(value.untargeted)
-        self.table[number] = (0, 0, 0, untargeted, value.stack_size, value.fireproof)
+        self.table[number] = (0, 0, 0, 0, untargeted, value.stack_size, value.fireproof)

@@ -10,7 +10,7 @@ from clumpsim.engine.journal import Journal
 from clumpsim.engine.kinds import Kinds
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.traits import COLOURS
-from clumpsim.kernels.records import LAW, MERGE, REMOVAL, TALLY, Books, Record
+from clumpsim.kernels.records import LAW, MERGE, REMOVAL, TALLY, Books, Cell, Record
 from clumpsim.limits import TICKS_PER_HOUR
 
 Column = Literal["spawned", "despawned", "destroyed"]
@@ -101,17 +101,29 @@ class Ledger:
 
 
 class Counters:
-    """What hoppers facing wool have taken out of the world. It stays booked as stored."""
+    """What has been counted, at wool and at the containers that counters are attached to.
+
+    What wool takes, or does not fit in storage that never fills, leaves the world and stays
+    booked as stored. `total` and `by_item` give those items.
+    """
 
     def __init__(self, ledger: Ledger, kinds: Kinds) -> None:
         self._tally, self._law, self._kinds = ledger.tally, ledger.law, kinds
+        self.attached: dict[Cell, str] = {}  # see engine.counting
         self._folded = 0
+        self._running: Counter[str] = Counter()
         self._ever: Counter[str] = Counter()
         self._shown: dict[str, Counter[str]] = {}
         self._reset_at = dict.fromkeys(COLOURS, 0)
 
     def total(self) -> int:
-        return int(self._tally["counted"])
+        self.fold()
+        return self._folded
+
+    def running_totals(self) -> dict[str, int]:
+        """By colour, since this world was made or restored. A reset does not change them."""
+        self.fold()
+        return dict(self._running)
 
     def by_item(self) -> Counter[str]:
         self.fold()
@@ -140,15 +152,16 @@ class Counters:
             self._reset_at[each] = int(self._law["now"])
 
     def fold(self) -> None:
-        if self._folded == self.total():
+        if self._folded == self._tally["counted"] and not self.attached:  # only wool tallies
             return
-        counted = self._kinds.table["counted"]
+        counted, stored_away = self._kinds.table["counted"], self._kinds.table["stored_away"]
         for index in np.flatnonzero(counted.any(axis=0)):
-            taken = self._kinds.by_item(counted[:, index])
-            self._ever.update(taken)
+            taken = Counter(self._kinds.by_item(counted[:, index]))
+            self._running[COLOURS[index]] += taken.total()
             self._shown.setdefault(COLOURS[index], Counter()).update(taken)
-        counted[...] = 0
-        self._folded = self.total()
+        self._ever.update(self._kinds.by_item(stored_away))
+        self._tally["counted"] = self._folded = self._ever.total()
+        counted[...] = stored_away[...] = 0
 
     def state(self) -> dict[str, Any]:
         self.fold()

@@ -43,6 +43,8 @@ class Capture:
             "books": world.ledger.state(),
             **{name: system.state() for name, system in world.systems.items()},
         }
+        if attached := world.counters.attached:
+            self._plain["counters"] = [[*cell, colour] for cell, colour in attached.items()]
 
     def snapshot(self) -> Snapshot:
         return self._plain | {
@@ -126,6 +128,7 @@ def load(world: "World", snapshot: Snapshot) -> None:
         world.blocks.enclose((x, z) for x, z in snapshot["area"])
     if snapshot["containers"]:
         _load_containers(world, snapshot["containers"])
+    world.attach_counters({(x, y, z): colour for x, y, z, colour in snapshot.get("counters", ())})
     if snapshot["items"]:
         _load_items(world, snapshot["items"])
     for name, system in world.systems.items():

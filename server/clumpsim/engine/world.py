@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from clumpsim.cores import usable_cores
-from clumpsim.engine import building, explaining, reading, snapshots, spawning
+from clumpsim.engine import building, counting, explaining, reading, snapshots, spawning
 from clumpsim.engine.blocks import Blocks
 from clumpsim.engine.chance import Chance
 from clumpsim.engine.containers import ContainerStore
@@ -59,6 +59,7 @@ class World:
     paste = building.paste
     fire_dropper = building.fire_dropper
     explain = explaining.explain
+    attach_counters = counting.attach_counters
 
     def __init__(
         self,
@@ -212,6 +213,10 @@ class World:
     def sight(self, box: Corners | None = None, since: int | None = None) -> Array:
         """What a viewer draws, in no order; with `since`, only what may have changed after it."""
         return self.store.sight(box, since)
+
+    def container_stock(self) -> Array:
+        """What each container holds, in placing order; see containers.STOCK."""
+        return self.containers.stock()
 
     def kill(self, ids: Sequence[int] | Array) -> int:
         """Destroy these entities. Returns how many items they held."""

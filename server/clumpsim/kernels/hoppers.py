@@ -67,7 +67,11 @@ def push(terrain: Terrain, books: Books, containers: Containers, row: int, turns
         return False
     for slot in range(HOPPER_SLOTS):
         if hopper.counts[slot]:
-            books.kinds[hopper.kinds[slot]].counted[wool - 1] += hopper.counts[slot]
+            kind = books.kinds[hopper.kinds[slot]]
+            kind.counted[wool - 1] += hopper.counts[slot]
+            if hopper.counter and hopper.counter != wool:
+                kind.counted[hopper.counter - 1] += hopper.counts[slot]
+            kind.stored_away += hopper.counts[slot]
             books.tally.counted += hopper.counts[slot]
             hopper.counts[slot] = 0
     stir(terrain.traits, containers, row)

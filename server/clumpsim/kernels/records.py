@@ -114,6 +114,7 @@ KIND = record(
     despawned="i8",
     destroyed="i8",
     counted=("i8", len(COLOURS)),
+    stored_away="i8",  # taken out of the world by wool, or by storage that never fills
     untargeted="i4",
     stack_size="u1",
     fireproof="?",
@@ -149,6 +150,8 @@ CONTAINER = record(
     first_candidate="i4",
     kinds=("i4", SLOTS_MAX),
     counts=("i4", SLOTS_MAX),
+    counter="u1",  # 1 + an index into COLOURS, or 0; see engine.counting
+    never_fills="?",
 )
 
 

@@ -98,8 +98,15 @@ def _insert_one(
             container.kinds[slot] = kind
             container.counts[slot] += 1
             stir(traits, containers, half)
+            if container.counter and trait.effect != HOPPER:
+                kinds[kind].counted[container.counter - 1] += 1
             return True
-    return False
+    container = containers.rows[row]
+    if container.never_fills:
+        kinds[kind].stored_away += 1
+        if container.counter:
+            kinds[kind].counted[container.counter - 1] += 1
+    return bool(container.never_fills)
 
 
 @inlined
@@ -124,6 +131,8 @@ def transfer_one(
                 traits, kinds, containers, target, giver.kinds[slot], turns_done
             ):
                 giver.counts[slot] -= 1
+                if giver.counter and traits[giver.state].effect == HOPPER:
+                    kinds[giver.kinds[slot]].counted[giver.counter - 1] += 1
                 stir(traits, containers, half)
                 return True
     return False
