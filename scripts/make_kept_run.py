@@ -18,6 +18,7 @@ MORE = """
 [world]
 source = "collector.litematic"
 at = [40, 64, 40]
+counters = [[3, 63, 0], [54, 65, 42]]
 [[step]]
 at = 9
 run = "dropper 0 0 0"

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from clumpsim.core.geometry import Cell
 from clumpsim.gamedata.traits import COLOURS, HOPPER, STEPS, traits
 
-Cell = tuple[int, int, int]
 DOWN, UP = 0, 1
 
 

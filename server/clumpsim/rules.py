@@ -1,8 +1,8 @@
 """The game-rule registry. Help, validation and the viewers' controls follow from `RULES`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NoReturn
 
 from clumpsim.errors import InputError, suggestion
 from clumpsim.limits import COUNT_MAX
@@ -34,7 +34,7 @@ class Rule:
 
     def check(self, given: object) -> Value:
         """The value in this rule's own type, from a value or from its text."""
-        value = _from_text(given) if isinstance(given, str) else given
+        value = _from_text(given) if isinstance(given, str) else _from_numpy(given)
         if isinstance(value, bool):
             if self.type == "bool":
                 return value
@@ -65,12 +65,35 @@ RULES = {
     )
 }
 
+_REACH_RULES = ("merge_radius", "merge_height", "partial_merge_timers")
+_BATCH_RULES = ("batch_hopper_siphoning", "hopper_batch_size")
+_THRESHOLD = "batch_siphon_min_threshold"
+# A rule, a value of it, and the rules that then do nothing.
+_IDLE_UNDER: tuple[tuple[str, Value, tuple[str, ...]], ...] = (
+    ("enable_clumping", False, ("max_clump_size", *_REACH_RULES, *_BATCH_RULES, _THRESHOLD)),
+    ("max_clump_size", 1, _REACH_RULES),
+    ("batch_hopper_siphoning", False, ("hopper_batch_size", _THRESHOLD)),
+    ("hopper_batch_size", 1, ("batch_hopper_siphoning", _THRESHOLD)),
+    ("render_labels", False, ("label_min_count",)),
+)
+
 
 def find_rule(name: str) -> Rule:
     bare = name.strip().lower().removeprefix(NAMESPACE)
     if bare not in RULES:
         raise InputError(f"unknown rule {name}{suggestion(bare, RULES)}")
     return RULES[bare]
+
+
+def why_idle(name: str, rules: Mapping[str, Value], changing: Collection[str] = ()) -> str | None:
+    """The setting of another rule under which this one does nothing, unless that is `changing`."""
+    for other, value, idle in _IDLE_UNDER:
+        if name in idle and rules[other] == value and other not in changing:
+            return f"{other} is {spell(value)}"
+    limits = _THRESHOLD, "max_clump_size"
+    if name in _BATCH_RULES and rules[limits[0]] > rules[limits[1]] and not {*limits} & {*changing}:
+        return f"{limits[0]} is above {limits[1]}, except to clumps that start larger"
+    return None
 
 
 def spell(value: object) -> str:
@@ -88,6 +111,12 @@ def _from_text(text: str) -> object:
         return text
 
 
+def _from_numpy(given: object) -> object:
+    """A numpy scalar as Python's own. This module does without numpy, which is slow to import."""
+    is_scalar = getattr(given, "shape", None) == ()
+    return given.item() if is_scalar and hasattr(given, "item") else given
+
+
 class Rules(Mapping[str, Value]):
     """An immutable value for every rule."""
 
@@ -96,6 +125,14 @@ class Rules(Mapping[str, Value]):
         for name, value in (given or {}).items():
             rule = find_rule(name)
             self._values[rule.name] = rule.check(value)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name != "_values":
+            self[name] = value
+        super().__setattr__(name, value)
+
+    def __setitem__(self, name: str, value: object) -> NoReturn:
+        raise InputError(f"rules are read-only; call world.set_rule({name!r}, {value!r})")
 
     def __getitem__(self, name: str) -> Value:
         return self._values[name]

@@ -87,7 +87,8 @@ def test_counters_are_shown_and_reset_by_colour(world):
         world.run(f"setblock {x} 64 0 {colour}_wool")
         world.run(f"setblock {x} 65 0 hopper{{Items:[{{id:bone,count:10}}]}}")
     world.tick(720)
-    assert world.run("counter red").message == "red counter: 10 items, 1,000 an hour\n  bone: 10"
+    average = "on average 1,000 an hour since its start or reset"
+    assert world.run("counter red").message == f"red counter: 10 items, {average}\n  bone: 10"
     world.run("counter red reset")
     assert "red counter: 10" not in world.run("counter").message
     assert "lime counter: 10 items" in world.run("status").message

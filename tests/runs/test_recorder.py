@@ -174,7 +174,7 @@ def test_default_names_never_collide():
         ("--resume", "continues a recorded run"),
         ("run.clump --record other.clump", "resume a copy"),
         ("run.clump --resume --seed 0", "takes no --seed"),
-        ("run.clump --counter 0 0 0", "a run keeps those"),
+        ("run.clump --area 0 0 0 0", "a run keeps those"),
         ("--tls-key run.clump", "needs --tls-cert"),
         ("--tls-cert none.pem", "none.pem: No such file"),
     ],

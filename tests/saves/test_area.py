@@ -118,7 +118,7 @@ def test_a_build_as_a_scenarios_source(examples, tmp_path):
     text = '[world]\nsource = "collector.litematic"\nat = [100, 70, 0]\nfloor = "ice"\n'
     run = start(write_scenario(tmp_path, text + "counters = [114, 71, 2]"))
     assert (block(run.world, 100, 70, 0), block(run.world, 100, 63, 0)) == ("stone_bricks", "ice")
-    assert "114 71 2 is the white counter" in notes(run)
+    assert "white counter counts what the hopper at 114 71 2" in notes(run)
 
 
 def test_seed_and_area_of_a_save_give_way_to_the_scenario_and_that_to_options(strip, tmp_path):

@@ -3,8 +3,9 @@
 import pytest
 
 from clumpsim import InputError
+from clumpsim.engine.snapshots import digest
 from scripts.make_examples import box, container
-from tests.saves.support import block, build, notes, start
+from tests.saves.support import build, notes, start
 
 LINE = box((0, 1, 0), (3, 1, 0), "hopper[facing=east]") | {(4, 1, 0): "chest", (0, 2, 0): "barrel"}
 STOCK = {"TileEntities": [container("barrel", (0, 2, 0), ("bone", 20))]}
@@ -19,32 +20,17 @@ def counted(run):
 def test_a_counter_anywhere_in_a_line_sees_all_that_passes(tmp_path, x):
     run = start(build(tmp_path, LINE, **STOCK), counters=((x, 65, 0),))
     assert counted(run) == {"white": 20} and not run.scenario.omissions.incomplete
-    assert block(run.world, x + 1, 65, 0).startswith(("hopper", "chest"))
+    assert run.world.containers.item_total() == 20
 
 
-def test_a_hopper_below_takes_nothing_uncounted(tmp_path):
-    file = build(tmp_path, LINE | {(2, 0, 0): "hopper"}, **STOCK)
-    run = start(file, counters=((2, 65, 0),))
-    assert counted(run) == {"white": 20} and "replaces the hopper at 2 64 0" in notes(run)
-
-
-def test_the_wool_goes_where_no_other_hopper_faces_it(tmp_path):
-    other = {(3, 0, 1): "hopper[facing=north]", (3, 0, 0): "stone", (3, 1, 1): "barrel"}
-    stock = [*STOCK["TileEntities"], container("barrel", (3, 1, 1), ("egg", 5))]
-    run = start(build(tmp_path, LINE | other, TileEntities=stock), counters=((3, 65, 0),))
-    assert counted(run) == {"white": 20}
-
-
-def test_the_wool_stays_inside_the_area(tmp_path):
-    file = build(tmp_path, {(15, 1, 5): "hopper[facing=east]"})
-    run = start(file, area=(0, 0, 0, 0), counters=((15, 65, 5),))
-    assert run.world.blocks.area() == [(0, 0)] and block(run.world, 15, 64, 5) == "white_wool"
-
-
-def test_what_the_hopper_held_is_no_part_of_its_rate(tmp_path):
-    stock = [*STOCK["TileEntities"], container("hopper", (3, 1, 0), ("egg", 16))]
-    run = start(build(tmp_path, LINE, TileEntities=stock), counters=((3, 65, 0),))
-    assert counted(run) == {"white": 20} and "16 items in there beforehand" in notes(run)
+def test_a_counter_changes_no_block_and_no_filter(tmp_path):
+    stock = [*STOCK["TileEntities"], container("hopper", (3, 1, 0), *[("egg", 16)] * 5)]
+    file = build(tmp_path, LINE | {(4, 1, 0): "stone"}, TileEntities=stock)
+    plain, run = start(file), start(file, counters=((3, 65, 0),))
+    plain.advance(300)
+    assert counted(run) == {"white": 0} and "faces no container but the stone" in notes(run)
+    snapshot = run.world.snapshot()
+    assert snapshot.pop("counters") and digest(snapshot) == plain.world.digest()
 
 
 def test_a_builds_own_counter_keeps_its_colour(tmp_path):
@@ -54,10 +40,9 @@ def test_a_builds_own_counter_keeps_its_colour(tmp_path):
     assert "white wool, the first at 9 65 0" in notes(run)
 
 
-def test_a_counter_behind_another_is_incomplete(tmp_path):
-    run = start(build(tmp_path, LINE, **STOCK), counters=((3, 65, 0), (1, 65, 0)))
-    reason = "the counter at 1 65 0 takes its items first"
-    assert run.scenario.omissions.incomplete == {"white": reason}
+def test_counters_in_one_line_each_see_all(tmp_path):
+    run = start(build(tmp_path, LINE, **STOCK), counters=((3, 65, 0), (1, 65, 0), (4, 65, 0)))
+    assert counted(run) == {"white": 20, "orange": 20, "magenta": 20} and not run.incomplete
 
 
 @pytest.mark.parametrize(
@@ -69,11 +54,15 @@ def test_a_counter_behind_another_is_incomplete(tmp_path):
         ({}, [{"id": "hopper_minecart", "Pos": [5.5, 0.1, 9.5]}], "minecart at 5 64 9 collects"),
         ({(1, 2, 0): "rail"}, [{"id": "hopper_minecart", "Pos": [90.0, 0.0, 0.0]}], "unloads"),
         ({(1, 1, 0): "hopper[enabled=false,facing=east]"}, [], "1 65 0 stays locked"),
+        ({(1, 1, 1): "lever"}, [], "lever at 1 65 1 never locks the hopper at 1 65 0"),
+        ({(1, 1, 1): "stone", (1, 1, 2): "repeater[facing=south]"}, [], "never locks"),
+        ({(6, 1, 5): "dropper"}, [], "dropper at 6 65 5 never fires"),
+        ({(6, 1, 5): "sticky_piston"}, [], "piston at 6 65 5 never moves"),
     ],
 )
 def test_a_rate_that_the_game_would_change_is_incomplete(tmp_path, blocks, entities, reason):
     run = start(build(tmp_path, LINE | blocks, Entities=entities), counters=((3, 65, 0),))
-    assert reason in run.scenario.omissions.incomplete["white"]
+    assert reason in run.incomplete["white"]
     assert "the white counter is incomplete" in notes(run)
 
 
@@ -91,9 +80,22 @@ def test_a_gap_far_away_is_named_and_leaves_the_rate_alone(tmp_path):
     assert not omissions.incomplete
 
 
-def test_a_counter_needs_a_hopper(tmp_path, refusal):
-    message = refusal("replay", build(tmp_path, LINE), "--counter", 4, 65, 0)
-    assert "needs a hopper, not chest; the nearest is at 3 65 0" in message
+def test_a_comparator_that_only_reads_a_hopper_leaves_the_rate_alone(tmp_path):
+    file = build(tmp_path, LINE | {(1, 1, 1): "comparator[facing=north]"})
+    assert not start(file, counters=((3, 65, 0),)).incomplete
+
+
+def test_a_counter_needs_a_container(tmp_path, refusal):
+    message = refusal("replay", build(tmp_path, LINE), "--counter", 5, 65, 0)
+    assert "container, not air; the nearest is the chest at 4 65 0" in message
+
+
+def test_a_real_filter_lets_no_dirt_through_its_counter(samples, answer):
+    file = samples / "machines" / "TT005_basic_fixed_filters.litematic"
+    drop = ("--drop", "dirt", 6000, 0, 68, 1, 1, 68, 2)
+    summary = answer("replay", file, *drop, "--counter", 0, 67, 1, "--ticks", 1200)
+    assert summary["counters"]["white"]["items"] == 0
+    assert all("stays locked" in rate["incomplete"] for rate in summary["flow"]["rates"].values())
 
 
 def test_a_drop_gives_a_build_its_rate(examples, answer):

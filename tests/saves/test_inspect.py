@@ -3,6 +3,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
+
 from clumpsim.cli import main
 from scripts.make_examples import item, write_dimension
 from tests.cli.test_manual import BLOCK, as_pattern
@@ -56,6 +58,7 @@ def test_either_folder_may_be_missing(tmp_path, answer):
 
 def test_a_saves_summary_is_that_of_its_run(examples, answer):
     summary = start(examples / "laggy-world").summary() | {"digest": None}
+    assert summary.pop("notes")  # a run's also say which chunks it loaded
     assert summary.items() <= answer("inspect", examples / "laggy-world").items()
 
 
@@ -83,8 +86,9 @@ def test_names_from_a_file_stay_text(tmp_path, capsys):
     assert "[2j" in printed and "\x1b" not in printed
 
 
-def test_the_manuals_examples(examples, tmp_path, monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs" / "worlds.md").read_text("utf-8")
+@pytest.mark.parametrize("name", ["worlds", "measuring"])
+def test_the_manuals_examples(name, examples, tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs" / f"{name}.md").read_text("utf-8")
     shutil.copytree(examples, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     blocks = [pair for pair in BLOCK.findall(page) if pair[0] in ("toml", "console")]

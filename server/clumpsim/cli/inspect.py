@@ -47,9 +47,9 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
             reading = read_whole(source, read_request(arguments), progress)
     if reading and not reading.is_build:
         # All of a save may be too much for one world, so it has no digest.
-        notes = load_scenario(arguments).omissions.notes if arguments.counter else ()
-        reading.notes += [note for note in notes if " counter" in note]
         warm_up(log)
+        notes = Run(load_scenario(arguments)).notes if arguments.counter else ()
+        reading.notes += [note for note in notes if " counter" in note]
         if arguments.area and reading.bounds is None:
             reading.notes.append(
                 "this area has no terrain; --area takes block coordinates, X Z X Z"

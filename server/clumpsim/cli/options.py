@@ -71,7 +71,7 @@ def _add_site_options(parser: argparse.ArgumentParser) -> None:
         metavar=_XYZ,
         action="append",
         default=[],
-        help="count the items that reach this hopper; may be repeated",
+        help="count what this hopper passes on, or what reaches this container; may be repeated",
     )
 
 

@@ -16,6 +16,7 @@ from clumpsim.errors import InputError
 from clumpsim_client.text import plain
 
 if TYPE_CHECKING:
+    from clumpsim.measuring import Flow
     from clumpsim.scenario import Run
 
 HELP = "Run a scenario or a recorded run as fast as possible, check it and print a summary."
@@ -42,6 +43,7 @@ def main(arguments: argparse.Namespace) -> int:
     _check_outputs(arguments)
 
     from clumpsim.kernels import warm_up
+    from clumpsim.measuring import Sampler
     from clumpsim.scenario import Run
 
     warm_up(log)
@@ -56,11 +58,13 @@ def main(arguments: argparse.Namespace) -> int:
             from clumpsim.sweep.single import reporting
 
             advance = stack.enter_context(reporting(run, advance, arguments.report))
-        _play(run, advance, stack.enter_context(counting_bar("tick", scenario.ticks)))
+        sampler = Sampler(run, advance)
+        _play(run, sampler.advance, stack.enter_context(counting_bar("tick", scenario.ticks)))
+    flow = sampler.flow() if sampler.has_line_to_measure() else None
     seconds = perf_counter() - started
     if arguments.dump:
         _dump(run, arguments.dump)
-    print(_as_json(run) if arguments.json else plain(_as_text(run, seconds)))
+    print(_as_json(run, flow) if arguments.json else plain(_as_text(run, flow, seconds)))
     return 1 if run.failures else 0
 
 
@@ -135,21 +139,23 @@ def _digests(run: "Run") -> dict[str, int] | None:
     return {"stored": stored, "met": run.digests_met}
 
 
-def _as_json(run: "Run") -> str:
-    extras = {"notes": run.notes, "not_checked": run.unchecked(), "digests": _digests(run)}
+def _as_json(run: "Run", flow: "Flow | None") -> str:
+    extras = {"flow": flow, "not_checked": run.unchecked(), "digests": _digests(run)}
     return json.dumps(run.summary() | {key: value for key, value in extras.items() if value})
 
 
-def _as_text(run: "Run", seconds: float) -> str:
+def _as_text(run: "Run", flow: "Flow | None", seconds: float) -> str:
     from clumpsim.commands.reports import describe_summary
     from clumpsim.core.text import counted
+    from clumpsim.measuring import describe_flow
     from clumpsim.scenario import describe_failure
 
     scenario = run.scenario
     lines = [
         f"{scenario.name}: {counted(scenario.ticks, 'tick')} in {seconds:.2f} s, "
         f"seed {scenario.seed}",
-        describe_summary(run.summary()),
+        *(describe_flow(flow) if flow else ()),
+        describe_summary(run.summary(), averages=False),
         *(f"FAILED at {describe_failure(failure)}" for failure in run.failures),
         *(
             "not checked: {figure} at tick {tick}, line {line}".format(**one)

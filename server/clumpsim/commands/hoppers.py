@@ -23,7 +23,7 @@ def dropper(reader: Reader) -> Command:
 
 @command(
     {
-        "counter [COLOUR]": "Shows the totals and items an hour of one hopper counter, or of all",
+        "counter [COLOUR]": "Shows the totals of one counter, or of all, and their averages",
         "counter [COLOUR] reset": "Starts one counter, or all, again from zero",
     }
 )
@@ -46,12 +46,15 @@ def counter(reader: Reader) -> Command:
     return Command("query", show)
 
 
-def describe_counters(counters: Mapping[str, Mapping[str, Any]]) -> list[str]:
+def describe_counters(counters: Mapping[str, Mapping[str, Any]], average: bool = True) -> list[str]:
+    """The average includes the time that a line took to fill, so it is not the farm's rate."""
     lines = []
     for colour, figures in counters.items():
         total = counted(figures["items"], "item")
+        if average:
+            total += f", on average {figures['per_hour']:,.0f} an hour since its start or reset"
         caveat = f" (incomplete: {figures['incomplete']})" if "incomplete" in figures else ""
-        lines.append(f"{colour} counter: {total}, {figures['per_hour']:,.0f} an hour{caveat}")
+        lines.append(f"{colour} counter: {total}{caveat}")
         for item, count in figures["by_item"].items():
             lines.append(f"  {item.removeprefix('minecraft:')}: {count:,}")
     return lines

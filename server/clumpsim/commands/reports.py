@@ -21,13 +21,13 @@ def status(reader: Reader) -> Command:
     return Command("query", show)
 
 
-def describe_summary(summary: Mapping[str, Any]) -> str:
+def describe_summary(summary: Mapping[str, Any], averages: bool = True) -> str:
     lines = [
         f"tick {summary['tick']}: {counted(summary['items'], 'item')} on the ground in "
         f"{counted(summary['entities'], 'entity', 'entities')}, "
         f"after {counted(summary['merges'], 'merge')}",
         "ledger: " + ", ".join(f"{count:,} {name}" for name, count in summary["ledger"].items()),
-        *describe_counters(summary.get("counters", {})),
+        *describe_counters(summary.get("counters", {}), averages),
     ]
     if reached := summary.get("reached_edge"):
         entities = counted(reached, "entity", "entities")

@@ -48,6 +48,13 @@ class Named:
     form: Any
 
 
+@dataclass(frozen=True)
+class Optional:
+    """In a dict: the key may be missing."""
+
+    form: Any
+
+
 class Either:
     """The first of these forms that fits."""
 
@@ -86,7 +93,9 @@ def match(value: Any, form: Any, place: str) -> Iterator[Found]:
         yield form, value, place
     elif isinstance(form, dict):
         for key, inner in form.items():
-            yield from match(value[key], inner, f"{place}.{key}")
+            if key in value:
+                given = inner.form if isinstance(inner, Optional) else inner
+                yield from match(value[key], given, f"{place}.{key}")
     elif isinstance(form, tuple):
         for entry, inner in zip(value, form, strict=True):
             yield from match(entry, inner, place)
@@ -117,7 +126,8 @@ def _fits(value: Any, form: Any) -> bool:
         case Named():
             return type(value) is dict and all(type(key) is str for key in value)
         case dict():
-            return type(value) is dict and value.keys() == form.keys()
+            required = {key for key, inner in form.items() if not isinstance(inner, Optional)}
+            return type(value) is dict and required <= value.keys() <= form.keys()
         case tuple():
             return type(value) is list and len(value) == len(form)
         case Column(dtype, most, row):

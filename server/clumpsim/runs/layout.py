@@ -8,7 +8,7 @@ from typing import Any
 from clumpsim import limits
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.runs import TICK_MAX
-from clumpsim.runs.forms import Column, Each, Either, Named, Number, Whole
+from clumpsim.runs.forms import Column, Each, Either, Named, Number, Optional, Whole
 
 _TICK = Whole(0, TICK_MAX)
 _TOTAL = Whole(0, 2**63 - 1)
@@ -118,6 +118,7 @@ _WORLD = {
     "items": Either({}, _ITEMS),
     "blocks": Either({}, _BLOCKS),
     "containers": Either({}, _CONTAINERS),
+    "counters": Optional(Each((*_CELL, Either(*COLOURS)), len(COLOURS))),  # since format 2
 }
 _FAILED: dict[str, Any] = {"tick": _TICK, "line": Either(None, _TOTAL), "message": str}
 _FIGURE = Either(str, _FINITE)
@@ -132,6 +133,7 @@ SNAPSHOT = {
         "failures": Each(_FAILURE),
         "steps_failed": _TOTAL,
         "expectations_met": _TOTAL,
+        "notes": Optional(Each(str)),  # since format 2
     },
 }
 
@@ -162,4 +164,5 @@ START = {
     "ticks": _TICK,
     "rules": _RULES,
     "drops": Each((_TOTAL, _KIND, Number(0, 2**63), _PLACE, _PLACE, _COUNT)),
+    "counters": Optional(Each(_CELL)),  # since format 2
 }

@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"clmp")
 PAGE_BYTES = 4096
 COMMAND_TABLES = ("commands", "commands_twin")

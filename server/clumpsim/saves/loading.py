@@ -1,7 +1,7 @@
-"""Making a site of what was read: counters go in, and what is left out is put in words."""
+"""Making a site of what was read: what is left out is put in words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from math import floor
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.core.geometry import Position
+from clumpsim.core.geometry import Cell, Position
 from clumpsim.core.text import counted, spell_place
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import state_name
@@ -20,6 +20,7 @@ from clumpsim.saves.area import chunk_of
 from clumpsim.saves.omissions import count_omissions, describe_omissions
 from clumpsim.saves.piece import ITEM, Container, Piece
 from clumpsim.saves.reading import Reading, read_area
+from clumpsim.saves.redstone import find_redstone_gaps
 from clumpsim.saves.site import Progress, Request, Site, no_progress
 
 _EXAMPLE_RATE = 10_000
@@ -33,15 +34,17 @@ def load_site(path: Path, request: Request | None = None, progress: Progress = n
 def make_site(reading: Reading, request: Request) -> Site:
     piece = reading.piece
     _keep_to_ground(reading)
-    omissions, counters = count_omissions(piece), hoppers.Counters(piece, reading.chunks)
-    notes = [f"loaded {_describe_extent(reading)}", *reading.notes, *_describe_wool(counters)]
-    counters.install(request.counters)
-    gaps = hoppers.find_gaps(piece)
+    for cell in request.counters:
+        if reading.chunks is not None and chunk_of(cell) not in reading.chunks:
+            raise InputError(f"a counter at {spell_place(cell)} is outside the loaded area")
+    wool, gaps = hoppers.wool_counters(piece), hoppers.find_gaps(piece)
+    notes = [f"loaded {_describe_extent(reading)}", *reading.notes, *_describe_wool(wool)]
+    notes += describe_omissions(count_omissions(piece), [gap.text for gap in gaps], reading.damage)
+    gaps += find_redstone_gaps(piece)
     drops: list[Position] = [(x, y, z) for box in request.drops for x, y, z in (box[:3], box[3:])]
-    incomplete = counters.incomplete(gaps, drops)
-    notes += describe_omissions(omissions, [gap.text for gap in gaps], reading.damage)
-    notes += counters.notes
-    notes += [f"the {colour} counter is incomplete: {why}" for colour, why in incomplete.items()]
+    counters = [(colour, cell) for cell, colour in wool.items()]
+    counters += [(spell_place(cell), cell) for cell in request.counters if cell not in wool]
+    incomplete = hoppers.incomplete_counters(piece, counters, gaps, drops)
 
     containers, items, places = _all_containers(piece), piece.items, sorted(piece.sections)
     stacks = [
@@ -139,12 +142,12 @@ def _describe_extent(reading: Reading) -> str:
     return f"{reading.title}, from {corners}"
 
 
-def _describe_wool(counters: hoppers.Counters) -> list[str]:
-    first = {colour: cell for cell, colour in reversed(counters.colours.items())}
+def _describe_wool(colours: Mapping[Cell, str]) -> list[str]:
+    first = {colour: cell for cell, colour in reversed(list(colours.items()))}
     return [
         f"the {colour} counter takes all items of {counted(number, 'hopper')} facing {colour} "
         f"wool, the first at {spell_place(first[colour])}"
-        for colour, number in Counter(counters.colours.values()).items()
+        for colour, number in Counter(colours.values()).items()
     ]
 
 

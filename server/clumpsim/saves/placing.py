@@ -8,7 +8,6 @@ from clumpsim.engine.reading import FLAGS
 from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind
-from clumpsim.gamedata.traits import COLOURS, HOPPER, STEPS, traits
 from clumpsim.kernels.records import Array
 from clumpsim.saves.names import UNTOUCHED
 from clumpsim.saves.piece import unpack_section
@@ -26,17 +25,6 @@ def place_site(world: World, site: Site) -> None:
     for due, what, *cell in site.ticks:
         if what == "column":
             world.tasks.schedule(due, "update_column", *cell)
-
-
-def counter_colours(world: World, site: Site) -> list[str]:
-    """The colours of the wool that the site's hoppers face."""
-    table, wools = traits(), set()
-    for x, y, z in site.containers[:, :3].tolist():
-        trait = table[world.blocks.get(x, y, z)]
-        if trait["effect"] == HOPPER:
-            east, up, south = STEPS[trait["facing"]]
-            wools.add(table["wool"][world.blocks.get(x + east, y + up, z + south)])
-    return [COLOURS[wool - 1] for wool in sorted(wools - {0})]
 
 
 def place_items(

@@ -26,12 +26,12 @@ class Request:
     at: Cell | None = None
     area: tuple[float, ...] | None = None  # X Z X Z, in blocks
     dimension: str | None = None
-    counters: tuple[Cell, ...] = ()
+    counters: tuple[Cell, ...] = ()  # for any source; in a save they must be loaded
     drops: tuple[tuple[float, ...], ...] = ()  # the X Y Z X Y Z of each, which must be loaded
 
     @property
     def needs_site(self) -> bool:
-        return bool(self.at or self.area or self.dimension or self.counters)
+        return bool(self.at or self.area or self.dimension)
 
     def __or__(self, other: "Request") -> "Request":
         return Request(
@@ -47,8 +47,10 @@ class Request:
 class Omissions:
     """What a run leaves out of its source."""
 
-    notes: tuple[str, ...] = ()  # all of it in words, with coordinates, and which counter is which
-    incomplete: Mapping[str, str] = field(default_factory=dict)  # a counter's colour, and why
+    notes: tuple[str, ...] = ()  # all of it in words, with coordinates
+    # Why a counter's rate is incomplete: by its wool's colour, or by its place, as in "8 63 8".
+    # `Run.incomplete` has them all by colour.
+    incomplete: Mapping[str, str] = field(default_factory=dict)
     collection: str | None = None  # why the total that hoppers collect is incomplete
 
     def __bool__(self) -> bool:

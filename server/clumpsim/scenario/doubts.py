@@ -1,4 +1,4 @@
-"""Drops that are allowed, but probably not where they were meant to be."""
+"""What a scenario may say, but probably does not mean."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -8,13 +8,42 @@ from typing import TYPE_CHECKING
 from clumpsim.core.geometry import Position
 from clumpsim.gamedata.traits import traits
 from clumpsim.limits import Y_MAX, Y_MIN
+from clumpsim.rules import why_idle
 from clumpsim.scenario.model import Scenario
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
 
 
-def doubts_about_drops(scenario: Scenario, world: "World") -> Iterator[str]:
+def warnings_about(scenario: Scenario, world: "World") -> Iterator[str]:
+    """For a world after the steps of tick 0."""
+    if _is_empty(scenario):
+        yield f"{scenario.name} has no command and no drop, so nothing happens in this run"
+    yield from _idle_rules(scenario, world)
+    yield from _misplaced_drops(scenario, world)
+
+
+def _is_empty(scenario: Scenario) -> bool:
+    has_commands = any(step.commands for step in scenario.steps)
+    return not (has_commands or scenario.drops or scenario.site or scenario.past)
+
+
+def _idle_rules(scenario: Scenario, world: "World") -> Iterator[str]:
+    """The rules that it sets, and that do nothing at any time in the run."""
+    named, changing = set(scenario.rules), set[str]()
+    for step in scenario.steps:
+        rules = {command.sets_rule for _, command in step.commands if command.sets_rule}
+        named |= rules
+        if step.at or step.every:
+            changing |= rules - scenario.pinned
+    for _, text in scenario.past.commands if scenario.past else ():
+        changing.update(name for name in world.rules if name in text.lower())
+    for name in world.rules:
+        if name in named and (cause := why_idle(name, world.rules, changing)):
+            yield f"{name} does nothing while {cause}"
+
+
+def _misplaced_drops(scenario: Scenario, world: "World") -> Iterator[str]:
     """A box at the wrong height, such as a schematic's own, would give a wrong rate in silence."""
     for drop in scenario.drops:
         if doubt := _doubt_about_box(world, *scenario.drop_box(drop)):

@@ -6,6 +6,7 @@ from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
+from clumpsim.core.text import spell_place
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.items import Kind
 from clumpsim.runs import SUFFIX
@@ -18,7 +19,7 @@ FILE_BYTES_MAX = 2**26
 FORMATS: dict[str, Format] = {".toml": "toml", ".mcfunction": "mcfunction", SUFFIX: "run"}
 FORMATS |= dict.fromkeys(SUFFIXES, "site")
 
-_NEEDS_SITE = "an area, a dimension, a counter or a place is for a save or a build"
+_NEEDS_SITE = "an area, a dimension or a place is for a save or a build"
 
 
 def load(
@@ -43,12 +44,13 @@ def load(
     if format == "site":
         scenario = on_site(Scenario(name, format, ""), _load_site(file, extra, progress))
     elif format == "run":
-        scenario = _load_run(file, options, bool(drops))
+        scenario = _load_run(file, options, bool(drops or options.counters))
     else:
         scenario = _from_text(_read_text(file), format, name, fetch)
     if scenario.site is None and options.needs_site:
         raise InputError(f"{name}: {_NEEDS_SITE}")
-    return replace(scenario, drops=(*scenario.drops, *drops))
+    counters = (*scenario.counters, *options.counters)
+    return replace(scenario, drops=(*scenario.drops, *drops), counters=counters)
 
 
 def from_text(
@@ -82,6 +84,7 @@ def to_plain(scenario: Scenario) -> dict[str, Any]:
         "ticks": scenario.ticks,
         "rules": {name: scenario.rules[name] for name in sorted(scenario.pinned)},
         "drops": [astuple(drop) for drop in scenario.drops],
+        "counters": [list(cell) for cell in scenario.counters],
     }
 
 
@@ -91,9 +94,10 @@ def from_plain(plain: Mapping[str, Any]) -> Scenario:
         Drop(line, Kind(*kind), per_hour, tuple(low), tuple(high), count)
         for line, kind, per_hour, low, high, count in plain["drops"]
     )
-    scenario = replace(
-        from_text(*plain["text"], site=site, function=plain["function"]), drops=drops
-    )
+    # Format 1 has no such key: its counters are hoppers that face wool in the stored site.
+    counters = tuple((x, y, z) for x, y, z in plain.get("counters", ()))
+    scenario = from_text(*plain["text"], site=site, function=plain["function"])
+    scenario = replace(scenario, drops=drops, counters=counters)
     return scenario.override(seed=plain["seed"], ticks=plain["ticks"], rules=plain["rules"])
 
 
@@ -140,6 +144,11 @@ def _load_run(file: Path, request: Request, changed: bool) -> Scenario:
     if request.needs_site:
         raise InputError(f"{file}: {_NEEDS_SITE}; a run keeps those that it started with")
     scenario = load_run(file)
+    if (site := scenario.site) and site.collection:
+        # A run does not keep where its gaps are, so any of them may affect a new counter.
+        added = (spell_place(cell) for cell in request.counters if cell not in scenario.counters)
+        incomplete = {**dict.fromkeys(added, site.collection), **site.incomplete}
+        scenario = replace(scenario, site=replace(site, incomplete=incomplete))
     return (
         replace(scenario, past=scenario.past.what_if()) if scenario.past and changed else scenario
     )

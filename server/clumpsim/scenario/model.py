@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from clumpsim.commands import Command
-from clumpsim.core.geometry import Position
+from clumpsim.core.geometry import Cell, Position
 from clumpsim.gamedata.items import Kind
 from clumpsim.rules import Value, find_rule
 from clumpsim.saves.site import Omissions, Site
@@ -102,6 +102,7 @@ class Scenario:
     pinned: frozenset[str] = frozenset()  # rules that no step may change
     steps: tuple[Step, ...] = ()
     drops: tuple[Drop, ...] = ()
+    counters: tuple[Cell, ...] = ()  # attached after the steps of tick 0
     expectations: tuple[Expectation, ...] = ()
     site: Site | None = field(default=None, repr=False)  # what is loaded of a save or a build
     function: str | None = field(default=None, repr=False)  # the text of a function as `source`

@@ -10,10 +10,12 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from clumpsim.commands import Command, Pace, Reply, parse
-from clumpsim.core.text import counted
+from clumpsim.core.text import counted, spell_place
 from clumpsim.errors import InputError
+from clumpsim.gamedata.traits import COLOURS
 from clumpsim.rules import spell
-from clumpsim.scenario.doubts import doubts_about_drops
+from clumpsim.scenario.counters import attach_counters, counter_cells
+from clumpsim.scenario.doubts import warnings_about
 from clumpsim.scenario.functions import describe_input
 from clumpsim.scenario.model import Expectation, Past, Scenario
 
@@ -78,10 +80,17 @@ class Run:
             self.commands_done, self.failures = state["commands"], state["failures"]
             self.steps_failed = state["steps_failed"]
             self.expectations_met = state["expectations_met"]
-        for note in (*scenario.omissions.notes, *past.notes, *describe_input(scenario)):
+        noted = restored[1].get("notes", ()) if restored else ()
+        for note in (*noted, *scenario.omissions.notes, *past.notes, *describe_input(scenario)):
             self._note(note)
+        if scenario.counters and not restored:
+            self._run_steps(0)
+            for note in attach_counters(scenario, self.world):
+                self._note(note)
+        for colour, reason in self.incomplete.items():
+            self._note(f"the {colour} counter is incomplete: {reason}")
         self._run_due(self.world.now)
-        for note in () if restored else doubts_about_drops(scenario, self.world):
+        for note in () if restored else warnings_about(scenario, self.world):
             self._note(note)
 
     def advance(self, ticks: int = 1) -> None:
@@ -108,7 +117,7 @@ class Run:
         if command.name != "status":
             return reply
         message = reply.message
-        for colour, reason in self.scenario.omissions.incomplete.items():
+        for colour, reason in self.incomplete.items():
             message += f"\nthe {colour} counter is incomplete: {reason}"
         if self.failures:
             message += f"\n{counted(len(self.failures), 'failure')}, the first at "
@@ -127,6 +136,7 @@ class Run:
             "failures": list(self.failures),
             "steps_failed": self.steps_failed,
             "expectations_met": self.expectations_met,
+            "notes": list(self.notes),
         }
 
     def forget_past(self) -> None:
@@ -134,7 +144,18 @@ class Run:
         self.scenario, self._recorded = replace(self.scenario, past=None), ()
 
     def summary(self) -> dict[str, Any]:
-        return self._completed(self.world.summary())
+        notes = {"notes": list(self.notes)} if self.notes else {}
+        return self._completed(self.world.summary()) | notes
+
+    @property
+    def incomplete(self) -> dict[str, str]:
+        """For each counter whose rate may differ in the game, by colour, the reason."""
+        reasons = self.scenario.omissions.incomplete
+        found = {colour: reason for colour, reason in reasons.items() if colour in COLOURS}
+        for cell, colour in self.world.counters.attached.items():
+            if reason := reasons.get(spell_place(cell)):
+                found[colour] = reason
+        return found
 
     def unchecked(self) -> list[dict[str, Any]]:
         """The expectations whose tick has not come."""
@@ -145,23 +166,20 @@ class Run:
         ]
 
     def _completed(self, summary: Mapping[str, Any]) -> dict[str, Any]:
-        """A counter of a save or a build is shown even at 0, where its caveat matters most."""
+        """A counter that was asked for, or is in a save or a build, is shown even at 0."""
         counters = {
-            colour: {"items": 0, "per_hour": 0.0, "by_item": {}} for colour in self._site_counters
+            colour: {"items": 0, "per_hour": 0.0, "by_item": {}} for colour in self._counters_shown
         } | summary.get("counters", {})
-        for colour, reason in self.scenario.omissions.incomplete.items():
+        for colour, reason in self.incomplete.items():
             if colour in counters:
                 counters[colour]["incomplete"] = reason
         shown = {"counters": dict(sorted(counters.items()))} if counters else {}
         return {**summary, **shown, "failures": list(self.failures)}
 
     @cached_property
-    def _site_counters(self) -> list[str]:
-        if self.scenario.site is None:
-            return []
-        from clumpsim.saves.placing import counter_colours
-
-        return counter_colours(self.world, self.scenario.site)
+    def _counters_shown(self) -> list[str]:
+        asked_for = self.scenario.site or self.scenario.counters
+        return list(counter_cells(self.world)) if asked_for else []
 
     def _next_due(self, end: int) -> int:
         if self._steps_due:
@@ -174,7 +192,7 @@ class Run:
             end = min(end, self._recorded[self.commands_done][0])
         return end
 
-    def _run_due(self, now: int) -> None:
+    def _run_steps(self, now: int) -> None:
         due = self._steps_due
         while due and due[0][0] <= now:
             _, index = heapq.heappop(due)
@@ -186,6 +204,9 @@ class Run:
                     self._run_command(line, command)
                 except InputError as error:
                     self._fail_step(line, command.text, str(error))
+
+    def _run_due(self, now: int) -> None:
+        self._run_steps(now)
         while self._checks_due and self._checks_due[-1] <= now:
             self._check(self._expected[self._checks_due.pop()])
         recorded = self._recorded

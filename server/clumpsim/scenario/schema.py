@@ -22,7 +22,7 @@ _FIGURES = ("entities", "items", "merges", "reached_edge", "tick")
 _LEDGER = ("spawned", "despawned", "destroyed", "held", "stored")
 _FIGURE_MAX = 2**63
 
-_SOURCE_KEYS = ("source", "at", "area", "dimension", "counters")
+_SOURCE_KEYS = ("source", "at", "area", "dimension")
 
 # Gives what `source` names: a site, or the text of a function.
 Fetch = Callable[[str, Request], Site | str]
@@ -53,6 +53,8 @@ def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
         expectations=tuple(one for node in each("expect") for one in _read_expect(node, ticks)),
     )
     keys = top["world"].table() if "world" in top else {}
+    if "counters" in keys:
+        scenario = replace(scenario, counters=_read_counters(keys["counters"]))
     if "source" in keys:
         scenario = _add_source(scenario, keys, fetch)
     return scenario.override(seed=seed)  # it beats a save's
@@ -74,14 +76,11 @@ def read_item(text: str) -> Kind:
 
 
 def _add_source(scenario: Scenario, keys: dict[str, Node], fetch: Fetch) -> Scenario:
-    counters = keys["counters"].elements() if "counters" in keys else []
-    if counters and not isinstance(counters[0].value, list):  # one, without its own brackets
-        counters = [keys["counters"]]
     request = Request(
         at=_read_cell(keys["at"]) if "at" in keys else None,
         area=tuple(keys["area"].numbers(4, BORDER)) if "area" in keys else None,
         dimension=keys["dimension"].text() if "dimension" in keys else None,
-        counters=tuple(map(_read_cell, counters)),
+        counters=scenario.counters,
         drops=tuple((*drop.low, *drop.high) for drop in scenario.drops),
     )
     source = keys["source"]
@@ -95,6 +94,13 @@ def _add_source(scenario: Scenario, keys: dict[str, Node], fetch: Fetch) -> Scen
         if key in keys and not found.is_build:
             raise keys[key].error(f"a save brings its own ground; leave out {key}")
     return on_site(scenario, found)
+
+
+def _read_counters(node: Node) -> tuple[Cell, ...]:
+    cells = node.elements()
+    if cells and not isinstance(cells[0].value, list):  # one, without its own brackets
+        cells = [node]
+    return tuple(map(_read_cell, cells))
 
 
 def _read_cell(node: Node) -> Cell:
@@ -113,7 +119,7 @@ def _refuse_misplaced(top: dict[str, Node]) -> None:
 
 
 def _read_world(node: Node) -> dict[str, Any]:
-    keys = node.table(("kind", "floor", "size", "spawn", *_SOURCE_KEYS))
+    keys = node.table(("kind", "floor", "size", "spawn", "counters", *_SOURCE_KEYS))
     for key in _SOURCE_KEYS:
         if key in keys and "source" not in keys:
             raise keys[key].error(f"{key} needs a source, which is a save or a build")

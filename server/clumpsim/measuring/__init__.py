@@ -1,0 +1,32 @@
+"""Measuring a run: the rates that last, the inflow beside them, and where stock builds up.
+
+    sampler = Sampler(run)            # takes about 120 readings, and costs nothing between them
+    sampler.advance(run.scenario.ticks)
+    flow = sampler.flow()             # plain data: see Flow
+    flow["rates"][TOTAL]["per_hour"]  # None if the run supports no rate
+    headline(flow), describe_flow(flow)
+
+`Meter` is a sampler that also gives all other figures of a run, as an `Outcome` with its `flow`.
+`measure(scenario)` does the whole run.
+"""
+
+from clumpsim.measuring.model import TOTAL, Backup, Flow, FullStorage, Rate
+from clumpsim.measuring.outcome import Meter, Outcome, measure
+from clumpsim.measuring.sampling import Sampler
+from clumpsim.measuring.sentences import describe_flow, describe_rate, headline, warnings_about
+
+__all__ = [
+    "TOTAL",
+    "Backup",
+    "Flow",
+    "FullStorage",
+    "Meter",
+    "Outcome",
+    "Rate",
+    "Sampler",
+    "describe_flow",
+    "describe_rate",
+    "headline",
+    "measure",
+    "warnings_about",
+]

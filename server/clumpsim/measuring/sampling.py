@@ -1,0 +1,63 @@
+"""Advancing a run, with a pause for each reading."""
+
+from collections.abc import Callable
+
+from clumpsim.measuring.judging import WINDOW_TICKS_MIN, judge
+from clumpsim.measuring.model import Flow
+from clumpsim.measuring.readings import Reading, take_reading
+from clumpsim.scenario import Run
+
+POINTS = 120
+_STILL_POINTS = 4  # an item that stays put through this many at the end is in a pile
+
+
+class Sampler:
+    """Advances a run from its start, by `advance` if that is given, and reads it on the way."""
+
+    def __init__(self, run: Run, advance: Callable[[int], None] | None = None) -> None:
+        self._run, self._advance = run, advance or run.advance
+        end = run.scenario.ticks
+        self.ticks = sorted({end * point // POINTS for point in range(POINTS + 1)})
+        last = len(self.ticks) - 1
+        self._window_starts = last // 2, 3 * last // 4
+        self._with_items = {*self._window_starts, last - _STILL_POINTS, last}
+        self.readings: list[Reading] = []
+        self._read()
+
+    def advance(self, ticks: int) -> None:
+        """Up to the scenario's end at most."""
+        world = self._run.world
+        end = min(world.now + ticks, self.ticks[-1])
+        while world.now < end:
+            point = self.ticks[len(self.readings)]
+            self._advance(min(point, end) - world.now)
+            if world.now == point:
+                self._read()
+
+    def has_line_to_measure(self) -> bool:
+        """Whether there is a counter, or new items came and something could collect them."""
+        world, first, last = self._run.world, self.readings[0], self.readings[-1]
+        if last.counted or world.counters.attached:
+            return True
+        collects = last.collected or world.container_stock()["is_hopper"].any()
+        return bool(collects and (last.arrived > first.arrived or self._run.scenario.drops))
+
+    def flow(self) -> Flow:
+        """Call it at the scenario's end, before the world moves on.
+
+        It judges the second half of the run or, if only that has settled, the last quarter.
+        """
+        half, quarter = self._window_starts
+        flow = judge(self._run, self.readings, half)
+        if flow["too_short"] and self.ticks[-1] - self.ticks[quarter] >= WINDOW_TICKS_MIN:
+            return max(flow, judge(self._run, self.readings, quarter), key=_rates_given)
+        return flow
+
+    def _read(self) -> None:
+        previous = self.readings[-1] if self.readings else None
+        with_items = len(self.readings) in self._with_items
+        self.readings.append(take_reading(self._run.world, previous, with_items=with_items))
+
+
+def _rates_given(flow: Flow) -> int:
+    return sum(rate["per_hour"] is not None for rate in flow["rates"].values())

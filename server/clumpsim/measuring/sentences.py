@@ -1,0 +1,79 @@
+"""A flow in words."""
+
+from collections.abc import Sequence
+
+from clumpsim.limits import TICKS_PER_HOUR
+from clumpsim.measuring.model import TOTAL, Backup, Flow, FullStorage
+
+
+def headline(flow: Flow) -> str:
+    """The one thing to know: where the line backs up, or else its rate, or why it has none."""
+    if flow["backups"]:
+        text = f"The line backs up: {' and '.join(map(_describe_backup, flow['backups']))}."
+        if flow["rates"][TOTAL]["incomplete"]:
+            text += " That may be only because a part of it is not simulated."
+        return text
+    return describe_rate(flow)
+
+
+def describe_rate(flow: Flow, where: str = TOTAL) -> str:
+    """A rate beside the inflow, with its caveat; or why there is none."""
+    rate, inflow = flow["rates"][where], flow["inflow_per_hour"]
+    if rate["per_hour"] is None:
+        subject = "No rate" if where == TOTAL else f"No rate at the {where} counter"
+        beside = f" (the inflow is {_about(inflow)} an hour)" if inflow else ""
+        text = f"{subject}{beside}. {rate['why_none']}"
+    else:
+        subject = "Delivered" if where == TOTAL else f"At the {where} counter"
+        items = f"{_about(rate['per_hour'])} items an hour"
+        text = f"{subject}: {items}, of an inflow of {_about(inflow or 0)}."
+    if rate["incomplete"]:
+        text += f" This is incomplete, and the game may differ: {rate['incomplete']}."
+    return text
+
+
+def warnings_about(flow: Flow) -> list[str]:
+    """What qualifies the rates, beside the headline."""
+    sentences = []
+    if flow["destroyed_per_hour"]:
+        sentences.append(f"{_about(flow['destroyed_per_hour'])} items an hour are destroyed.")
+    if flow["full_storage"]:
+        sentences.append(_describe_storage(flow["full_storage"], flow["window"][1]))
+    return sentences
+
+
+def describe_flow(flow: Flow) -> list[str]:
+    """All of it, a sentence or two in each line, with the headline first."""
+    lines, total = [headline(flow), describe_rate(flow)], flow["rates"][TOTAL]
+    for where, rate in flow["rates"].items():
+        if not total["why_none"] or rate["why_none"] != total["why_none"]:
+            lines.append(describe_rate(flow, where))
+    return list(dict.fromkeys(lines + warnings_about(flow)))
+
+
+def _describe_backup(backup: Backup) -> str:
+    items, place = f"{_about(backup['per_hour'])} items an hour", _spell(backup["pos"])
+    if backup["place"] == "ground":
+        return f"{items} are left on the ground (most at {place})"
+    return f"{items} build up on the way to storage (most in the {backup['block']} at {place})"
+
+
+def _describe_storage(storage: FullStorage, now: int) -> str:
+    name, tick = f"The {storage['block']} at {_spell(storage['pos'])}", storage["tick"]
+    remedy = f"--counter {_spell(storage['pos'])} keeps it from filling."
+    if tick <= now:
+        return f"{name} has been full since about tick {tick:,}. {remedy}"
+    minutes = 60 * tick / TICKS_PER_HOUR
+    return (
+        f"{name} will be full at about tick {_about(tick)} (minute {minutes:,.0f}), "
+        f"and a rate through it lasts only until then. {remedy}"
+    )
+
+
+def _about(number: float) -> str:
+    """Three digits: a further one would change with the seed."""
+    return f"{float(f'{number:.3g}'):,.0f}"
+
+
+def _spell(pos: Sequence[int]) -> str:
+    return " ".join(map(str, pos))
