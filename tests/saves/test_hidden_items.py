@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from nbtlib import Byte, ByteArray
 
+from clumpsim.nbt import binary
 from scripts import make_examples as files
 from scripts.make_examples import container, item, write_regions, write_save
 from tests.saves.support import build, ground, notes, start
@@ -121,3 +122,11 @@ def test_a_builds_unread_items_are_counted(tmp_path, answer):
         "unknown_keys": {"entities of a region": 1},
         "replaced": {"minecraft:chest": 5},
     }
+
+
+def test_items_are_counted_at_the_deepest_nesting_that_a_file_may_have(tmp_path, answer):
+    levels = binary.NESTING_MAX - 4  # below the chunk, its list and the entity, above the stack
+    nested = b"\x0a\0\1a" * (levels + 1) + files.to_bytes(stack("bone", 3))[3:] + bytes(levels)
+    chunk = files.to_bytes(files.entity_chunk(0, 0, [item("bone", SPOT, MARK=Byte(0))]))
+    write_regions(tmp_path / "entities", {(0, 0): chunk.replace(b"\1\0\4MARK\0", nested)})
+    assert answer("inspect", tmp_path)["not_simulated"] == {"unknown_keys": {"a of item": 3}}

@@ -215,3 +215,7 @@ def test_players_are_noted(tmp_path):
     for name in ("playerdata/a.dat", "playerdata/a.dat_old", "players/data/b.dat"):
         write_nbt(tmp_path / name, {})
     assert "not read: the data and inventories of 2 players" in notes(start(tmp_path))
+
+
+def test_a_world_that_is_called_region(tmp_path):
+    assert marks(mark(tmp_path / "region", "apple")) == ["minecraft:apple"]

@@ -10,7 +10,7 @@ from clumpsim.gamedata.blocks import (
     properties_of,
     state_of,
 )
-from clumpsim.snbt import TextError
+from clumpsim.nbt.tags import TextError
 
 _PROPERTIES = re.compile(r"\[[^\]{]*\]?")
 

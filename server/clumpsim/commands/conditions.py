@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.commands import fields
-from clumpsim.commands.entity_data import FLAGS, NUMBERS, read_number, read_owner, read_tags
-from clumpsim.commands.stacks import (
+from clumpsim.gamedata.items import Kind
+from clumpsim.nbt import fields
+from clumpsim.nbt.item_entities import FLAGS, NUMBERS, read_number, read_owner, read_tags
+from clumpsim.nbt.stacks import (
     OLD_TAG,
     STACK_KEYS,
     named_components,
@@ -16,8 +17,7 @@ from clumpsim.commands.stacks import (
     read_item_id,
     write_stack,
 )
-from clumpsim.gamedata.items import Kind
-from clumpsim.snbt import Tag
+from clumpsim.nbt.tags import Tag
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World

@@ -3,15 +3,15 @@
 import re
 from typing import Any
 
-from clumpsim import snbt
 from clumpsim.commands import Command, Context, Reader, Reply, command
-from clumpsim.commands.entity_data import write_entity
 from clumpsim.commands.selectors import read_selector
-from clumpsim.commands.stacks import write_stack
 from clumpsim.core.text import spell_place
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import state_name
-from clumpsim.snbt import Tag, TextError
+from clumpsim.nbt import snbt
+from clumpsim.nbt.item_entities import write_entity
+from clumpsim.nbt.stacks import write_stack
+from clumpsim.nbt.tags import Tag, TextError
 
 DataPath = list[str | int]
 

@@ -8,13 +8,13 @@ import re
 from collections.abc import Collection
 from typing import TypeVar
 
-from clumpsim import snbt
 from clumpsim.commands.coordinates import Coordinates
-from clumpsim.commands.stacks import item_kind
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.items import Kind, describe_modded, item_id
 from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, Y_MAX, Y_MIN
-from clumpsim.snbt import Tag, TextError
+from clumpsim.nbt import snbt
+from clumpsim.nbt.stacks import item_kind
+from clumpsim.nbt.tags import Tag, TextError
 
 TICKS_MAX = COUNT_MAX
 NAME = re.compile(r"[^\s\[\]{},=]+")  # up to the next punctuation

@@ -11,7 +11,7 @@ from clumpsim.commands.model import Command
 from clumpsim.commands.reader import Reader
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata import tables
-from clumpsim.snbt import TextError
+from clumpsim.nbt.tags import TextError
 
 LINE_CHARACTERS_MAX = 2**18
 _CAUSE_CHARACTERS_MAX = 400

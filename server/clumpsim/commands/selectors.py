@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from clumpsim.commands import Context, Reader, conditions, fields
+from clumpsim.commands import Context, Reader, conditions
 from clumpsim.commands.conditions import Condition, Rows
 from clumpsim.commands.reader import NAME, to_number
 from clumpsim.core.geometry import Position
@@ -14,6 +14,7 @@ from clumpsim.engine.chance import Chance
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata import full_name
 from clumpsim.limits import BORDER, COUNT_MAX
+from clumpsim.nbt import fields
 
 ID_MAX = 2**63 - 1
 

@@ -3,15 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from clumpsim.commands import Command, Context, Reader, Reply, command, fields
-from clumpsim.commands.entity_data import FLAGS, NUMBERS, read_number, read_owner, read_tags
+from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.reader import NAME
-from clumpsim.commands.stacks import read_stack
 from clumpsim.core.geometry import Position, box_corners
 from clumpsim.core.text import counted, spell_place
 from clumpsim.gamedata import full_name
 from clumpsim.limits import COUNT_MAX, ENTITIES_MAX, MOTION_MAX
-from clumpsim.snbt import Tag, TextError
+from clumpsim.nbt import fields
+from clumpsim.nbt.item_entities import FLAGS, NUMBERS, read_number, read_owner, read_tags
+from clumpsim.nbt.stacks import read_stack
+from clumpsim.nbt.tags import Tag, TextError
 
 # What the game writes for an item, though none of it bears on motion, merging or pickup.
 _HARMLESS = (

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from clumpsim import snbt
 from clumpsim.core.geometry import Cell
 from clumpsim.errors import InputError
-from clumpsim.saves import nbt, things
+from clumpsim.nbt import binary, snbt
+from clumpsim.nbt.tags import TextError
+from clumpsim.nbt.values import Compound, expecting, from_tag
+from clumpsim.saves import things
 from clumpsim.saves.area import Area
 from clumpsim.saves.canvas import Canvas
 from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION
@@ -23,21 +25,21 @@ _LITEMATIC_BITS_MIN = 2
 
 def read_build(file: Path, at: Cell | None = None, area: Area | None = None) -> Canvas:
     """The content decides the format, since tools and people mix up the endings."""
-    root = _read_text(file) if file.suffix.lower() == ".snbt" else nbt.read_file(file)
+    root = _read_text(file) if file.suffix.lower() == ".snbt" else binary.read_file(file)
     canvas = Canvas(at or DEFAULT_AT, area)
     if "Regions" in root:
-        with nbt.expecting("litematic"):
+        with expecting("litematic"):
             _read_litematic(root, canvas)
     elif "Schematic" in root or "Width" in root:
-        with nbt.expecting("Sponge schematic"):
+        with expecting("Sponge schematic"):
             _read_schematic(root.get("Schematic", root), canvas)
     else:
-        with nbt.expecting("structure, litematic or Sponge schematic"):
+        with expecting("structure, litematic or Sponge schematic"):
             _read_structure(root, canvas)
     return canvas
 
 
-def _read_text(file: Path) -> nbt.Compound:
+def _read_text(file: Path) -> Compound:
     if file.stat().st_size > TEXT_BYTES_MAX:
         raise InputError(f"a structure as text may be {TEXT_BYTES_MAX // 2**20} MiB at most")
     try:
@@ -45,10 +47,10 @@ def _read_text(file: Path) -> nbt.Compound:
         tag = snbt.read(text)
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; save it as UTF-8") from None
-    except snbt.TextError as error:
+    except TextError as error:
         line = text.count("\n", 0, error.offset) + 1
         raise InputError(f"line {line}: {error}") from None
-    root: nbt.Compound = nbt.from_tag(tag) if tag.type == "compound" else {}
+    root: Compound = from_tag(tag) if tag.type == "compound" else {}
     return root
 
 
@@ -58,7 +60,7 @@ def _look_up(palette: Indexes, indexes: Indexes) -> Indexes:
     return palette[indexes]
 
 
-def _read_litematic(root: nbt.Compound, canvas: Canvas) -> None:
+def _read_litematic(root: Compound, canvas: Canvas) -> None:
     regions = list(root["Regions"].values())
     # A region grows from its position, backwards where its size is negative.
     anchors = np.array([read_cell(region["Position"]) for region in regions]).reshape(-1, 3)
@@ -81,7 +83,7 @@ def _read_litematic(root: nbt.Compound, canvas: Canvas) -> None:
     things.add_unread(canvas.piece, "the file", root, ("Regions", "Metadata"))
 
 
-def _read_region_things(region: nbt.Compound, low: Cell, anchor: Cell, canvas: Canvas) -> None:
+def _read_region_things(region: Compound, low: Cell, anchor: Cell, canvas: Canvas) -> None:
     """Entities count from the region's position; all else from its lowest corner."""
     for data in region.get("TileEntities", ()):
         canvas.add_block_entity(read_cell(data, low), data)
@@ -94,7 +96,7 @@ def _read_region_things(region: nbt.Compound, low: Cell, anchor: Cell, canvas: C
                 add(canvas.piece, cell, tick[what], tick["Time"], tick.get("Priority", 0))
 
 
-def _read_schematic(root: nbt.Compound, canvas: Canvas) -> None:
+def _read_schematic(root: Compound, canvas: Canvas) -> None:
     if "Materials" in root or isinstance(root.get("Blocks"), np.ndarray):
         raise InputError("it is an MCEdit schematic, from before 1.13; save it again as .schem")
     # Some tools leave out the version, which the place of the palette gives away.
@@ -133,7 +135,7 @@ def _read_schematic(root: nbt.Compound, canvas: Canvas) -> None:
         things.add_unread(canvas.piece, "Blocks", blocks, lists)
 
 
-def _origin_of_entities(root: nbt.Compound, size: Cell, at: Cell) -> Cell:
+def _origin_of_entities(root: Compound, size: Cell, at: Cell) -> Cell:
     """Version 2 asks for positions within the box, but WorldEdit writes those of the world."""
     offset = np.array(read_cell(root.get("Offset", (0, 0, 0))))
     places = np.array([read_position(one["Pos"]) for one in root.get("Entities", ())])
@@ -145,7 +147,7 @@ def _origin_of_entities(root: nbt.Compound, size: Cell, at: Cell) -> Cell:
     return read_cell(at - offset) if inside(read_cell(offset)) >= inside(0) else at
 
 
-def _read_structure(root: nbt.Compound, canvas: Canvas) -> None:
+def _read_structure(root: Compound, canvas: Canvas) -> None:
     size = width, height, depth = read_cell(root["size"])
     canvas.begin(root.get("DataVersion", LATEST_VERSION), [(canvas.at, size)])
     if "data" in root:  # as the game writes text: each block names its state

@@ -10,7 +10,8 @@ from clumpsim.core.geometry import Cell, Position
 from clumpsim.core.text import spell_place
 from clumpsim.errors import InputError
 from clumpsim.limits import BORDER, Y_MAX, Y_MIN
-from clumpsim.saves import nbt, things
+from clumpsim.nbt.values import Compound
+from clumpsim.saves import things
 from clumpsim.saves.area import Area, chunk_of
 from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION, UNTOUCHED, Entry, Names
 from clumpsim.saves.packing import Indexes
@@ -84,11 +85,11 @@ class Canvas:
     def covers(self, place: Cell | Position) -> bool:
         return self._area is None or chunk_of(place) in self._area
 
-    def add_block_entity(self, cell: Cell, data: nbt.Compound) -> None:
+    def add_block_entity(self, cell: Cell, data: Compound) -> None:
         if self.covers(cell):
             things.add_block_entity(self.piece, cell, data, self.version)
 
-    def add_entity(self, position: Position, data: nbt.Compound) -> None:
+    def add_entity(self, position: Position, data: Compound) -> None:
         if self.covers(position):
             things.add_entity(self.piece, data, position, self.version)
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from clumpsim.core.geometry import Chunk
 from clumpsim.errors import InputError
-from clumpsim.saves import nbt, things
+from clumpsim.nbt.values import Compound, expecting
+from clumpsim.saves import things
 from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION, Names
 from clumpsim.saves.packing import bits_for, unpack_padded, unpack_tight
 from clumpsim.saves.piece import SECTION_CELLS, Piece
@@ -20,14 +21,14 @@ _KNOWN_KEYS = {
 }
 
 
-def read_chunk(root: nbt.Compound, chunk: Chunk, names: Names) -> Piece:
+def read_chunk(root: Compound, chunk: Chunk, names: Names) -> Piece:
     """A chunk of terrain or, since 1.17, one of entities alone."""
     piece = Piece(names)
     if (version := data_version(root)) < FIRST_VERSION:
         raise InputError("it was last saved before 1.13")
     if (stated := stated_place(root)) != chunk:
         raise InputError(f"it says that it is chunk {stated[0]} {stated[1]}")
-    with nbt.expecting("chunk"):
+    with expecting("chunk"):
         level = root.get("Level", root)
         if "Position" not in level:
             _add_terrain(piece, level, chunk, version)
@@ -39,21 +40,21 @@ def read_chunk(root: nbt.Compound, chunk: Chunk, names: Names) -> Piece:
     return piece
 
 
-def data_version(root: nbt.Compound) -> int:
+def data_version(root: Compound) -> int:
     """A chunk without `Level` is from 1.17 or later, whatever version a tool wrote into it."""
-    with nbt.expecting("chunk"):
+    with expecting("chunk"):
         version = int(root.get("DataVersion", 0))
         return version if "Level" in root or version >= _PADDED_VERSION else LATEST_VERSION
 
 
-def stated_place(root: nbt.Compound) -> Chunk:
-    with nbt.expecting("chunk"):
+def stated_place(root: Compound) -> Chunk:
+    with expecting("chunk"):
         level = root.get("Level", root)
         x, z = level["Position"] if "Position" in level else (level["xPos"], level["zPos"])
         return int(x), int(z)
 
 
-def _add_terrain(piece: Piece, level: nbt.Compound, chunk: Chunk, version: int) -> None:
+def _add_terrain(piece: Piece, level: Compound, chunk: Chunk, version: int) -> None:
     for section in _either(level, "sections", "Sections"):
         _add_section(piece, section, chunk, version)
     # Around what players have seen lie chunks in the making, some without any ground yet.
@@ -67,7 +68,7 @@ def _add_terrain(piece: Piece, level: nbt.Compound, chunk: Chunk, version: int) 
         things.add_block_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
 
 
-def _add_section(piece: Piece, section: nbt.Compound, chunk: Chunk, version: int) -> None:
+def _add_section(piece: Piece, section: Compound, chunk: Chunk, version: int) -> None:
     if "block_states" in section:
         states, longs = section["block_states"]["palette"], section["block_states"].get("data")
     elif "Palette" in section:
@@ -84,10 +85,10 @@ def _add_section(piece: Piece, section: nbt.Compound, chunk: Chunk, version: int
         piece.add_section(place, palette, None)
 
 
-def _cell(data: nbt.Compound) -> tuple[int, int, int]:
+def _cell(data: Compound) -> tuple[int, int, int]:
     return int(data["x"]), int(data["y"]), int(data["z"])
 
 
-def _either(level: nbt.Compound, key: str, other_key: str) -> Any:
+def _either(level: Compound, key: str, other_key: str) -> Any:
     """1.18 renamed most of a chunk's keys."""
     return chain(level.get(key, ()), level.get(other_key, ()))

@@ -11,7 +11,8 @@ from pathlib import Path
 from clumpsim.core.geometry import Position
 from clumpsim.core.text import counted
 from clumpsim.errors import InputError
-from clumpsim.saves import chunks, dimensions, nbt
+from clumpsim.nbt import binary
+from clumpsim.saves import chunks, dimensions
 from clumpsim.saves.folders import Listing, find, is_clutter, list_folders
 from clumpsim.saves.level import read_level
 from clumpsim.saves.names import FIRST_VERSION
@@ -50,7 +51,9 @@ def open_save(path: Path, dimension: str | None = None) -> Save:
     """A world's folder, a folder in it, its level.dat, or one region file."""
     path = path.resolve()
     named = path.parent if path.is_file() else path
-    given = _dimension_folder(named)
+    # A world may itself be called `region`.
+    is_world = find(named, "level.dat").is_file() or find(named, "region").is_dir()
+    given = named if is_world else _dimension_folder(named)
     if path.is_file() and path.suffix.lower() == ".mca":
         save = _open_region(path, given, dimension)
     elif path.is_file() and path.name.lower() != "level.dat":
@@ -182,7 +185,7 @@ def _locate(file: Path) -> Region:
     """A region file that was renamed still has chunks that know their place."""
     for _, read in Region(file, 0, 0).chunks():
         with suppress(InputError):
-            x, z = chunks.stated_place(nbt.parse(read()))
+            x, z = chunks.stated_place(binary.parse(read()))
             return Region(file, x >> 5, z >> 5)
     return Region(file, 0, 0)
 
@@ -207,4 +210,4 @@ def _versions(region: Region) -> Iterator[int]:
     with suppress(InputError):  # damage is reported when the chunks are read
         for _, read in region.chunks():
             with suppress(InputError):
-                yield chunks.data_version(nbt.parse(read()))
+                yield chunks.data_version(binary.parse(read()))

@@ -6,7 +6,8 @@ from pathlib import Path
 from clumpsim.core.geometry import Position
 from clumpsim.core.text import counted
 from clumpsim.errors import InputError
-from clumpsim.saves import nbt
+from clumpsim.nbt import binary
+from clumpsim.nbt.values import Compound, expecting
 from clumpsim.saves.folders import find
 from clumpsim.saves.things import read_cell
 
@@ -29,8 +30,8 @@ def read_level(worlds: list[Path], dimension_folder: Path) -> Level:
         level.notes.append("there is no level.dat, so the save's seed is unknown")
         return level
     try:
-        with nbt.expecting("level data"):
-            data = nbt.read_file(file)["Data"]
+        with expecting("level.dat"):
+            data = binary.read_file(file)["Data"]
             level.spawn = _read_spawn(data)
             level.seed = _read_seed(data, dimension_folder, file.parent)
         if level.seed is None:
@@ -42,7 +43,7 @@ def read_level(worlds: list[Path], dimension_folder: Path) -> Level:
     return level
 
 
-def _read_spawn(data: nbt.Compound) -> Position | None:
+def _read_spawn(data: Compound) -> Position | None:
     if "spawn" in data:  # since 1.21.9
         x, y, z = read_cell(data["spawn"]["pos"])
     elif "SpawnX" in data:
@@ -52,11 +53,11 @@ def _read_spawn(data: nbt.Compound) -> Position | None:
     return x + 0.5, float(y), z + 0.5
 
 
-def _read_seed(data: nbt.Compound, dimension_folder: Path, world: Path) -> int | None:
+def _read_seed(data: Compound, dimension_folder: Path, world: Path) -> int | None:
     # Since 26.1 it has a file of its own, which Paper keeps with each dimension.
     for folder in (dimension_folder, world, find(world, "dimensions", "minecraft", "overworld")):
         if (file := find(folder, *_SETTINGS)).is_file():
-            return int(nbt.read_file(file)["data"]["seed"])
+            return int(binary.read_file(file)["data"]["seed"])
     seed = data.get("WorldGenSettings", {}).get("seed", data.get("RandomSeed"))
     return None if seed is None else int(seed)
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from clumpsim.commands.stacks import OLD_TAG, item_kind
 from clumpsim.errors import InputError
 from clumpsim.gamedata import current_name, tables
 from clumpsim.gamedata.blocks import UNKNOWN_BLOCK, all_blocks, state_of
 from clumpsim.gamedata.items import Kind, item_id
 from clumpsim.gamedata.traits import traits
-from clumpsim.saves import nbt
+from clumpsim.nbt.stacks import OLD_TAG, item_kind
+from clumpsim.nbt.values import Compound, to_tag
 
 # Data versions, which every chunk and build carries.
 FIRST_VERSION = 1451  # the snapshot of 1.13 that gave blocks their names
@@ -70,7 +70,7 @@ class Names:
             number = self._spellings[spelling] = self._number(entry)
         return number
 
-    def kind(self, stack: nbt.Compound, version: int) -> Kind:
+    def kind(self, stack: Compound, version: int) -> Kind:
         """An item that the game does not know is kept under its own id."""
         if stack.get("Damage"):  # it chose the variant, so the id alone would name another item
             raise InputError("it is from before Minecraft 1.13")
@@ -82,8 +82,8 @@ class Names:
         kind = self._plain_kinds[spelling]
         if not (stack.get("components") or stack.get(OLD_TAG)):
             return kind
-        components = nbt.to_tag(stack.get("components", {})).value.items()
-        old_tag = nbt.to_tag(stack[OLD_TAG], depth=2) if OLD_TAG in stack else None
+        components = to_tag(stack.get("components", {})).value.items()
+        old_tag = to_tag(stack[OLD_TAG], depth=2) if OLD_TAG in stack else None
         stand_in = kind.item if is_known_item(kind.item) else "unknown:item"
         return replace(item_kind(stand_in, components, old_tag), item=kind.item)
 

@@ -12,7 +12,7 @@ import lz4.block
 
 from clumpsim.core.geometry import Chunk
 from clumpsim.errors import InputError
-from clumpsim.saves import nbt
+from clumpsim.nbt import binary
 from clumpsim.saves.folders import find
 
 SECTOR = 4096
@@ -58,9 +58,9 @@ class Region:
             outsized = find(self.file.parent, f"c.{chunk[0]}.{chunk[1]}.mcc")
             if not outsized.is_file():
                 raise InputError(f"its file {outsized.name} is missing")
-            return _unpack(nbt.read_bytes(outsized), compression - _OUTSIZED)
+            return _unpack(binary.read_bytes(outsized), compression - _OUTSIZED)
         # The length counts, not the table's sectors: Spigot lets a chunk run past 255 of them.
-        nbt.check_size(length)
+        binary.check_size(length)
         return _unpack(stream.read(max(length - 1, 0)), compression)
 
 
@@ -77,7 +77,7 @@ def is_blank(file: Path) -> bool:
 
 def _unpack(packed: bytes, compression: int) -> bytes:
     if compression in (_GZIP, _ZLIB):
-        return nbt.inflate(packed)
+        return binary.inflate(packed)
     if compression == _PLAIN:
         return packed
     if compression == _LZ4:
@@ -97,7 +97,7 @@ def _unpack_lz4(packed: bytes) -> bytes:
                 break
             if size == 0:
                 return bytes(data)
-            nbt.check_size(len(data) + size)
+            binary.check_size(len(data) + size)
             start += _LZ4_HEADER.size + packed_size
             block = packed[start - packed_size : start]
             data += block if method & _LZ4_STORED else lz4.block.decompress(block, size)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from clumpsim.core.geometry import Chunk
 from clumpsim.errors import InputError
-from clumpsim.saves import nbt
+from clumpsim.nbt import binary
 from clumpsim.saves.area import Area
 from clumpsim.saves.chunks import read_chunk
 from clumpsim.saves.names import Names
@@ -40,7 +40,7 @@ class Scanner:
                     data = read()
                     if marks and not any(mark in data for mark in marks):
                         continue
-                    piece = read_chunk(nbt.parse(data), chunk, self.names)
+                    piece = read_chunk(binary.parse(data), chunk, self.names)
                 except InputError as error:
                     self._note(region, chunk, str(error))
                     continue

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clumpsim.limits import COUNT_MAX
-from clumpsim.saves import nbt
+from clumpsim.nbt.values import Compound
 
 _PLUGIN_DATA = "BukkitValues"
 _ROSE_KEY = "rosestacker:stacked_item_data"
@@ -21,7 +21,7 @@ _COUNT_KEY = re.compile("count|amount|stack", re.IGNORECASE)
 _LABEL_COUNT = re.compile(r"(?<![A-Za-z])x(\d{1,10})\b")
 
 
-def read_amount(entity: nbt.Compound) -> tuple[int | None, list[str]]:
+def read_amount(entity: Compound) -> tuple[int | None, list[str]]:
     """The count that RoseStacker or WildStacker keeps, and the keys of any others beside it."""
     amount, unread = None, []
     for key, value in _amounts(entity):
@@ -32,17 +32,17 @@ def read_amount(entity: nbt.Compound) -> tuple[int | None, list[str]]:
     return amount, unread
 
 
-def read_label_count(entity: nbt.Compound) -> int | None:
+def read_label_count(entity: Compound) -> int | None:
     """The number in a label such as `Bone x450`, which may be plain text, JSON or NBT."""
     counts = _LABEL_COUNT.findall("".join(_texts(entity.get("CustomName"))))
     return int(counts[-1]) if counts else None
 
 
-def _amounts(entity: nbt.Compound) -> Iterator[tuple[str, int | None]]:
+def _amounts(entity: Compound) -> Iterator[tuple[str, int | None]]:
     """Each key that may hold a count, with that count if its format is known."""
     for key, value in entity.items():
         if isinstance(value, dict):
-            if "id" not in value:  # a stack's own count is read with the stack
+            if key != "Item":
                 yield from _nested_amounts(value, key == _PLUGIN_DATA)
         elif _COUNT_KEY.search(key):
             yield key, None
@@ -51,12 +51,14 @@ def _amounts(entity: nbt.Compound) -> Iterator[tuple[str, int | None]]:
             yield match[1], int(match[2]) if match[2].isdecimal() else None
 
 
-def _nested_amounts(data: nbt.Compound, of_plugins: bool) -> Iterator[tuple[str, int | None]]:
+def _nested_amounts(data: Compound, of_plugins: bool) -> Iterator[tuple[str, int | None]]:
     for key, value in data.items():
         if of_plugins and key == _ROSE_KEY:
             yield key, _read_rose(value)
         elif of_plugins and key == _WILD_KEY:
             yield key, int(value) if isinstance(value, int) else None
+        elif key in ("count", "Count") and "id" in data:
+            continue  # another stack, whose items are counted as unread
         elif _COUNT_KEY.search(key):
             yield key, None
         elif isinstance(value, dict):

@@ -6,12 +6,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from clumpsim.commands.entity_data import read_owner
 from clumpsim.core.geometry import Cell, Position
 from clumpsim.errors import InputError
 from clumpsim.gamedata import full_name
 from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, MOTION_MAX, SHORT_MAX, SHORT_MIN
-from clumpsim.saves import nbt, stackers
+from clumpsim.nbt.item_entities import read_owner
+from clumpsim.nbt.values import Compound, expecting, to_tag
+from clumpsim.saves import stackers
 from clumpsim.saves.piece import ITEM_ROW, Container, Piece, Tick
 from clumpsim.saves.unread_items import count_items
 
@@ -22,7 +23,7 @@ _COOLDOWN_MAX = 2**15
 _COLUMN_BASES = ("minecraft:soul_sand", "minecraft:magma_block")
 
 
-def add_entity(piece: Piece, entity: nbt.Compound, position: Position, version: int) -> None:
+def add_entity(piece: Piece, entity: Compound, position: Position, version: int) -> None:
     name = full_name(entity.get("id", "unnamed"))
     if name == "minecraft:item":
         _add_item(piece, entity, position, version)
@@ -37,7 +38,7 @@ def add_entity(piece: Piece, entity: nbt.Compound, position: Position, version: 
         add_entity(piece, passenger, position, version)
 
 
-def add_block_entity(piece: Piece, cell: Cell, data: nbt.Compound, version: int) -> None:
+def add_block_entity(piece: Piece, cell: Cell, data: Compound, version: int) -> None:
     """Takes in a container's items. The blocks must have been added."""
     entry = piece.fixtures.get(cell) or piece.block_at(cell)
     if not entry.known:
@@ -55,13 +56,13 @@ def add_block_entity(piece: Piece, cell: Cell, data: nbt.Compound, version: int)
     container = piece.containers[cell] = Container(cooldown, {})
     for stack in data.get("Items", ()):
         try:
-            with nbt.expecting("item"):
+            with expecting("item"):
                 _add_stack(piece, container, entry.slots, stack, version)
         except InputError as error:
             piece.left_out["unreadable", str(error)] += 1
 
 
-def add_unread(piece: Piece, owner: str, data: nbt.Compound, read: Collection[str]) -> None:
+def add_unread(piece: Piece, owner: str, data: Compound, read: Collection[str]) -> None:
     """Counts the items under each key of `data` that was not `read`."""
     for key, value in data.items():
         if key in read or not isinstance(value, dict | list):
@@ -110,19 +111,19 @@ def _add_stack(piece: Piece, into: Container, slots: int, stack: Any, version: i
         into.stacks[slot] = piece.names.kind_number(kind), fits
 
 
-def _add_item(piece: Piece, entity: nbt.Compound, position: Position, version: int) -> None:
+def _add_item(piece: Piece, entity: Compound, position: Position, version: int) -> None:
     # The game cannot write a stack above 99, so such a clump is saved with its label alone.
     if not entity.get("Item") and (count := stackers.read_label_count(entity)):
         piece.left_out["lost_clumps", f"x{count}"] += 1
         return
     try:
-        with nbt.expecting("item"):
+        with expecting("item"):
             piece.item_rows += _item_row(piece, entity, position, version)
     except InputError as error:
         piece.left_out["unreadable", str(error)] += 1
 
 
-def _item_row(piece: Piece, entity: nbt.Compound, position: Position, version: int) -> bytes:
+def _item_row(piece: Piece, entity: Compound, position: Position, version: int) -> bytes:
     x, y, z = position
     if not (abs(x) < BORDER and abs(z) < BORDER and abs(y) < ENTITY_Y_LIMIT):
         raise InputError("it lies outside the world")
@@ -154,10 +155,10 @@ def _item_row(piece: Piece, entity: nbt.Compound, position: Position, version: i
 def _read_target(owner: Any) -> str:
     if isinstance(owner, dict):  # before 1.16, as two longs
         return str(uuid.UUID(int=int(owner["M"]) % 2**64 << 64 | int(owner["L"]) % 2**64))
-    return read_owner(nbt.to_tag(owner))
+    return read_owner(to_tag(owner))
 
 
-def _count(stack: nbt.Compound) -> int:
+def _count(stack: Compound) -> int:
     return int(stack["count"] if "count" in stack else stack.get("Count", 1))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from clumpsim.saves import nbt
+from clumpsim.nbt.values import Compound
 
 # The game may leave out a count of 1, so under these keys an id alone makes a stack.
 _STACK_KEYS = {"item", "items", "recorditem", "book", "inventory"}
@@ -14,21 +14,28 @@ _TEMPLATE_KEYS = {
 }
 
 
-def count_items(data: nbt.Compound, read: Collection[str] = ()) -> int:
+def count_items(data: Compound, read: Collection[str] = ()) -> int:
     """The items under all keys but those that were `read`. A full shulker box counts as one."""
-    return sum(
-        _count(value, key.lower() in _STACK_KEYS)
-        for key, value in data.items()
-        if isinstance(value, dict | list) and key not in read and key not in _TEMPLATE_KEYS
-    )
+    total = 0
+    pending: list[tuple[str, Any]] = [(key, data[key]) for key in data if key not in read]
+    while pending:  # not recursive, as NBT may be nested deeper than Python's stack allows
+        key, value = pending.pop()
+        if key in _TEMPLATE_KEYS:
+            continue
+        if isinstance(value, list):
+            pending += [(key, element) for element in value]
+        elif isinstance(value, dict):
+            count = _stack_count(key, value)
+            if count is None:
+                pending += value.items()
+            else:
+                total += count
+    return total
 
 
-def _count(value: Any, holds_stacks: bool) -> int:
-    if isinstance(value, list):
-        return sum(_count(one, holds_stacks) for one in value if isinstance(one, dict | list))
-    if not isinstance(value.get("id"), str):
-        return count_items(value)
-    count = value.get("count", value.get("Count", 1 if holds_stacks else None))
-    if not isinstance(count, int):
-        return count_items(value)
-    return 0 if value["id"].removeprefix("minecraft:") == "air" else max(int(count), 0)
+def _stack_count(key: str, data: Compound) -> int | None:
+    """None if this compound is not an item stack."""
+    count = data.get("count", data.get("Count", 1 if key.lower() in _STACK_KEYS else None))
+    if not (isinstance(data.get("id"), str) and isinstance(count, int)):
+        return None
+    return 0 if data["id"].removeprefix("minecraft:") == "air" else max(int(count), 0)

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from clumpsim import snbt
-from clumpsim.commands import fields
 from clumpsim.errors import InputError
 from clumpsim.gamedata import full_name
 from clumpsim.gamedata.items import Kind, item_id
 from clumpsim.limits import COUNT_MAX
-from clumpsim.snbt import Tag, TextError
+from clumpsim.nbt import fields, snbt
+from clumpsim.nbt.tags import Tag, TextError
 
 STACK_KEYS = ("id", "count", "components", "Count", "tag")
 # Every component's name has a namespace, so this key of `Kind.components` clashes with none.

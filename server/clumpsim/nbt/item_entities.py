@@ -6,10 +6,10 @@ import uuid
 from collections.abc import Mapping
 from typing import Any
 
-from clumpsim.commands import fields
-from clumpsim.commands.stacks import write_stack
 from clumpsim.limits import COUNT_MAX, SHORT_MAX, SHORT_MIN
-from clumpsim.snbt import Tag
+from clumpsim.nbt import fields
+from clumpsim.nbt.stacks import write_stack
+from clumpsim.nbt.tags import Tag
 
 # Each key's name in the engine, and a number's range.
 NUMBERS = {

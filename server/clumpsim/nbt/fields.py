@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from clumpsim.errors import suggestion
-from clumpsim.snbt import Tag, TextError, canonical
+from clumpsim.nbt.snbt import canonical
+from clumpsim.nbt.tags import Tag, TextError
 
 
 def mismatch(tag: Tag, what: str, wanted: str) -> TextError:

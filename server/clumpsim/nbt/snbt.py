@@ -6,16 +6,12 @@ import struct
 import unicodedata
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from clumpsim.errors import InputError
-
-NESTING_MAX = 128
-WHOLE_BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
+from clumpsim.nbt.tags import NESTING_MAX, WHOLE_BITS, Tag, TextError
 
 _GRAMMAR = r"""
 ?start: value
@@ -56,39 +52,6 @@ _ESCAPED = dict(zip("bstnfr\\\"'", "\b \t\n\f\r\\\"'", strict=True))
 # Fixed ranges, since what Python calls printable changes with its version, and digests may not.
 _NEEDS_ESCAPE = re.compile(r'[\\"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]')
 _BARE_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_.+-]*")
-
-
-class TextError(InputError):
-    """A fault at a known offset of the text being read."""
-
-    def __init__(self, cause: str, offset: int) -> None:
-        super().__init__(cause, offset)
-        self.cause, self.offset = cause, offset
-
-    def __str__(self) -> str:
-        return self.cause
-
-
-@dataclass(slots=True)
-class Tag:
-    """A value. A compound holds a dict of tags; a list or an array, a list of them."""
-
-    type: str  # a key of _SUFFIXES, string, list, compound, byte_array, int_array or long_array
-    value: Any
-    offset: int = field(default=0, compare=False)
-    key_offset: int = field(default=0, compare=False)
-
-    @property
-    def is_number(self) -> bool:
-        return self.type in _SUFFIXES
-
-    def plain(self) -> Any:
-        """The value as JSON would hold it."""
-        if isinstance(self.value, dict):
-            return {key: tag.plain() for key, tag in self.value.items()}
-        if isinstance(self.value, list):
-            return [tag.plain() for tag in self.value]
-        return self.value
 
 
 def read(text: str) -> Tag:

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clumpsim import snbt
-from clumpsim.snbt import Tag, TextError
+from clumpsim.nbt import snbt
+from clumpsim.nbt.tags import NESTING_MAX, Tag, TextError
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_reads_value(text, kind, value):
         ("[B;'1']", 3, "fit one byte"),
         ("[I;1.5]", 3, "whole numbers"),
         ("uuid(x)", 5, "takes a UUID"),
-        pytest.param("[" * 20_000, snbt.NESTING_MAX, "nested", id="20000 brackets"),
+        pytest.param("[" * 20_000, NESTING_MAX, "nested", id="20000 brackets"),
     ],
 )
 def test_refuses_at_the_fault(text, offset, cause):
@@ -96,7 +96,7 @@ def test_refuses_at_the_fault(text, offset, cause):
 
 @pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ("{a:", "}")])
 def test_deepest_nesting_is_read_written_and_compared(opening, closing):
-    text = opening * snbt.NESTING_MAX + "1" + closing * snbt.NESTING_MAX
+    text = opening * NESTING_MAX + "1" + closing * NESTING_MAX
     assert snbt.canonical(snbt.read(text)) == text
     assert snbt.read(text) == snbt.read(text)
 
