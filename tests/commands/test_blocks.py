@@ -51,7 +51,7 @@ def test_fill_beyond_the_limit_is_refused(world):
     assert block(world, 0, 0, 0) == "air"
 
 
-def test_contents_are_shown_and_booked(world):
+def test_contents_are_shown_and_counted(world):
     world.run(f"fill 0 64 0 1 64 0 {BARREL}")
     slots = world.run("data get block 1 64 0").data["slots"]
     assert [(slot["slot"], slot["item"], slot["count"]) for slot in slots] == [
@@ -63,7 +63,7 @@ def test_contents_are_shown_and_booked(world):
 
 
 @pytest.mark.parametrize(("mode", "destroyed", "dropped"), [("replace", 64, 0), ("destroy", 0, 64)])
-def test_replaced_container_books_or_drops_its_items(world, mode, destroyed, dropped):
+def test_replaced_container_destroys_or_drops_its_items(world, mode, destroyed, dropped):
     world.run(f"setblock 0 64 0 {BARREL}")
     world.run(f"setblock 0 64 0 air {mode}")
     bones = world.accounts()["minecraft:bone"]

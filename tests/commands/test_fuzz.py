@@ -48,22 +48,22 @@ ODD = (
 PIECE = re.compile(r"[\w.]+|.")
 
 
-def mutate(chance):
-    pieces = PIECE.findall(chance.choice(LINES))
-    for _ in range(chance.choice((1, 1, 2, 4))):
-        at = chance.randrange(len(pieces))
-        new = chance.choice(chance.choice((ODD, PIECE.findall(chance.choice(LINES)))))
-        pieces[at : at + chance.randrange(2)] = [new]
-    if chance.random() < 0.05:
-        pieces[0] = chance.choice(list(definitions()))
+def mutate(rng):
+    pieces = PIECE.findall(rng.choice(LINES))
+    for _ in range(rng.choice((1, 1, 2, 4))):
+        at = rng.randrange(len(pieces))
+        new = rng.choice(rng.choice((ODD, PIECE.findall(rng.choice(LINES)))))
+        pieces[at : at + rng.randrange(2)] = [new]
+    if rng.random() < 0.05:
+        pieces[0] = rng.choice(list(definitions()))
     return "".join(pieces)
 
 
 def test_mutated_commands(seed=1, rounds=20):
-    chance, outcomes = random.Random(seed), Counter()
+    rng, outcomes = random.Random(seed), Counter()
     for _ in range(rounds):
         run = Run(from_text(BUSY))
-        for line in (mutate(chance) for _ in range(150)):
+        for line in (mutate(rng) for _ in range(150)):
             try:
                 json.dumps(run.execute(parse(line)).data, allow_nan=False)
                 line.encode()  # or it could not be recorded

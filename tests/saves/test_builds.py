@@ -99,9 +99,9 @@ def test_a_litematic_of_several_regions_with_negative_sizes(tmp_path):
     assert run.world.spawn == (1, 66, 1.5)
 
 
-def test_a_litematics_booked_fluid_tick_runs(tmp_path):
-    booked = [{"Fluid": "minecraft:water", "Time": 1, "Priority": 0, "x": 0, "y": 0, "z": 0}]
-    run = start(build(tmp_path, {(0, 0, 0): "water[level=0]"}, PendingFluidTicks=booked))
+def test_a_litematics_scheduled_fluid_tick_runs(tmp_path):
+    scheduled = [{"Fluid": "minecraft:water", "Time": 1, "Priority": 0, "x": 0, "y": 0, "z": 0}]
+    run = start(build(tmp_path, {(0, 0, 0): "water[level=0]"}, PendingFluidTicks=scheduled))
     run.advance(1)
     assert block(run.world, -1, 64, 0) == "water[level=1]"
 
@@ -154,10 +154,10 @@ def test_refusals_name_the_file_and_the_cause(tmp_path, root, cause):
 def test_a_spoilt_byte_never_gives_a_traceback(tmp_path):
     region = litematic_region((0, 0, 0), (2, 1, 1), {(1, 0, 0): "chest"}, TileEntities=[BONES])
     litematic = {"MinecraftDataVersion": 3700, "Regions": {"a": region}}
-    chance, outcomes = random.Random(0), set()
+    rng, outcomes = random.Random(0), set()
     for root in (litematic, schematic(3, (1.5, 1.0, 0.5)), structure()) * 100:
         data = bytearray(files.to_bytes(root))
-        data[chance.randrange(len(data))] = chance.choice((0, 1, 8, 10, 127, 255))
+        data[rng.randrange(len(data))] = rng.choice((0, 1, 8, 10, 127, 255))
         (tmp_path / "spoilt.nbt").write_bytes(data)
         try:
             outcomes.add(type(scenario.load(tmp_path / "spoilt.nbt")))

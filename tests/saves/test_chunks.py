@@ -36,11 +36,11 @@ def load_chunk(folder, root, **request):
     return start(folder, **request)
 
 
-@pytest.mark.parametrize("outsized", [False, True])
+@pytest.mark.parametrize("external", [False, True])
 @pytest.mark.parametrize("number", COMPRESSIONS)
-def test_each_compression(tmp_path, number, outsized):
+def test_each_compression(tmp_path, number, external):
     def compress(data):
-        if not outsized:
+        if not external:
             return number, COMPRESSIONS[number](data)
         (tmp_path / "region" / "c.-33.2.mcc").write_bytes(COMPRESSIONS[number](data))
         return number + 128, b""
@@ -202,10 +202,10 @@ def test_what_is_not_simulated_is_counted(tmp_path, answer):
     assert set(found["notes"]) <= set(run.notes)
 
 
-def test_only_booked_fluid_ticks_run(tmp_path):
+def test_only_scheduled_fluid_ticks_run(tmp_path):
     blocks = ground() | {(2, 64, 2): "water[level=0]", (13, 64, 13): "water[level=0]"}
-    booked = [{"i": "minecraft:water", "x": 2, "y": 64, "z": 2, "t": 3, "p": 0}]
-    run = start(write_save(tmp_path, blocks, fluid_ticks=booked))
+    scheduled = [{"i": "minecraft:water", "x": 2, "y": 64, "z": 2, "t": 3, "p": 0}]
+    run = start(write_save(tmp_path, blocks, fluid_ticks=scheduled))
     run.advance(2)
     assert block(run.world, 3, 64, 2) == "air"
     run.advance(1)
@@ -214,10 +214,10 @@ def test_only_booked_fluid_ticks_run(tmp_path):
     assert block(run.world, 12, 64, 13) == "air"
 
 
-def test_a_booked_bubble_column_forms(tmp_path):
+def test_a_scheduled_bubble_column_forms(tmp_path):
     blocks = {(2, 63, 2): "soul_sand", (2, 64, 2): "water[level=0]"}
-    booked = [{"i": "minecraft:soul_sand", "x": 2, "y": 63, "z": 2, "t": -4, "p": 0}]
-    run = start(write_save(tmp_path, blocks, block_ticks=booked))
+    scheduled = [{"i": "minecraft:soul_sand", "x": 2, "y": 63, "z": 2, "t": -4, "p": 0}]
+    run = start(write_save(tmp_path, blocks, block_ticks=scheduled))
     run.advance(1)
     assert block(run.world, 2, 64, 2) == "bubble_column[drag=false]"
 

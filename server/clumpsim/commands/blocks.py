@@ -23,7 +23,7 @@ _CONTAINER_KEYS = (
     *("components", "id", "x", "y", "z", "keepPacked"),
     *("crafting_ticks_remaining", "disabled_slots", "triggered"),
 )
-# Keys that would change where items go, so that passing over them would give a wrong result.
+# These keys change where items go, so ignoring them would give a wrong result.
 _UNSIMULATED = ("LootTable", "disabled_slots")
 
 
@@ -102,10 +102,12 @@ def _read_placement(reader: Reader) -> _Placement:
             raise TextError(f"{key} is not simulated; leave it out", data[key].key_offset)
     stacks = fields.elements(data["Items"], "Items") if "Items" in data else []
     if stacks and not slots:
-        raise TextError(f"{name} holds no items here", data["Items"].key_offset)
+        raise TextError(f"{name} cannot hold items in the simulation", data["Items"].key_offset)
     cooldown = None
     if "TransferCooldown" in data and name == "minecraft:hopper":
-        cooldown = max(0, fields.whole(data["TransferCooldown"], "TransferCooldown", -1, COUNT_MAX))
+        cooldown = max(
+            0, fields.integer(data["TransferCooldown"], "TransferCooldown", -1, COUNT_MAX)
+        )
     contents = _read_contents(stacks, slots) if slots and "Items" in data else None
     for kind, _ in (contents or {}).values():
         reader.note_item(kind)
@@ -122,7 +124,7 @@ def _read_contents(stacks: list[Tag], slots: int) -> Contents:
         if len(contents) == slots:
             raise TextError(f"this container has only {slots} slots", tag.offset)
         if "Slot" in tag.value:
-            slot = fields.whole(tag.value["Slot"], "Slot", 0, slots - 1)
+            slot = fields.integer(tag.value["Slot"], "Slot", 0, slots - 1)
         else:
             slot = min(set(range(slots)) - contents.keys())
         if slot in contents:

@@ -84,20 +84,20 @@ def _has_stack(stack: dict[str, Tag]) -> Condition:
     def matches(kind: Kind) -> bool:
         components = kind.components if wanted.keys() - {"id"} else ""  # reading them is costly
         found = write_stack(kind.item, components, 1)
-        return _holds(Tag("compound", found), Tag("compound", wanted))
+        return _contains(Tag("compound", found), Tag("compound", wanted))
 
     count = read_count(stack)
     return all_of([kind_is(matches), *([_column_is("count", count)] if count else [])])
 
 
-def _holds(found: Tag, pattern: Tag) -> bool:
+def _contains(found: Tag, pattern: Tag) -> bool:
     if found.type == pattern.type == "compound":
         return all(
-            key in found.value and _holds(found.value[key], tag)
+            key in found.value and _contains(found.value[key], tag)
             for key, tag in pattern.value.items()
         )
     if found.type == pattern.type == "list" and pattern.value:
-        return all(any(_holds(one, tag) for one in found.value) for tag in pattern.value)
+        return all(any(_contains(one, tag) for one in found.value) for tag in pattern.value)
     return found == pattern
 
 

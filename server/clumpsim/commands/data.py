@@ -42,7 +42,7 @@ def _get_entity(reader: Reader) -> Command:
         if record is None:
             gone = found < context.world.next_id
             raise InputError(f"entity {found} {'is gone' if gone else 'does not exist'}")
-        return _answer(f"Entity {found}", write_entity(record), record, path)
+        return _reply_at_path(f"Entity {found}", write_entity(record), record, path)
 
     return Command("query", show)
 
@@ -68,7 +68,9 @@ def _get_block(reader: Reader) -> Command:
                 tags["Items"].value.append(Tag("compound", stack))
         if (cooldown := world.containers.cooldown(cell)) is not None:
             record["cooldown"], tags["TransferCooldown"] = cooldown, Tag("int", cooldown)
-        return _answer(f"{block} at {spell_place(cell)}", Tag("compound", tags), record, path)
+        return _reply_at_path(
+            f"{block} at {spell_place(cell)}", Tag("compound", tags), record, path
+        )
 
     return Command("query", show)
 
@@ -85,7 +87,7 @@ def _read_path(reader: Reader) -> DataPath:
     return path
 
 
-def _answer(subject: str, tag: Tag, record: dict[str, Any], path: DataPath) -> Reply:
+def _reply_at_path(subject: str, tag: Tag, record: dict[str, Any], path: DataPath) -> Reply:
     if not path:
         return Reply(f"{subject}: {snbt.canonical(tag)}" if tag.value else subject, record)
     for step in path:

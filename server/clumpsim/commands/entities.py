@@ -6,7 +6,7 @@ from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 
 
-@command({"kill TARGET": "Removes items, which are booked as destroyed"})
+@command({"kill TARGET": "Removes items, which count as destroyed"})
 def kill(reader: Reader) -> Command:
     selector = read_selector(reader)
 

@@ -44,7 +44,7 @@ def execute(reader: Reader) -> Command:
             if reader.at_end:
                 inner = _PASSED
                 break
-        # `run execute` only continues the chain, so no length of it can exhaust the stack.
+        # `run execute` continues this loop instead of recursing, so a long chain is safe.
         elif (name := read_name(reader)) != "execute":
             inner = read_arguments(name, reader)
             break

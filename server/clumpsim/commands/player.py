@@ -6,7 +6,7 @@ from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.player_items import (
-    Deed,
+    PlayerAction,
     read_drop,
     read_give,
     read_player_name,
@@ -49,40 +49,40 @@ _LETTER = re.compile(r"[A-Za-z]")
 )
 def player(reader: Reader) -> Command:
     name = read_player_name(reader)
-    verb = "show" if reader.at_end else reader.choice(("spawn", "show", *_DEEDS))
+    verb = "show" if reader.at_end else reader.choice(("spawn", "show", *_ACTIONS))
     if verb == "show":
         return Command("query", lambda context: _describe(context.world.players[name]))
     if verb == "spawn":
         return Command("world", _read_spawn(reader, name))
-    return _done_by(name, _DEEDS[verb](reader))
+    return _player_command(name, _ACTIONS[verb](reader))
 
 
 @command({"give NAME ITEM [COUNT]": "Gives a player new items; the surplus lands at its feet"})
 def give(reader: Reader) -> Command:
-    return _done_by(read_player_name(reader), read_give(reader))
+    return _player_command(read_player_name(reader), read_give(reader))
 
 
 @command({"list": "Lists the players"})
 def list_players(reader: Reader) -> Command:
     def show(context: Context) -> Reply:
         players = context.world.players
-        lines = [_whereabouts(player) for player in players]
+        lines = [_describe_briefly(player) for player in players]
         nobody = "There are no players; player NAME spawn adds one"
         return Reply("\n".join(lines) or nobody, {"players": players.view()})
 
     return Command("query", show)
 
 
-def _done_by(name: str, deed: Deed) -> Command:
+def _player_command(name: str, action: PlayerAction) -> Command:
     def run(context: Context) -> Reply:
         player = context.world.players[name]
-        done = deed(player, context)
+        done = action(player, context)
         return Reply(f"{player.name} {done.message}", done.data)
 
     return Command("world", run)
 
 
-def _whereabouts(player: Player) -> str:
+def _describe_briefly(player: Player) -> str:
     view = player.view()
     place = " ".join(f"{part:.2f}" for part in view["pos"])
     return f"{player.name} is at {place} and holds {counted(view['items'], 'item')}"
@@ -96,7 +96,7 @@ def _describe(player: Player) -> Reply:
         *(["magnet on"] if player.magnet else []),
         *(["frost walk on"] if player.frost_walk else []),
     ]
-    lines = [_whereabouts(player), ", ".join(doing)]
+    lines = [_describe_briefly(player), ", ".join(doing)]
     slots: list[dict[str, Any]] = []
     for slot, kind, count in player.inventory:
         lines.append(f"  slot {slot}: {kind.display_name} x{count} {kind.components}".rstrip())
@@ -125,7 +125,7 @@ def _read_spawn(reader: Reader, name: str) -> Callable[[Context], Reply]:
     return spawn
 
 
-def _looking(turn: Callable[[Player, Context], None]) -> Deed:
+def _looking(turn: Callable[[Player, Context], None]) -> PlayerAction:
     def look(player: Player, context: Context) -> Reply:
         turn(player, context)
         angles = {"yaw": player.yaw, "pitch": player.pitch}
@@ -134,7 +134,7 @@ def _looking(turn: Callable[[Player, Context], None]) -> Deed:
     return look
 
 
-def _read_look(reader: Reader) -> Deed:
+def _read_look(reader: Reader) -> PlayerAction:
     if not _LETTER.match(reader.peek()):
         yaw, pitch = _read_angles(reader)
         return _looking(lambda player, _: player.look(yaw, pitch))
@@ -147,7 +147,7 @@ def _read_look(reader: Reader) -> Deed:
     )
 
 
-def _read_turn(reader: Reader) -> Deed:
+def _read_turn(reader: Reader) -> PlayerAction:
     if _LETTER.match(reader.peek()):
         yaw = _TURNS[reader.choice(_TURNS)]
     else:
@@ -158,7 +158,7 @@ def _read_turn(reader: Reader) -> Deed:
     )
 
 
-def _read_move(reader: Reader) -> Deed:
+def _read_move(reader: Reader) -> PlayerAction:
     gait = reader.choice(GAITS)
     if gait in ("forward", "backward") and not reader.at_end:
         gait += "_" + reader.choice(("left", "right"))
@@ -170,7 +170,7 @@ def _read_move(reader: Reader) -> Deed:
     return move
 
 
-def _read_patrol(reader: Reader) -> Deed:
+def _read_patrol(reader: Reader) -> PlayerAction:
     waypoints: list[list[float]] = []
     while not (waypoints and reader.at_end):
         waypoints.append([reader.number(f"a waypoint's {axis}", -BORDER, BORDER) for axis in "xz"])
@@ -194,7 +194,7 @@ def _jump(player: Player, context: Context) -> Reply:
     return Reply("jumps" if jumped else "is in the air and cannot jump", {"jumped": jumped})
 
 
-def _read_launch(reader: Reader) -> Deed:
+def _read_launch(reader: Reader) -> PlayerAction:
     speed = LAUNCH_SPEED if reader.at_end else reader.number("the speed", 0, MOTION_MAX)
 
     def launch(player: Player, context: Context) -> Reply:
@@ -204,12 +204,12 @@ def _read_launch(reader: Reader) -> Deed:
     return launch
 
 
-def _read_power(reader: Reader, power: str) -> Deed:
+def _read_ability(reader: Reader, ability: str) -> PlayerAction:
     on = reader.switch()
 
     def switch(player: Player, context: Context) -> Reply:
-        setattr(player, power, on)
-        return Reply(f"has {power.replace('_', ' ')} {'on' if on else 'off'}")
+        setattr(player, ability, on)
+        return Reply(f"has {ability.replace('_', ' ')} {'on' if on else 'off'}")
 
     return switch
 
@@ -219,7 +219,7 @@ def _kill(player: Player, context: Context) -> Reply:
     return Reply(f"died and spilled {counted(spilled, 'item')}", {"items": spilled})
 
 
-_DEEDS: dict[str, Callable[[Reader], Deed]] = {
+_ACTIONS: dict[str, Callable[[Reader], PlayerAction]] = {
     "look": _read_look,
     "turn": _read_turn,
     "move": _read_move,
@@ -232,7 +232,7 @@ _DEEDS: dict[str, Callable[[Reader], Deed]] = {
     "dropstack": lambda reader: read_drop(reader, whole_stack=True),  # as Carpet spells it
     "throw": read_throw,
     "use": read_use,
-    "magnet": lambda reader: _read_power(reader, "magnet"),
-    "frost_walk": lambda reader: _read_power(reader, "frost_walk"),
+    "magnet": lambda reader: _read_ability(reader, "magnet"),
+    "frost_walk": lambda reader: _read_ability(reader, "frost_walk"),
     "kill": lambda reader: _kill,
 }

@@ -12,14 +12,14 @@ from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from clumpsim.limits import COUNT_MAX
 
-Deed = Callable[[Player, Context], Reply]  # its message follows the player's name
+PlayerAction = Callable[[Player, Context], Reply]  # its message follows the player's name
 
 
 def read_player_name(reader: Reader) -> str:
     return check_name(reader.word("a player's name"))
 
 
-def read_give(reader: Reader) -> Deed:
+def read_give(reader: Reader) -> PlayerAction:
     kind, count = reader.item(), _read_count(reader)
 
     def give(player: Player, context: Context) -> Reply:
@@ -32,29 +32,29 @@ def read_give(reader: Reader) -> Deed:
     return give
 
 
-def read_throw(reader: Reader) -> Deed:
+def read_throw(reader: Reader) -> PlayerAction:
     kind, count, target = reader.item(), _read_count(reader), _read_target(reader)
 
     def throw(player: Player, context: Context) -> Reply:
-        entity = player.throw(replace(kind, target=_spelled(target, context)), count)
+        entity = player.throw(replace(kind, target=_target_name(target, context)), count)
         return _thrown([entity], count, target)
 
     return throw
 
 
-def read_drop(reader: Reader, whole_stack: bool = False) -> Deed:
+def read_drop(reader: Reader, whole_stack: bool = False) -> PlayerAction:
     choose = _read_choice(reader, whole_stack)
     target = _read_target(reader)
 
     def drop(player: Player, context: Context) -> Reply:
         counts = choose(player)
-        entities = player.drop(counts, _spelled(target, context))
+        entities = player.drop(counts, _target_name(target, context))
         return _thrown(entities, sum(counts.values()), target)
 
     return drop
 
 
-def read_use(reader: Reader) -> Deed:
+def read_use(reader: Reader) -> PlayerAction:
     reader.choice(("ender_eye",))
 
     def use(player: Player, context: Context) -> Reply:
@@ -103,7 +103,7 @@ def _gather(player: Player, wanted: Kind, count: int) -> dict[int, int]:
 
 
 def _at_target(reader: Reader) -> bool:
-    """Whether no more than `to NAME` is left."""
+    """Whether the line ends here or goes on with `to NAME`."""
     return reader.text[reader.cursor :].lower().split()[:1] in ([], ["to"])
 
 
@@ -115,7 +115,7 @@ def _read_target(reader: Reader) -> str | None:
     return read_player_name(reader) if reader.accept("to") else None
 
 
-def _spelled(target: str | None, context: Context) -> str | None:
+def _target_name(target: str | None, context: Context) -> str | None:
     """The target's name as that player spells it, so that its items merge."""
     return None if target is None else context.world.players[target].name
 

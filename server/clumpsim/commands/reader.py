@@ -51,7 +51,7 @@ class Reader:
         self.text = text
         self.cursor = 0
         self.start = 0  # of the argument read last
-        self.notes: list[str] = []  # for the reply, on what may not be as the user meant it
+        self.notes: list[str] = []  # warnings that are added to the reply
 
     def error(self, cause: str) -> TextError:
         return TextError(cause, self.start)
@@ -66,7 +66,7 @@ class Reader:
         return not self.peek()
 
     def peek(self) -> str:
-        """The next character that is no blank, or nothing at the end."""
+        """The next character after any blanks, or an empty string at the end."""
         if blanks := _SPACE.match(self.text, self.cursor):
             self.cursor = blanks.end()
         return self.text[self.cursor : self.cursor + 1]

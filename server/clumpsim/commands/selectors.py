@@ -50,7 +50,7 @@ class Selector:
         if self.sort == "arbitrary":
             return rows["id"][: self.limit]
         if self.sort == "random":
-            # A sequence of its own, because a query must not use up the world's draws.
+            # A separate generator, because a query must not advance the world's own.
             keys = Chance(world.seed ^ (world.now << 32) ^ world.next_id).uniforms(len(rows))
         else:
             keys = _squared_distances(rows, (x, y, z)) * (1 if self.sort == "nearest" else -1)

@@ -29,7 +29,9 @@ _EXAMPLE = '{Item:{id:"stone",count:1}}'
 def summon(reader: Reader) -> Command:
     entity = reader.word("item")
     if full_name(entity) != "minecraft:item":
-        raise reader.error(f"expected item, the only entity here: summon item ~ ~ ~ {_EXAMPLE}")
+        raise reader.error(
+            f"expected item, as no other entity is simulated: summon item ~ ~ ~ {_EXAMPLE}"
+        )
     place = reader.position()
     tag = reader.compound(f"the item's data, such as {_EXAMPLE}")
     own = {key: value for key, value in tag.value.items() if not key.startswith(_SERVER_KEYS)}

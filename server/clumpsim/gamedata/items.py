@@ -1,4 +1,4 @@
-"""What an item is."""
+"""Item ids, and the kinds that decide which items merge."""
 
 import re
 from dataclasses import dataclass, replace
@@ -51,7 +51,9 @@ def item_id(name: str) -> str:
     """The full id of an item of the game or of a mod."""
     full = current_name(name)
     if not _IDENTIFIER.fullmatch(full):
-        raise InputError(f"{name!r} is no item id: use letters, digits and _, as in oak_log")
+        raise InputError(
+            f"{name!r} is not a valid item id: use letters, digits and _, as in oak_log"
+        )
     bare = full.removeprefix("minecraft:")
     if bare == "air":
         raise InputError("air cannot be an item")

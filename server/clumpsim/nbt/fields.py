@@ -29,7 +29,7 @@ def elements(tag: Tag, what: str) -> list[Tag]:
     return tag.value
 
 
-def whole(tag: Tag, what: str, low: int, high: int) -> int:
+def integer(tag: Tag, what: str, low: int, high: int) -> int:
     if not tag.is_number or not low <= tag.value <= high or tag.value != int(tag.value):
         raise mismatch(tag, what, f"a whole number from {low} to {high}")
     return int(tag.value)
@@ -44,6 +44,7 @@ def flag(tag: Tag, what: str) -> bool:
 def text(tag: Tag, what: str) -> str:
     if tag.type != "string":
         raise mismatch(tag, what, "text in quotes")
-    if any("\ud800" <= character <= "\udfff" for character in tag.value):  # UTF-8 has no such thing
-        raise mismatch(tag, what, "text of whole characters")
+    # UTF-8 cannot encode surrogates, so they could not be stored or sent.
+    if any("\ud800" <= character <= "\udfff" for character in tag.value):
+        raise mismatch(tag, what, "text without unpaired surrogates")
     return str(tag.value)

@@ -1,4 +1,4 @@
-"""An item entity's NBT keys, beside the engine's names for the same things."""
+"""An item entity's NBT keys, and the engine's name for each."""
 
 import re
 import struct
@@ -23,7 +23,7 @@ FLAGS = {"NoGravity": "no_gravity", "Invulnerable": "invulnerable", "OnGround": 
 
 def read_number(key: str, tag: Tag) -> int:
     _, low, high = NUMBERS[key]
-    number = fields.whole(tag, key, low, high)
+    number = fields.integer(tag, key, low, high)
     return max(number, 0) if key == "Fire" else number  # the game's "not burning" is negative
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from clumpsim.nbt.tags import NESTING_MAX, WHOLE_BITS, Tag, TextError
+from clumpsim.nbt.tags import INTEGER_BITS, NESTING_MAX, Tag, TextError
 
 _GRAMMAR = r"""
 ?start: value
@@ -40,7 +40,7 @@ _PUNCTUATION = {"COLON": ":", "COMMA": "a comma", "RBRACE": "}", "RSQB": "]", "R
 _SUFFIXES = {"byte": "b", "short": "s", "int": "", "long": "L", "float": "f", "double": "d"}
 _TYPES = {"b": "byte", "s": "short", "i": "int", "l": "long"}
 _DIGITS = r"[0-9]++(?:_++[0-9]++)*+"
-_WHOLE = re.compile(
+_INTEGER = re.compile(
     rf"([+-]?)(0x[0-9a-f]++(?:_++[0-9a-f]++)*+|0b[01]++(?:_++[01]++)*+|{_DIGITS})"
     r"(?:([su]?)([bsil]))?"
 )
@@ -49,7 +49,7 @@ _DECIMAL = re.compile(
 )
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[\w -]+\}|.)", re.S)
 _ESCAPED = dict(zip("bstnfr\\\"'", "\b \t\n\f\r\\\"'", strict=True))
-# Fixed ranges, since what Python calls printable changes with its version, and digests may not.
+# Not str.isprintable, which varies with Python's version and would change digests.
 _NEEDS_ESCAPE = re.compile(r'[\\"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]')
 _BARE_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_.+-]*")
 
@@ -77,13 +77,15 @@ def read_at(text: str, start: int) -> tuple[Tag, int]:
             if depth == 0:
                 return parser.feed_eof(token), token.end_pos
     except UnexpectedToken as error:
-        cause = f"expected {_wanted(parser.accepts())}"
+        cause = f"expected {_describe_expected(parser.accepts())}"
         if error.token == ":":
             cause += '; text with a colon needs quotes, as in "minecraft:stone"'
         raise TextError(cause, error.token.start_pos) from None
     except UnexpectedCharacters as error:
-        raise TextError(_stray(error.char), error.pos_in_stream or 0) from None
-    raise TextError(f"the text ends too soon: expected {_wanted(parser.accepts())}", len(text))
+        raise TextError(_describe_stray_character(error.char), error.pos_in_stream or 0) from None
+    raise TextError(
+        f"the text ends too soon: expected {_describe_expected(parser.accepts())}", len(text)
+    )
 
 
 def canonical(tag: Tag) -> str:
@@ -116,14 +118,14 @@ def quote(text: str) -> str:
     return f'"{_NEEDS_ESCAPE.sub(escape, text)}"'
 
 
-def _wanted(terminals: set[str]) -> str:
+def _describe_expected(terminals: set[str]) -> str:
     if "BRACE" in terminals:
         return "a value"
     names = ["a key"] if "WORD" in terminals else []
     return " or ".join(names + [text for name, text in _PUNCTUATION.items() if name in terminals])
 
 
-def _stray(character: str) -> str:
+def _describe_stray_character(character: str) -> str:
     if character in "\"'":
         return "this quote is never closed"
     if character in "\u2018\u2019\u201c\u201d\u201e":
@@ -138,12 +140,12 @@ def _to_float(value: float) -> float:
         return math.inf
 
 
-def _scalar(word: str, offset: int, whole_type: str = "int") -> Tag:
+def _scalar(word: str, offset: int, integer_type: str = "int") -> Tag:
     lower = word.lower()
     if lower in ("true", "false"):
         return Tag("byte", int(lower == "true"), offset)
-    if match := _WHOLE.fullmatch(lower):
-        return _whole(match, offset, whole_type)
+    if match := _INTEGER.fullmatch(lower):
+        return _integer(match, offset, integer_type)
     if match := _DECIMAL.fullmatch(lower):
         value = float(match[1].replace("_", ""))
         name, value = ("float", _to_float(value)) if match[2] == "f" else ("double", value)
@@ -153,11 +155,11 @@ def _scalar(word: str, offset: int, whole_type: str = "int") -> Tag:
     return Tag("string", word, offset)
 
 
-def _whole(match: re.Match[str], offset: int, default_type: str) -> Tag:
+def _integer(match: re.Match[str], offset: int, default_type: str) -> Tag:
     sign, digits, signedness, suffix = match.groups()
     digits = digits.replace("_", "")
     name = _TYPES[suffix] if suffix else default_type
-    size = 2 ** WHOLE_BITS[name]
+    size = 2 ** INTEGER_BITS[name]
     decimal = digits.isdigit()
     if decimal and digits.startswith("0") and digits != "0":
         raise TextError("a number cannot start with 0; drop the zero, or quote it as text", offset)
@@ -189,7 +191,7 @@ def _offset(token: Token) -> int:
 
 
 @v_args(inline=True)
-class _Build(Transformer[Token, Tag]):
+class _TagBuilder(Transformer[Token, Tag]):
     def word(self, token: Token) -> Tag:
         return _scalar(str(token), _offset(token))
 
@@ -214,9 +216,9 @@ class _Build(Transformer[Token, Tag]):
             _scalar(str(one), _offset(one), name) if isinstance(one, Token) else one
             for one in elements
         ]
-        half = 2 ** (WHOLE_BITS[name] - 1)
+        half = 2 ** (INTEGER_BITS[name] - 1)
         for tag in tags:
-            if tag.type not in WHOLE_BITS or not -half <= tag.value < half:
+            if tag.type not in INTEGER_BITS or not -half <= tag.value < half:
                 raise TextError(f"this array holds whole numbers that fit one {name}", tag.offset)
         values = [Tag(name, tag.value, tag.offset) for tag in tags]
         return Tag(f"{name}_array", values, _offset(opening))
@@ -238,4 +240,4 @@ class _Build(Transformer[Token, Tag]):
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Build())
+    return Lark(_GRAMMAR, parser="lalr", transformer=_TagBuilder())

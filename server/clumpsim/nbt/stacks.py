@@ -25,7 +25,7 @@ def named_components(components: Iterable[tuple[str, Tag]]) -> dict[str, Tag]:
     for key, tag in components:
         name = full_name(key.removeprefix("!"))
         if not _COMPONENT.fullmatch(name):
-            raise TextError(f"{key[:100]!r} is no component name", tag.key_offset)
+            raise TextError(f"{key[:100]!r} is not a valid component name", tag.key_offset)
         if named.setdefault(f"!{name}" if key.startswith("!") else name, tag) != tag:
             raise TextError(f"{name} is given twice", tag.key_offset)
     return named
@@ -37,7 +37,7 @@ def item_kind(item: str, components: Iterable[tuple[str, Tag]], old_tag: Tag | N
         named[OLD_TAG] = old_tag
     stack_size = 1 if f"!{_STACK_SIZE}" in named else None
     if _STACK_SIZE in named:
-        stack_size = fields.whole(named[_STACK_SIZE], "max_stack_size", 1, _STACK_SIZE_MAX)
+        stack_size = fields.integer(named[_STACK_SIZE], "max_stack_size", 1, _STACK_SIZE_MAX)
     return Kind.of(item, snbt.canonical_compound(named) if named else "", None, stack_size)
 
 
@@ -50,7 +50,7 @@ def read_item_id(tag: Tag) -> str:
 
 def read_count(stack: dict[str, Tag]) -> int | None:
     counts = {
-        fields.whole(stack[key], key, 1, COUNT_MAX) for key in ("count", "Count") if key in stack
+        fields.integer(stack[key], key, 1, COUNT_MAX) for key in ("count", "Count") if key in stack
     }
     if len(counts) > 1:
         raise TextError("count and Count differ; give one of them", stack["Count"].key_offset)

@@ -6,8 +6,8 @@ from typing import Any
 from clumpsim.errors import InputError
 
 NESTING_MAX = 128
-WHOLE_BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
-NUMBER_TYPES = (*WHOLE_BITS, "float", "double")
+INTEGER_BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
+NUMBER_TYPES = (*INTEGER_BITS, "float", "double")
 
 
 class TextError(InputError):

@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from clumpsim.core.geometry import Cell, Position
 from clumpsim.errors import InputError
-from clumpsim.nbt.tags import NESTING_MAX, WHOLE_BITS, Tag
+from clumpsim.nbt.tags import INTEGER_BITS, NESTING_MAX, Tag
 
 Compound = dict[str, Any]
 
@@ -43,7 +44,7 @@ _NUMBER_CLASSES: dict[str, type] = {
     "double": float,
 }
 _NUMBER_TYPES = {number_class: name for name, number_class in _NUMBER_CLASSES.items()}
-_WHOLE_TYPES = {bits: name for name, bits in WHOLE_BITS.items()}
+_INTEGER_TYPES = {bits: name for name, bits in INTEGER_BITS.items()}
 
 
 @contextmanager
@@ -57,6 +58,27 @@ def expecting(what: str) -> Iterator[None]:
         raise InputError(f"it is not a valid {what}: a value has the wrong type or size") from None
 
 
+def read_position(numbers: Any, offset: Cell = (0, 0, 0)) -> Position:
+    x, y, z = (float(number) + shift for number, shift in zip(numbers, offset, strict=True))
+    return x, y, z
+
+
+def read_cell(numbers: Any, offset: Cell = (0, 0, 0)) -> Cell:
+    """From a list of three, or from a compound's x, y and z."""
+    listed = [numbers[axis] for axis in "xyz"] if isinstance(numbers, dict) else numbers
+    x, y, z = (int(number) + shift for number, shift in zip(listed, offset, strict=True))
+    return x, y, z
+
+
+def read_stack_count(stack: Compound) -> int:
+    """The key was `Count` before 1.20.5."""
+    return int(stack["count"] if "count" in stack else stack.get("Count", 1))
+
+
+def read_clamped(number: Any, low: int, high: int) -> int:
+    return max(low, min(int(number), high))
+
+
 def to_tag(value: Any, depth: int = 1) -> Tag:
     """The value as if it had been typed in a command."""
     if depth > NESTING_MAX:
@@ -68,7 +90,7 @@ def to_tag(value: Any, depth: int = 1) -> Tag:
     if isinstance(value, str):
         return Tag("string", value)
     if isinstance(value, np.ndarray):
-        name = _WHOLE_TYPES[8 * value.itemsize]
+        name = _INTEGER_TYPES[8 * value.itemsize]
         return Tag(f"{name}_array", [Tag(name, one) for one in value.tolist()])
     if not math.isfinite(value):
         raise InputError("it has a number that is not finite")
@@ -83,5 +105,5 @@ def from_tag(tag: Tag) -> Any:
     if tag.type == "list":
         return [from_tag(one) for one in tag.value]
     if tag.type.endswith("_array"):
-        return np.array(tag.plain(), f"int{WHOLE_BITS[tag.type.removesuffix('_array')]}")
+        return np.array(tag.plain(), f"int{INTEGER_BITS[tag.type.removesuffix('_array')]}")
     return _NUMBER_CLASSES[tag.type](tag.value) if tag.is_number else tag.value

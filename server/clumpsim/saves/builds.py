@@ -9,13 +9,13 @@ from clumpsim.core.geometry import Cell
 from clumpsim.errors import InputError
 from clumpsim.nbt import binary, snbt
 from clumpsim.nbt.tags import TextError
-from clumpsim.nbt.values import Compound, expecting, from_tag
-from clumpsim.saves import things
+from clumpsim.nbt.values import Compound, expecting, from_tag, read_cell, read_position
 from clumpsim.saves.area import Area
-from clumpsim.saves.canvas import Canvas
+from clumpsim.saves.bit_storage import Indexes, bits_for, unpack_tight, unpack_varints
+from clumpsim.saves.build_volume import BuildVolume
 from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION
-from clumpsim.saves.packing import Indexes, bits_for, unpack_tight, unpack_varints
-from clumpsim.saves.things import read_cell, read_position
+from clumpsim.saves.scheduled_ticks import add_block_tick, add_fluid_tick
+from clumpsim.saves.unread_items import add_unread
 
 DEFAULT_AT = (0, 64, 0)
 TEXT_BYTES_MAX = 2**24
@@ -23,20 +23,20 @@ TEXT_BYTES_MAX = 2**24
 _LITEMATIC_BITS_MIN = 2
 
 
-def read_build(file: Path, at: Cell | None = None, area: Area | None = None) -> Canvas:
+def read_build(file: Path, at: Cell | None = None, area: Area | None = None) -> BuildVolume:
     """The content decides the format, since tools and people mix up the endings."""
     root = _read_text(file) if file.suffix.lower() == ".snbt" else binary.read_file(file)
-    canvas = Canvas(at or DEFAULT_AT, area)
+    volume = BuildVolume(at or DEFAULT_AT, area)
     if "Regions" in root:
         with expecting("litematic"):
-            _read_litematic(root, canvas)
+            _read_litematic(root, volume)
     elif "Schematic" in root or "Width" in root:
         with expecting("Sponge schematic"):
-            _read_schematic(root.get("Schematic", root), canvas)
+            _read_schematic(root.get("Schematic", root), volume)
     else:
         with expecting("structure, litematic or Sponge schematic"):
-            _read_structure(root, canvas)
-    return canvas
+            _read_structure(root, volume)
+    return volume
 
 
 def _read_text(file: Path) -> Compound:
@@ -60,79 +60,81 @@ def _look_up(palette: Indexes, indexes: Indexes) -> Indexes:
     return palette[indexes]
 
 
-def _read_litematic(root: Compound, canvas: Canvas) -> None:
+def _read_litematic(root: Compound, volume: BuildVolume) -> None:
     regions = list(root["Regions"].values())
     # A region grows from its position, backwards where its size is negative.
     anchors = np.array([read_cell(region["Position"]) for region in regions]).reshape(-1, 3)
     signed = np.array([read_cell(region["Size"]) for region in regions]).reshape(-1, 3)
     corners = anchors + np.minimum(signed + 1, 0)
-    shift = read_cell(canvas.at - corners.min(axis=0)) if regions else canvas.at
+    shift = read_cell(volume.low - corners.min(axis=0)) if regions else volume.low
     boxes = [
         (read_cell(low, shift), read_cell(abs(size)))
         for low, size in zip(corners, signed, strict=True)
     ]
-    canvas.begin(root.get("MinecraftDataVersion", 0), boxes)
+    volume.begin(root.get("MinecraftDataVersion", 0), boxes)
     for region, (low, size) in zip(regions, boxes, strict=True):
-        palette = canvas.palette(region["BlockStatePalette"])
+        palette = volume.palette(region["BlockStatePalette"])
         bits = bits_for(len(palette), _LITEMATIC_BITS_MIN)
         indexes = unpack_tight(region["BlockStates"], bits, prod(size))
-        canvas.paste(low, size, _look_up(palette, indexes))
-    canvas.settle()
+        volume.paste(low, size, _look_up(palette, indexes))
+    volume.finish_blocks()
     for region, (low, _) in zip(regions, boxes, strict=True):
-        _read_region_things(region, low, read_cell(region["Position"], shift), canvas)
-    things.add_unread(canvas.piece, "the file", root, ("Regions", "Metadata"))
+        _read_region_lists(region, low, read_cell(region["Position"], shift), volume)
+    add_unread(volume.piece, "the file", root, ("Regions", "Metadata"))
 
 
-def _read_region_things(region: Compound, low: Cell, anchor: Cell, canvas: Canvas) -> None:
-    """Entities count from the region's position; all else from its lowest corner."""
+def _read_region_lists(region: Compound, low: Cell, anchor: Cell, volume: BuildVolume) -> None:
+    """Entities are relative to the region's position, and all else to its lowest corner."""
     for data in region.get("TileEntities", ()):
-        canvas.add_block_entity(read_cell(data, low), data)
+        volume.add_block_entity(read_cell(data, low), data)
     for data in region.get("Entities", ()):
-        canvas.add_entity(read_position(data["Pos"], anchor), data)
-    things.add_unread(canvas.piece, "a region", region, ("TileEntities", "Entities"))
-    for what, add in (("Fluid", things.add_fluid_tick), ("Block", things.add_block_tick)):
+        volume.add_entity(read_position(data["Pos"], anchor), data)
+    add_unread(volume.piece, "a region", region, ("TileEntities", "Entities"))
+    for what, add in (("Fluid", add_fluid_tick), ("Block", add_block_tick)):
         for tick in region.get(f"Pending{what}Ticks", ()):
-            if canvas.covers(cell := read_cell(tick, low)):
-                add(canvas.piece, cell, tick[what], tick["Time"], tick.get("Priority", 0))
+            if volume.covers(cell := read_cell(tick, low)):
+                add(volume.piece, cell, tick[what], tick["Time"], tick.get("Priority", 0))
 
 
-def _read_schematic(root: Compound, canvas: Canvas) -> None:
+def _read_schematic(root: Compound, volume: BuildVolume) -> None:
     if "Materials" in root or isinstance(root.get("Blocks"), np.ndarray):
         raise InputError("it is an MCEdit schematic, from before 1.13; save it again as .schem")
     # Some tools leave out the version, which the place of the palette gives away.
     version = root.get("Version", 2 if "Palette" in root else 3)
     if version not in (1, 2, 3):
         raise InputError(f"it is version {int(version)} of the Sponge format, not 1, 2 or 3")
-    third = version == 3
+    is_version_3 = version == 3
     if "Version" not in root and "Palette" not in root and "Blocks" not in root:
         raise InputError("it is not a Sponge schematic: it lacks Version and Palette")
     size = read_cell([root[key] & 0xFFFF for key in ("Width", "Height", "Length")])
-    canvas.begin(root.get("DataVersion", FIRST_VERSION if version == 1 else 0), [(canvas.at, size)])
-    blocks = root.get("Blocks", {}) if third else root
+    volume.begin(
+        root.get("DataVersion", FIRST_VERSION if version == 1 else 0), [(volume.low, size)]
+    )
+    blocks = root.get("Blocks", {}) if is_version_3 else root
     if not blocks and "Palette" in root:
         raise InputError("it says that it is version 3 of the Sponge format, but lacks Blocks")
     if blocks:
         numbers = [int(number) for number in blocks["Palette"].values()]
-        indexes = unpack_varints(blocks["Data" if third else "BlockData"], prod(size))
+        indexes = unpack_varints(blocks["Data" if is_version_3 else "BlockData"], prod(size))
         listed = np.zeros(2**16, bool)
         palette = np.zeros(2**16, np.uint16)
-        listed[numbers], palette[numbers] = True, canvas.palette(blocks["Palette"])
+        listed[numbers], palette[numbers] = True, volume.palette(blocks["Palette"])
         if not listed[indexes].all():
             raise InputError("a block is not in its palette")
-        canvas.paste(canvas.at, size, palette[indexes])
-    canvas.settle()
+        volume.paste(volume.low, size, palette[indexes])
+    volume.finish_blocks()
     for data in (*blocks.get("BlockEntities", ()), *blocks.get("TileEntities", ())):
-        canvas.add_block_entity(read_cell(data["Pos"], canvas.at), data.get("Data", data))
+        volume.add_block_entity(read_cell(data["Pos"], volume.low), data.get("Data", data))
     entities = root.get("Entities", ())
-    origin = canvas.at if third else _origin_of_entities(root, size, canvas.at)
+    origin = volume.low if is_version_3 else _origin_of_entities(root, size, volume.low)
     for data in entities:
         own = data.get("Data", data) | {"id": data["Id"]}
-        canvas.add_entity(read_position(data["Pos"], origin), own)
+        volume.add_entity(read_position(data["Pos"], origin), own)
     lists = ("BlockEntities", "TileEntities")
-    read = ("Metadata", "Entities", *(["Blocks"] if third else lists))
-    things.add_unread(canvas.piece, "the file", root, read)
-    if third:
-        things.add_unread(canvas.piece, "Blocks", blocks, lists)
+    read = ("Metadata", "Entities", *(["Blocks"] if is_version_3 else lists))
+    add_unread(volume.piece, "the file", root, read)
+    if is_version_3:
+        add_unread(volume.piece, "Blocks", blocks, lists)
 
 
 def _origin_of_entities(root: Compound, size: Cell, at: Cell) -> Cell:
@@ -147,15 +149,15 @@ def _origin_of_entities(root: Compound, size: Cell, at: Cell) -> Cell:
     return read_cell(at - offset) if inside(read_cell(offset)) >= inside(0) else at
 
 
-def _read_structure(root: Compound, canvas: Canvas) -> None:
+def _read_structure(root: Compound, volume: BuildVolume) -> None:
     size = width, height, depth = read_cell(root["size"])
-    canvas.begin(root.get("DataVersion", LATEST_VERSION), [(canvas.at, size)])
+    volume.begin(root.get("DataVersion", LATEST_VERSION), [(volume.low, size)])
     if "data" in root:  # as the game writes text: each block names its state
         blocks = root["data"]
-        numbers = canvas.palette(block["state"] for block in blocks)
+        numbers = volume.palette(block["state"] for block in blocks)
     else:
         blocks = root["blocks"]
-        palette = canvas.palette(root["palettes"][0] if "palettes" in root else root["palette"])
+        palette = volume.palette(root["palettes"][0] if "palettes" in root else root["palette"])
         indexes = np.array([int(block["state"]) for block in blocks], np.uint16)
         numbers = _look_up(palette, indexes) if blocks else indexes
     cells = np.array([read_cell(block["pos"]) for block in blocks], np.int64).reshape(-1, 3)
@@ -163,12 +165,12 @@ def _read_structure(root: Compound, canvas: Canvas) -> None:
         raise InputError("a block lies outside its size")
     box = np.zeros((height, depth, width), np.uint16)
     box[cells[:, 1], cells[:, 2], cells[:, 0]] = numbers
-    canvas.paste(canvas.at, size, box)
-    canvas.settle()
+    volume.paste(volume.low, size, box)
+    volume.finish_blocks()
     for block in blocks:
         if "nbt" in block:
-            canvas.add_block_entity(read_cell(block["pos"], canvas.at), block["nbt"])
+            volume.add_block_entity(read_cell(block["pos"], volume.low), block["nbt"])
     for entity in root.get("entities", ()):
-        canvas.add_entity(read_position(entity["pos"], canvas.at), entity["nbt"])
+        volume.add_entity(read_position(entity["pos"], volume.low), entity["nbt"])
     read = ("data" if "data" in root else "blocks", "entities")
-    things.add_unread(canvas.piece, "the file", root, read)
+    add_unread(volume.piece, "the file", root, read)

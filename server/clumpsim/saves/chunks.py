@@ -1,15 +1,18 @@
-"""A chunk's NBT, in each shape that it has had since 1.13."""
+"""A chunk's NBT, in each format that it has had since 1.13."""
 
 from itertools import chain
 from typing import Any
 
 from clumpsim.core.geometry import Chunk
 from clumpsim.errors import InputError
-from clumpsim.nbt.values import Compound, expecting
-from clumpsim.saves import things
+from clumpsim.nbt.values import Compound, expecting, read_position
+from clumpsim.saves.bit_storage import bits_for, unpack_padded, unpack_tight
+from clumpsim.saves.block_entities import add_block_entity
+from clumpsim.saves.entities import add_entity
 from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION, Names
-from clumpsim.saves.packing import bits_for, unpack_padded, unpack_tight
 from clumpsim.saves.piece import SECTION_CELLS, Piece
+from clumpsim.saves.scheduled_ticks import add_block_tick, add_fluid_tick
+from clumpsim.saves.unread_items import add_unread
 
 _PADDED_VERSION = 2527  # 1.16
 _FINISHED = ("full", "fullchunk", "postprocessed")
@@ -32,11 +35,11 @@ def read_chunk(root: Compound, chunk: Chunk, names: Names) -> Piece:
         level = root.get("Level", root)
         if "Position" not in level:
             _add_terrain(piece, level, chunk, version)
-        for entity in _either(level, "Entities", "entities"):
-            things.add_entity(piece, entity, things.read_position(entity["Pos"]), version)
-        things.add_unread(piece, "a chunk", level, _KNOWN_KEYS)
+        for entity in _renamed_list(level, "Entities", "entities"):
+            add_entity(piece, entity, read_position(entity["Pos"]), version)
+        add_unread(piece, "a chunk", level, _KNOWN_KEYS)
         if level is not root:
-            things.add_unread(piece, "a chunk", root, ("Level",))
+            add_unread(piece, "a chunk", root, ("Level",))
     return piece
 
 
@@ -55,17 +58,17 @@ def stated_place(root: Compound) -> Chunk:
 
 
 def _add_terrain(piece: Piece, level: Compound, chunk: Chunk, version: int) -> None:
-    for section in _either(level, "sections", "Sections"):
+    for section in _renamed_list(level, "sections", "Sections"):
         _add_section(piece, section, chunk, version)
-    # Around what players have seen lie chunks in the making, some without any ground yet.
+    # Chunks at the edge of the explored world are partly generated, and some have no blocks yet.
     finished = level.get("Status", "full").removeprefix("minecraft:") in _FINISHED
     piece.has_terrain = finished or bool(piece.sections)
-    for data in _either(level, "block_entities", "TileEntities"):
-        things.add_block_entity(piece, _cell(data), data, version)
-    for tick in _either(level, "fluid_ticks", "LiquidTicks"):
-        things.add_fluid_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
-    for tick in _either(level, "block_ticks", "TileTicks"):
-        things.add_block_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
+    for data in _renamed_list(level, "block_entities", "TileEntities"):
+        add_block_entity(piece, _cell(data), data, version)
+    for tick in _renamed_list(level, "fluid_ticks", "LiquidTicks"):
+        add_fluid_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
+    for tick in _renamed_list(level, "block_ticks", "TileTicks"):
+        add_block_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
 
 
 def _add_section(piece: Piece, section: Compound, chunk: Chunk, version: int) -> None:
@@ -73,7 +76,7 @@ def _add_section(piece: Piece, section: Compound, chunk: Chunk, version: int) ->
         states, longs = section["block_states"]["palette"], section["block_states"].get("data")
     elif "Palette" in section:
         states, longs = section["Palette"], section["BlockStates"]
-    else:  # only light
+    else:  # the section holds only light levels
         return
     palette = [piece.names.block(state, version) for state in states]
     place = chunk[0], int(section["Y"]), chunk[1]
@@ -89,6 +92,6 @@ def _cell(data: Compound) -> tuple[int, int, int]:
     return int(data["x"]), int(data["y"]), int(data["z"])
 
 
-def _either(level: Compound, key: str, other_key: str) -> Any:
+def _renamed_list(level: Compound, key: str, other_key: str) -> Any:
     """1.18 renamed most of a chunk's keys."""
     return chain(level.get(key, ()), level.get(other_key, ()))

@@ -10,8 +10,8 @@ from clumpsim.core.geometry import Cell, Position
 from clumpsim.core.text import spell_place
 from clumpsim.gamedata.traits import traits
 from clumpsim.hopper_lines import DOWN, UP, HopperLines, beside
+from clumpsim.saves.entities import HOPPER_MINECART
 from clumpsim.saves.piece import Piece
-from clumpsim.saves.things import HOPPER_MINECART
 
 REACH = 16  # a gap this near to a counter's line, or to a drop, is taken to affect its rate
 FIRED = ("minecraft:dropper", "minecraft:dispenser", "minecraft:crafter")  # by redstone

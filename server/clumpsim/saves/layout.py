@@ -25,7 +25,7 @@ _TOO_OLD = (
     "with Optimize World or --forceUpgrade"
 )
 _CHUNK_FOLDERS = ("entities", "region")
-_OUTSIZED_CHUNK = re.compile(r"c\.(-?\d{1,9})\.(-?\d{1,9})\.mcc", re.IGNORECASE)
+_EXTERNAL_CHUNK = re.compile(r"c\.(-?\d{1,9})\.(-?\d{1,9})\.mcc", re.IGNORECASE)
 _UNREAD_FORMATS = {
     ".mcr": "it has the format from before Minecraft 1.2",
     ".linear": "convert a copy of it to .mca",
@@ -145,7 +145,7 @@ def _sort_files(files: list[Path]) -> tuple[list[Region], dict[Path, str]]:
         elif (first := regions.setdefault((region.x, region.z), region)) != region:
             unread[file] = f"{first.file.name} holds the same region"
     for file in list(unread):
-        chunk = _OUTSIZED_CHUNK.fullmatch(file.name)
+        chunk = _EXTERNAL_CHUNK.fullmatch(file.name)
         if chunk and (int(chunk[1]) >> 5, int(chunk[2]) >> 5) in regions:
             del unread[file]
     return list(regions.values()), unread
@@ -193,7 +193,8 @@ def _locate(file: Path) -> Region:
 def _first_version(save: Save) -> int:
     """The data version of the first chunk that is new enough to read, or 0 if all are damaged.
 
-    An upgraded world keeps old chunks where no one has been since; an old one has no others.
+    An upgraded world keeps old chunks where no one has been since, so a save is refused only if
+    all of the sampled chunks are old.
     """
     versions = (version for region in save.regions for version in _versions(region))
     is_old = False

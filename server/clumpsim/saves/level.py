@@ -7,9 +7,8 @@ from clumpsim.core.geometry import Position
 from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 from clumpsim.nbt import binary
-from clumpsim.nbt.values import Compound, expecting
+from clumpsim.nbt.values import Compound, expecting, read_cell
 from clumpsim.saves.folders import find
-from clumpsim.saves.things import read_cell
 
 _SETTINGS = ("data", "minecraft", "world_gen_settings.dat")
 _PLAYER_FOLDERS = (("playerdata",), ("players", "data"))  # before and since 26.1

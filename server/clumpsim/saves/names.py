@@ -22,7 +22,7 @@ PALETTE_MAX = 2**16
 
 _WALL_SIDES = {"true": "low", "false": "none"}  # before 1.16
 _AIRS = ("minecraft:air", "minecraft:cave_air", "minecraft:void_air")
-# Hoppers reach into these, and the simulation gives them no slots.
+# In the game, hoppers insert into these or take from them. Their inventories are not simulated.
 _MACHINES = {"furnace", "blast_furnace", "smoker", "brewing_stand", "composter", "jukebox"}
 _MACHINES |= {"decorated_pot", "chiseled_bookshelf"}
 
@@ -31,7 +31,7 @@ _MACHINES |= {"decorated_pot", "chiseled_bookshelf"}
 class Entry:
     """A block state of the palette."""
 
-    name: str  # a mod's block keeps its own
+    name: str  # for a mod's block, its own id, although `state` is that of the unknown block
     state: int
     known: bool = True
     exact: bool = True  # all of its properties were understood
@@ -77,7 +77,7 @@ class Names:
         spelling = stack["id"], version < _NEW_STONE_SLAB
         if spelling not in self._plain_kinds:
             name = _renamed(stack["id"], version)
-            item_id(f"mod:{name.replace(':', '/', 1)}")  # refuses what is no id at all
+            item_id(f"mod:{name.replace(':', '/', 1)}")  # raises if the id has illegal characters
             self._plain_kinds[spelling] = Kind.of(name) if is_known_item(name) else Kind(name)
         kind = self._plain_kinds[spelling]
         if not (stack.get("components") or stack.get(OLD_TAG)):

@@ -1,4 +1,4 @@
-"""Counting what a source holds and the simulation lacks, and putting it in words."""
+"""Counting what the simulation leaves out of a save or a build, and wording the notes on it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -19,17 +19,17 @@ _HEADINGS = {
     "unknown_states": "blocks with an unknown state, which takes its default",
     "unknown_items": "modded or unknown items, kept and stacking to 64",
     "mod_counts": "dropped items on which a mod keeps a count of its own",
-    "machine_items": "items in blocks that have no slots here",
+    "machine_items": "items in blocks whose inventory is not simulated",
     "entity_items": "items that mobs, minecarts and other entities hold",
     "unknown_keys": "items under a key that is not read",
     "replaced": "items of a container that a later one in the same cell replaces",
     "lost_clumps": "clumps that were lost in saving",
-    "loot": "containers whose loot is not yet made",
+    "loot": "containers whose loot is not yet generated",
     "overfull": "items beyond what their slot holds",
-    "ticks": "booked block ticks",
+    "ticks": "scheduled block ticks",
     "height": f"blocks beyond y = {Y_MIN} to {Y_MAX}",
     "no_ground": "dropped items whose ground is not loaded",
-    "unreadable": "items that cannot be read",
+    "unreadable": "item stacks that cannot be read",
 }
 _REDSTONE = (
     *("redstone_wire", "redstone_torch", "redstone_wall_torch", "repeater", "comparator"),
@@ -73,7 +73,7 @@ def describe_omissions(
         else _describe_lost(counts)
         for heading, counts in omissions.items()
     ]
-    return lines + _first("not simulated", gaps) + _first("not read", damage)
+    return lines + _list_first("not simulated", gaps) + _list_first("not read", damage)
 
 
 def describe_counts(counts: Mapping[str, int], most: int = _NAMED_MAX) -> str:
@@ -91,7 +91,7 @@ def _describe_lost(by_label: Mapping[str, int]) -> str:
     return f"{subject} lost in saving, as the game cannot save a stack above 99"
 
 
-def _first(heading: str, lines: Sequence[str]) -> list[str]:
+def _list_first(heading: str, lines: Sequence[str]) -> list[str]:
     more = len(lines) - LISTED_MAX
     rest = [f"{more:,} more like these; inspect --json lists all"] if more > 0 else []
     return [f"{heading}: {line}" for line in (*lines[:LISTED_MAX], *rest)]

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from clumpsim.core.geometry import Cell, Position
 from clumpsim.limits import Y_MAX, Y_MIN
+from clumpsim.saves.bit_storage import Indexes
 from clumpsim.saves.names import UNTOUCHED, Entry, Names
-from clumpsim.saves.packing import Indexes
 
 SECTION_CELLS = 4096
 
@@ -33,8 +33,8 @@ class Container(NamedTuple):
     stacks: dict[int, tuple[int, int]]  # each filled slot's kind number and count
 
 
-class Tick(NamedTuple):
-    """Work that the game had booked. It runs these by delay, then by priority."""
+class ScheduledTick(NamedTuple):
+    """A fluid or block tick. The game runs them in order of delay, and then of priority."""
 
     delay: int
     priority: int
@@ -50,7 +50,7 @@ class Piece:
     fixtures: dict[Cell, Entry] = field(default_factory=dict)  # all that a hopper can reach into
     containers: dict[Cell, Container] = field(default_factory=dict)  # in the order of the file
     item_rows: bytearray = field(default_factory=bytearray)
-    ticks: list[Tick] = field(default_factory=list)
+    ticks: list[ScheduledTick] = field(default_factory=list)
     carts: list[tuple[str, Position]] = field(default_factory=list)  # vehicles that hold items
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # by heading and name
     has_terrain: bool = False

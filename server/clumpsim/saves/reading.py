@@ -1,4 +1,4 @@
-"""From a path to what it holds: the area that a run needs, or all of it for a survey."""
+"""Reading a save or a build: the area that a run needs, or all of it for `inspect`."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -40,7 +40,7 @@ class Reading:
 
 
 def read_area(path: Path, request: Request, progress: Progress) -> Reading:
-    with _blaming(path):
+    with _errors_naming(path):
         if _is_build(path):
             return _read_build(path, request)
         save, scanner = _open(path, request), Scanner(progress)
@@ -51,17 +51,17 @@ def read_area(path: Path, request: Request, progress: Progress) -> Reading:
         places = {(x >> 5, z >> 5) for x, z in wanted}
         regions = [region for region in save.regions if (region.x, region.z) in places]
         found += scanner.read("loading", regions, wanted)
-        # One order, whichever was found first: it gives the ids and the hoppers' turns.
+        # This order decides the ids and the hoppers' turns, so it must not depend on the search.
         found.sort(key=lambda one: (one[1], one[0].file.parent.name.lower()))
         reading = _gather(save, scanner, found)
         if not reading.chunks:
-            raise InputError(_describe_groundless(reading, request))
+            raise InputError(_describe_missing_terrain(reading, request))
         return reading
 
 
 def read_whole(path: Path, request: Request, progress: Progress) -> Reading:
     """All that lies in the request's area, or else everywhere. A save's terrain is only counted."""
-    with _blaming(path):
+    with _errors_naming(path):
         if _is_build(path):
             return _read_build(path, request)
         save, scanner = _open(path, request), Scanner(progress)
@@ -69,12 +69,12 @@ def read_whole(path: Path, request: Request, progress: Progress) -> Reading:
         regions = [region for region in save.regions if area is None or area.overlaps(region)]
         reading = _gather(save, scanner, scanner.read("reading", regions, area), keep_terrain=False)
         if not (area or reading.chunks or reading.piece.item_rows or reading.piece.left_out):
-            raise InputError(_describe_groundless(reading, request))
+            raise InputError(_describe_missing_terrain(reading, request))
         return reading
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def _errors_naming(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -101,17 +101,17 @@ def _open(path: Path, request: Request) -> Save:
 def _read_build(path: Path, request: Request) -> Reading:
     if request.dimension is not None:
         raise InputError("a dimension is chosen in a save, and this is a build")
-    canvas = builds.read_build(
+    volume = builds.read_build(
         path, request.at, Area.around(request.area) if request.area else None
     )
-    low, high = canvas.at, canvas.far
+    low, high = volume.low, volume.high
     chunks = _given_area(request.area) if request.area else None
     own = Area.around((low[0], low[2], high[0], high[2]))
     if chunks is not None and not any(chunk in own for chunk in chunks):
         corners = f"{spell_place(low)} to {spell_place(high)}"
         raise InputError(f"this area holds none of it; it stands from {corners}")
     return Reading(
-        canvas.piece,
+        volume.piece,
         "a build of " + " x ".join(str(b - a + 1) for a, b in zip(low, high, strict=True)),
         (low, high),
         chunks,
@@ -145,8 +145,8 @@ def _search(
     for box in request.drops:
         want(_given_area((box[0], box[2], box[3], box[5])))
     want(map(chunk_of, request.counters))
-    naming = ("minecraft:item", "minecraft:hopper")
-    for region, chunk, piece in scanner.read("searching", save.regions, naming=naming):
+    mentioning = ("minecraft:item", "minecraft:hopper")
+    for region, chunk, piece in scanner.read("searching", save.regions, mentioning=mentioning):
         has_lost_items = any(why in ("lost_clumps", "unreadable") for why, _ in piece.left_out)
         if piece.item_rows or piece.hoppers or has_lost_items:
             want([chunk, *set(map(chunk_of, piece.items[["x", "y", "z"]].tolist()))])
@@ -194,7 +194,7 @@ def _gather(
     return Reading(whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, unread)
 
 
-def _describe_groundless(reading: Reading, request: Request) -> str:
+def _describe_missing_terrain(reading: Reading, request: Request) -> str:
     cause = "it has no terrain for items to lie on: its region files are missing or empty"
     if request.area:
         cause = "it has no terrain in this area; --area takes block coordinates, X Z X Z"

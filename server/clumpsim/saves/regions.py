@@ -18,7 +18,7 @@ from clumpsim.saves.folders import find
 SECTOR = 4096
 _NAME = re.compile(r"r\.(-?\d{1,7})\.(-?\d{1,7})\.mca", re.IGNORECASE)
 _GZIP, _ZLIB, _PLAIN, _LZ4, _CUSTOM = 1, 2, 3, 4, 127
-_OUTSIZED = 128  # added to the compression: the data is in a file of its own
+_EXTERNAL = 128  # added to the compression: the data is in a file of its own
 _CHUNK_HEADER = struct.Struct(">IB")
 _LZ4_HEADER = struct.Struct("<8sBIII")  # magic, method, packed size, size, checksum
 _LZ4_STORED = 0x10
@@ -54,12 +54,12 @@ class Region:
         if sector < 2 or len(header) < _CHUNK_HEADER.size:
             raise InputError("it lies outside the file")
         length, compression = _CHUNK_HEADER.unpack(header)
-        if compression & _OUTSIZED:
-            outsized = find(self.file.parent, f"c.{chunk[0]}.{chunk[1]}.mcc")
-            if not outsized.is_file():
-                raise InputError(f"its file {outsized.name} is missing")
-            return _unpack(binary.read_bytes(outsized), compression - _OUTSIZED)
-        # The length counts, not the table's sectors: Spigot lets a chunk run past 255 of them.
+        if compression & _EXTERNAL:
+            external = find(self.file.parent, f"c.{chunk[0]}.{chunk[1]}.mcc")
+            if not external.is_file():
+                raise InputError(f"its file {external.name} is missing")
+            return _unpack(binary.read_bytes(external), compression - _EXTERNAL)
+        # Trust this length over the table's count of sectors, which Spigot lets a chunk exceed.
         binary.check_size(length)
         return _unpack(stream.read(max(length - 1, 0)), compression)
 

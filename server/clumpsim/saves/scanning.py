@@ -1,4 +1,4 @@
-"""Walking through a save's chunks. Damage costs a chunk, never the whole save."""
+"""Walking through a save's chunks. A damaged chunk is reported, and the rest are still read."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -27,10 +27,10 @@ class Scanner:
         task: str,
         regions: Sequence[Region],
         chunks: set[Chunk] | Area | None = None,
-        naming: Sequence[str] = (),
+        mentioning: Sequence[str] = (),
     ) -> Iterator[tuple[Region, Chunk, Piece]]:
-        """With `naming`, only the chunks that mention one of these ids: no others are parsed."""
-        marks = [len(name).to_bytes(2, "big") + name.encode() for name in naming]
+        """With `mentioning`, parses only the chunks whose bytes hold one of these ids."""
+        patterns = [len(name).to_bytes(2, "big") + name.encode() for name in mentioning]
         for number, region in enumerate(regions):
             for chunk, read in self._chunks(region):
                 if (region, chunk) in self._done or not (chunks is None or chunk in chunks):
@@ -38,13 +38,13 @@ class Scanner:
                 self._progress(task, (number + chunk[1] % 32 / 32) / len(regions))
                 try:
                     data = read()
-                    if marks and not any(mark in data for mark in marks):
+                    if patterns and not any(pattern in data for pattern in patterns):
                         continue
                     piece = read_chunk(binary.parse(data), chunk, self.names)
                 except InputError as error:
                     self._note(region, chunk, str(error))
                     continue
-                if marks:
+                if patterns:
                     self._done.add((region, chunk))
                 yield region, chunk, piece
 

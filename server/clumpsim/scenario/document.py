@@ -14,11 +14,11 @@ from clumpsim.scenario.lines import KeyPath, find_lines
 
 _DOTS_MAX = 64
 # tomllib takes quadratic time and memory over the parts of a dotted key.
-_ENDLESS_KEY = re.compile(
+_OVERLONG_KEY = re.compile(
     rf"""^[ \t\[]*+(?:(?:[\w \t-]|"[^"\n]*"|'[^'\n]*')++\.){{{_DOTS_MAX}}}""", re.MULTILINE
 )
-# What a line that is no TOML may look like, and its cure.
-_SLIPS = (
+# Patterns of lines that are not valid TOML, each with the advice to give.
+_COMMON_MISTAKES = (
     (r"""(^|[=\[]\s*)"[^"]*[{\[][^"]*"\w""", "put a command that holds \" between ' and '"),
     ("[\u2018\u2019\u201c\u201d]", "use straight quotes, not typographic ones"),
     ("\N{NO-BREAK SPACE}", "this line has a no-break space, as text copied from a web page may"),
@@ -41,7 +41,7 @@ class Node:
     @classmethod
     def parse(cls, text: str, file: str) -> "Node":
         try:
-            if _ENDLESS_KEY.search(text):
+            if _OVERLONG_KEY.search(text):
                 raise RecursionError
             return cls(tomllib.loads(text), (), file, find_lines(text))
         except RecursionError:
@@ -67,7 +67,7 @@ class Node:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Gives this place to an error raised inside."""
+        """Prefixes this value's file and line to any InputError raised in the block."""
         try:
             yield
         except InputError as error:
@@ -135,6 +135,8 @@ def _syntax_error(message: str, text: str, file: str) -> str:
     if not place:
         return f"{file}: invalid TOML: {message}"
     line = text.split("\n")[int(place[1]) - 1].strip()[:200]
-    hint = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, line)), "")
+    hint = next(
+        (f"; {advice}" for mistake, advice in _COMMON_MISTAKES if re.search(mistake, line)), ""
+    )
     cause = f"{message[: place.start()]} at column {place[2]}{hint}"
     return f"{file}:{place[1]}: invalid TOML: {cause}\n  {line}"

@@ -12,7 +12,7 @@ from clumpsim.errors import InputError
 from clumpsim.gamedata.items import describe_modded
 from clumpsim.scenario.model import Scenario
 
-FAULTS_MAX = 200  # ends the reading of a file that is no function at all
+FAULTS_MAX = 200  # ends the reading of a file that is not a function at all
 
 
 def read_commands(text: str, name: str, first_line: int = 1) -> tuple[tuple[int, Command], ...]:

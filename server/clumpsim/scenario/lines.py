@@ -45,7 +45,7 @@ class _Scanner:
         table: KeyPath = ()
         line_of_value = 0
         for token in self._tokens:
-            if self._line == line_of_value:  # the time of a date written with a blank
+            if self._line == line_of_value:  # the time in `1979-05-27 07:32:00`
                 continue
             if token == "[":
                 table = self._header()

@@ -1,4 +1,4 @@
-"""The three ways in which files pack palette indexes."""
+"""Bit storage: the three ways in which files pack palette indexes."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from clumpsim.errors import InputError
 Indexes = NDArray[np.uint16]
 
 _BITS_MAX = 16
-_BATCH = 2**20  # values; bounds the temporary arrays
+_BATCH = 2**20  # values unpacked at once, which bounds the temporary arrays
 
 
 def bits_for(palette_size: int, least: int) -> int:

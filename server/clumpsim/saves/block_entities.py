@@ -1,0 +1,47 @@
+"""Block entities, which chunks and builds store alike. Containers keep their items."""
+
+from typing import Any
+
+from clumpsim.core.geometry import Cell
+from clumpsim.errors import InputError
+from clumpsim.gamedata import full_name
+from clumpsim.nbt.values import Compound, expecting, read_clamped, read_stack_count
+from clumpsim.saves.piece import Container, Piece
+from clumpsim.saves.unread_items import add_unread, count_items
+
+_COOLDOWN_MAX = 2**15
+
+
+def add_block_entity(piece: Piece, cell: Cell, data: Compound, version: int) -> None:
+    """Takes in a container's items. The blocks must have been added."""
+    entry = piece.fixtures.get(cell) or piece.block_at(cell)
+    if not entry.known:
+        piece.fixtures[cell] = entry
+    if "LootTable" in data:
+        piece.left_out["loot", entry.name] += 1
+    if not entry.slots:
+        if held := count_items(data):
+            piece.left_out["machine_items", entry.name] += held
+        return
+    add_unread(piece, entry.name, data, ("Items",))
+    if earlier := piece.containers.get(cell):
+        piece.left_out["replaced", entry.name] += sum(count for _, count in earlier.stacks.values())
+    cooldown = read_clamped(data.get("TransferCooldown", 0), 0, _COOLDOWN_MAX)
+    container = piece.containers[cell] = Container(cooldown, {})
+    for stack in data.get("Items", ()):
+        try:
+            with expecting("item"):
+                _add_stack(piece, container, entry.slots, stack, version)
+        except InputError as error:
+            piece.left_out["unreadable", str(error)] += 1
+
+
+def _add_stack(piece: Piece, into: Container, slots: int, stack: Any, version: int) -> None:
+    count, slot = read_stack_count(stack), int(stack.get("Slot", 0))
+    if count <= 0 or full_name(stack["id"]) == "minecraft:air":
+        return
+    kind = piece.names.kind(stack, version)
+    fits = min(count, kind.stack_size) if 0 <= slot < slots and slot not in into.stacks else 0
+    piece.left_out["overfull", kind.item] += count - fits
+    if fits:
+        into.stacks[slot] = piece.names.kind_number(kind), fits
