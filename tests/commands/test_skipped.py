@@ -35,6 +35,7 @@ HARMLESS = [
 ]
 HARMFUL = [
     "tp @e 0 70 0",
+    "tp 5 0 70 0",
     "tp @e[type=item] 0 70 0",
     "tp @e[type=!player] 0 70 0",
     "tp @e[name='a,type=zombie,'] 0 70 0",

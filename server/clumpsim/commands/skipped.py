@@ -24,6 +24,7 @@ _TARGET_ARGUMENT = {
     **dict.fromkeys(("effect", "gamemode", "spectate"), 1),
     **dict.fromkeys(("data", "item"), 2),
 }
+_SIMULATED_ENTITIES = {"item", "eye_of_ender"}
 _INERT_ENTITIES = {
     *("area_effect_cloud", "armor_stand", "block_display", "experience_orb", "interaction"),
     *("item_display", "marker", "text_display"),
@@ -110,7 +111,8 @@ def _find_target(name: str, arguments: list[str]) -> str | None:
         return None
     if name == "give" and not first.startswith("@"):  # our own `give`, with a mistake in it
         return None
-    if name in ("tp", "teleport") and (len(arguments) == 1 or _COORDINATE.match(first)):
+    is_place = len(arguments) == 3 and _COORDINATE.match(first)
+    if name in ("tp", "teleport") and (len(arguments) == 1 or is_place):
         return _SELF
     index = _TARGET_ARGUMENT[name]
     return arguments[index] if index < len(arguments) else _SELF
@@ -125,7 +127,7 @@ def _player_at_risk(target: str) -> str | None:
     # A `type=` inside quotes or data would not be the selector's own.
     before, after = (_NESTED_DATA.split(text)[0] for text in (target, target[::-1]))
     option = _TYPE_OPTION.search(before) or _TYPE_OPTION.search(after[::-1])
-    if not option or option[1] in ("item", "eye_of_ender") or option[1] not in tables()["entities"]:
+    if not option or option[1] in _SIMULATED_ENTITIES or option[1] not in tables()["entities"]:
         return None
     return _ANY_PLAYER if option[1] == "player" else _NOBODY
 
