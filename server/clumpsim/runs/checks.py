@@ -119,7 +119,7 @@ def _check_containers(room: Room, cells: Array, stacks: Array, kinds: Sequence[A
 def _check_site(site: Plain) -> None:
     from lz4.block import LZ4BlockError
 
-    from clumpsim.saves.piece import unpack_section
+    from clumpsim.saves.loaded_chunks import unpack_section
 
     def cubes() -> Iterator[Array]:
         for packed in site["sections"]:

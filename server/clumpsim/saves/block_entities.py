@@ -6,42 +6,44 @@ from clumpsim.core.geometry import Cell
 from clumpsim.errors import InputError
 from clumpsim.gamedata import full_name
 from clumpsim.nbt.values import Compound, expecting, read_clamped, read_stack_count
-from clumpsim.saves.piece import Container, Piece
+from clumpsim.saves.loaded_chunks import Container, LoadedChunks
 from clumpsim.saves.unread_items import add_unread, count_items
 
 _COOLDOWN_MAX = 2**15
 
 
-def add_block_entity(piece: Piece, cell: Cell, data: Compound, version: int) -> None:
+def add_block_entity(loaded: LoadedChunks, cell: Cell, data: Compound, version: int) -> None:
     """Takes in a container's items. The blocks must have been added."""
-    entry = piece.fixtures.get(cell) or piece.block_at(cell)
+    entry = loaded.inventory_blocks.get(cell) or loaded.block_at(cell)
     if not entry.known:
-        piece.fixtures[cell] = entry
+        loaded.inventory_blocks[cell] = entry
     if "LootTable" in data:
-        piece.left_out["loot", entry.name] += 1
+        loaded.left_out["loot", entry.name] += 1
     if not entry.slots:
         if held := count_items(data):
-            piece.left_out["machine_items", entry.name] += held
+            loaded.left_out["machine_items", entry.name] += held
         return
-    add_unread(piece, entry.name, data, ("Items",))
-    if earlier := piece.containers.get(cell):
-        piece.left_out["replaced", entry.name] += sum(count for _, count in earlier.stacks.values())
+    add_unread(loaded, entry.name, data, ("Items",))
+    if earlier := loaded.containers.get(cell):
+        loaded.left_out["replaced", entry.name] += sum(
+            count for _, count in earlier.stacks.values()
+        )
     cooldown = read_clamped(data.get("TransferCooldown", 0), 0, _COOLDOWN_MAX)
-    container = piece.containers[cell] = Container(cooldown, {})
+    container = loaded.containers[cell] = Container(cooldown, {})
     for stack in data.get("Items", ()):
         try:
             with expecting("item"):
-                _add_stack(piece, container, entry.slots, stack, version)
+                _add_stack(loaded, container, entry.slots, stack, version)
         except InputError as error:
-            piece.left_out["unreadable", str(error)] += 1
+            loaded.left_out["unreadable", str(error)] += 1
 
 
-def _add_stack(piece: Piece, into: Container, slots: int, stack: Any, version: int) -> None:
+def _add_stack(loaded: LoadedChunks, into: Container, slots: int, stack: Any, version: int) -> None:
     count, slot = read_stack_count(stack), int(stack.get("Slot", 0))
     if count <= 0 or full_name(stack["id"]) == "minecraft:air":
         return
-    kind = piece.names.kind(stack, version)
+    kind = loaded.palettes.kind(stack, version)
     fits = min(count, kind.stack_size) if 0 <= slot < slots and slot not in into.stacks else 0
-    piece.left_out["overfull", kind.item] += count - fits
+    loaded.left_out["overfull", kind.item] += count - fits
     if fits:
-        into.stacks[slot] = piece.names.kind_number(kind), fits
+        into.stacks[slot] = loaded.palettes.kind_number(kind), fits

@@ -15,8 +15,8 @@ from clumpsim.saves.area import Area, chunk_of
 from clumpsim.saves.bit_storage import Indexes
 from clumpsim.saves.block_entities import add_block_entity
 from clumpsim.saves.entities import add_entity
-from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION, UNTOUCHED, Entry, Names
-from clumpsim.saves.piece import Piece
+from clumpsim.saves.loaded_chunks import LoadedChunks
+from clumpsim.saves.palettes import FIRST_VERSION, LATEST_VERSION, UNTOUCHED, PaletteEntry, Palettes
 
 CELLS_MAX = 2**26
 SECTIONS_MAX = 2**16
@@ -29,7 +29,7 @@ class BuildVolume:
     """
 
     def __init__(self, at: Cell, area: Area | None) -> None:
-        self.piece = Piece(Names(), has_terrain=True)
+        self.loaded = LoadedChunks(Palettes(), has_terrain=True)
         self.low, self.high = at, at
         self.version = 0
         self._claims_to_be_old = False
@@ -59,17 +59,17 @@ class BuildVolume:
             raise InputError(f"it would reach {spell_place(self.high)}, beyond the world's border")
 
     def palette(self, states: Any) -> Indexes:
-        names = self.piece.names
-        numbers = [names.block(state, self.version) for state in states]
+        palettes = self.loaded.palettes
+        numbers = [palettes.block_number(state, self.version) for state in states]
         if self._claims_to_be_old:
-            _check_names_are_current([names.palette[number] for number in numbers])
-        void = names.block("structure_void")
+            _check_names_are_current([palettes.blocks[number] for number in numbers])
+        void = palettes.block_number("structure_void")
         return np.array([UNTOUCHED if one == void else one for one in numbers], np.uint16)
 
     def paste(self, low: Cell, size: Cell, numbers: Indexes) -> None:
         """A box in the order y, z, x. Where boxes overlap, air replaces no block."""
         box = numbers.reshape(size[1], size[2], size[0])
-        is_air = np.array([entry.is_air for entry in self.piece.names.palette])
+        is_air = np.array([entry.is_air for entry in self.loaded.palettes.blocks])
         for x, y, z in product(*_section_ranges(low, size)):
             if self._area is None or (x, z) in self._area:
                 cuts = (_overlap(*one) for one in zip((x, y, z), low, size, strict=True))
@@ -79,26 +79,26 @@ class BuildVolume:
                 np.copyto(old, new, where=~is_air[new] | (old == UNTOUCHED))
 
     def finish_blocks(self) -> None:
-        local = np.zeros(len(self.piece.names.palette), np.uint16)
+        local = np.zeros(len(self.loaded.palettes.blocks), np.uint16)
         for place in sorted(self._cubes):
             numbers = self._cubes.pop(place).reshape(-1)
             palette = np.flatnonzero(np.bincount(numbers))
             local[palette] = np.arange(len(palette))
-            self.piece.add_section(place, palette.tolist(), local[numbers])
+            self.loaded.add_section(place, palette.tolist(), local[numbers])
 
     def covers(self, place: Cell | Position) -> bool:
         return self._area is None or chunk_of(place) in self._area
 
     def add_block_entity(self, cell: Cell, data: Compound) -> None:
         if self.covers(cell):
-            add_block_entity(self.piece, cell, data, self.version)
+            add_block_entity(self.loaded, cell, data, self.version)
 
     def add_entity(self, position: Position, data: Compound) -> None:
         if self.covers(position):
-            add_entity(self.piece, data, position, self.version)
+            add_entity(self.loaded, data, position, self.version)
 
 
-def _check_names_are_current(palette: list[Entry]) -> None:
+def _check_names_are_current(palette: list[PaletteEntry]) -> None:
     for entry in palette:
         if entry.name.startswith("minecraft:") and not (entry.known and entry.exact):
             raise InputError(

@@ -13,7 +13,7 @@ from clumpsim.nbt.values import Compound, expecting, from_tag, read_cell, read_p
 from clumpsim.saves.area import Area
 from clumpsim.saves.bit_storage import Indexes, bits_for, unpack_tight, unpack_varints
 from clumpsim.saves.build_volume import BuildVolume
-from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION
+from clumpsim.saves.palettes import FIRST_VERSION, LATEST_VERSION
 from clumpsim.saves.scheduled_ticks import add_block_tick, add_fluid_tick
 from clumpsim.saves.unread_items import add_unread
 
@@ -80,7 +80,7 @@ def _read_litematic(root: Compound, volume: BuildVolume) -> None:
     volume.finish_blocks()
     for region, (low, _) in zip(regions, boxes, strict=True):
         _read_region_lists(region, low, read_cell(region["Position"], shift), volume)
-    add_unread(volume.piece, "the file", root, ("Regions", "Metadata"))
+    add_unread(volume.loaded, "the file", root, ("Regions", "Metadata"))
 
 
 def _read_region_lists(region: Compound, low: Cell, anchor: Cell, volume: BuildVolume) -> None:
@@ -89,11 +89,11 @@ def _read_region_lists(region: Compound, low: Cell, anchor: Cell, volume: BuildV
         volume.add_block_entity(read_cell(data, low), data)
     for data in region.get("Entities", ()):
         volume.add_entity(read_position(data["Pos"], anchor), data)
-    add_unread(volume.piece, "a region", region, ("TileEntities", "Entities"))
+    add_unread(volume.loaded, "a region", region, ("TileEntities", "Entities"))
     for what, add in (("Fluid", add_fluid_tick), ("Block", add_block_tick)):
         for tick in region.get(f"Pending{what}Ticks", ()):
             if volume.covers(cell := read_cell(tick, low)):
-                add(volume.piece, cell, tick[what], tick["Time"], tick.get("Priority", 0))
+                add(volume.loaded, cell, tick[what], tick["Time"], tick.get("Priority", 0))
 
 
 def _read_schematic(root: Compound, volume: BuildVolume) -> None:
@@ -132,9 +132,9 @@ def _read_schematic(root: Compound, volume: BuildVolume) -> None:
         volume.add_entity(read_position(data["Pos"], origin), own)
     lists = ("BlockEntities", "TileEntities")
     read = ("Metadata", "Entities", *(["Blocks"] if is_version_3 else lists))
-    add_unread(volume.piece, "the file", root, read)
+    add_unread(volume.loaded, "the file", root, read)
     if is_version_3:
-        add_unread(volume.piece, "Blocks", blocks, lists)
+        add_unread(volume.loaded, "Blocks", blocks, lists)
 
 
 def _origin_of_entities(root: Compound, size: Cell, at: Cell) -> Cell:
@@ -173,4 +173,4 @@ def _read_structure(root: Compound, volume: BuildVolume) -> None:
     for entity in root.get("entities", ()):
         volume.add_entity(read_position(entity["pos"], volume.low), entity["nbt"])
     read = ("data" if "data" in root else "blocks", "entities")
-    add_unread(volume.piece, "the file", root, read)
+    add_unread(volume.loaded, "the file", root, read)

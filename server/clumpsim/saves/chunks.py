@@ -9,8 +9,8 @@ from clumpsim.nbt.values import Compound, expecting, read_position
 from clumpsim.saves.bit_storage import bits_for, unpack_padded, unpack_tight
 from clumpsim.saves.block_entities import add_block_entity
 from clumpsim.saves.entities import add_entity
-from clumpsim.saves.names import FIRST_VERSION, LATEST_VERSION, Names
-from clumpsim.saves.piece import SECTION_CELLS, Piece
+from clumpsim.saves.loaded_chunks import SECTION_CELLS, LoadedChunks
+from clumpsim.saves.palettes import FIRST_VERSION, LATEST_VERSION, Palettes
 from clumpsim.saves.scheduled_ticks import add_block_tick, add_fluid_tick
 from clumpsim.saves.unread_items import add_unread
 
@@ -24,9 +24,9 @@ _KNOWN_KEYS = {
 }
 
 
-def read_chunk(root: Compound, chunk: Chunk, names: Names) -> Piece:
+def read_chunk(root: Compound, chunk: Chunk, palettes: Palettes) -> LoadedChunks:
     """A chunk of terrain or, since 1.17, one of entities alone."""
-    piece = Piece(names)
+    loaded = LoadedChunks(palettes)
     if (version := data_version(root)) < FIRST_VERSION:
         raise InputError("it was last saved before 1.13")
     if (stated := stated_place(root)) != chunk:
@@ -34,13 +34,13 @@ def read_chunk(root: Compound, chunk: Chunk, names: Names) -> Piece:
     with expecting("chunk"):
         level = root.get("Level", root)
         if "Position" not in level:
-            _add_terrain(piece, level, chunk, version)
+            _add_terrain(loaded, level, chunk, version)
         for entity in _renamed_list(level, "Entities", "entities"):
-            add_entity(piece, entity, read_position(entity["Pos"]), version)
-        add_unread(piece, "a chunk", level, _KNOWN_KEYS)
+            add_entity(loaded, entity, read_position(entity["Pos"]), version)
+        add_unread(loaded, "a chunk", level, _KNOWN_KEYS)
         if level is not root:
-            add_unread(piece, "a chunk", root, ("Level",))
-    return piece
+            add_unread(loaded, "a chunk", root, ("Level",))
+    return loaded
 
 
 def data_version(root: Compound) -> int:
@@ -57,35 +57,35 @@ def stated_place(root: Compound) -> Chunk:
         return int(x), int(z)
 
 
-def _add_terrain(piece: Piece, level: Compound, chunk: Chunk, version: int) -> None:
+def _add_terrain(loaded: LoadedChunks, level: Compound, chunk: Chunk, version: int) -> None:
     for section in _renamed_list(level, "sections", "Sections"):
-        _add_section(piece, section, chunk, version)
+        _add_section(loaded, section, chunk, version)
     # Chunks at the edge of the explored world are partly generated, and some have no blocks yet.
     finished = level.get("Status", "full").removeprefix("minecraft:") in _FINISHED
-    piece.has_terrain = finished or bool(piece.sections)
+    loaded.has_terrain = finished or bool(loaded.sections)
     for data in _renamed_list(level, "block_entities", "TileEntities"):
-        add_block_entity(piece, _cell(data), data, version)
+        add_block_entity(loaded, _cell(data), data, version)
     for tick in _renamed_list(level, "fluid_ticks", "LiquidTicks"):
-        add_fluid_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
+        add_fluid_tick(loaded, _cell(tick), tick["i"], tick["t"], tick["p"])
     for tick in _renamed_list(level, "block_ticks", "TileTicks"):
-        add_block_tick(piece, _cell(tick), tick["i"], tick["t"], tick["p"])
+        add_block_tick(loaded, _cell(tick), tick["i"], tick["t"], tick["p"])
 
 
-def _add_section(piece: Piece, section: Compound, chunk: Chunk, version: int) -> None:
+def _add_section(loaded: LoadedChunks, section: Compound, chunk: Chunk, version: int) -> None:
     if "block_states" in section:
         states, longs = section["block_states"]["palette"], section["block_states"].get("data")
     elif "Palette" in section:
         states, longs = section["Palette"], section["BlockStates"]
     else:  # the section holds only light levels
         return
-    palette = [piece.names.block(state, version) for state in states]
+    palette = [loaded.palettes.block_number(state, version) for state in states]
     place = chunk[0], int(section["Y"]), chunk[1]
     if len(palette) != 1:
         unpack = unpack_padded if version >= _PADDED_VERSION else unpack_tight
         indexes = unpack(longs, bits_for(len(palette), _BITS_MIN), SECTION_CELLS)
-        piece.add_section(place, palette, indexes)
-    elif not piece.names.palette[palette[0]].is_air:
-        piece.add_section(place, palette, None)
+        loaded.add_section(place, palette, indexes)
+    elif not loaded.palettes.blocks[palette[0]].is_air:
+        loaded.add_section(place, palette, None)
 
 
 def _cell(data: Compound) -> tuple[int, int, int]:

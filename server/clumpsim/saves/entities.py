@@ -19,7 +19,7 @@ from clumpsim.nbt.values import (
     to_tag,
 )
 from clumpsim.saves import stackers
-from clumpsim.saves.piece import ITEM_ROW, Piece
+from clumpsim.saves.loaded_chunks import ITEM_ROW, LoadedChunks
 from clumpsim.saves.unread_items import add_unread, count_items
 
 HOPPER_MINECART = "minecraft:hopper_minecart"
@@ -27,34 +27,34 @@ _CONTAINER_VEHICLES = ("hopper_minecart", "chest_minecart", "chest_boat", "chest
 _DEFAULT_HEALTH = 5
 
 
-def add_entity(piece: Piece, entity: Compound, position: Position, version: int) -> None:
+def add_entity(loaded: LoadedChunks, entity: Compound, position: Position, version: int) -> None:
     name = full_name(entity.get("id", "unnamed"))
     if name == "minecraft:item":
-        _add_item(piece, entity, position, version)
-        add_unread(piece, name, entity, ("Item", "Passengers"))
+        _add_item(loaded, entity, position, version)
+        add_unread(loaded, name, entity, ("Item", "Passengers"))
     else:
-        piece.left_out["entities", name] += 1
+        loaded.left_out["entities", name] += 1
         if held := count_items(entity, ("Passengers",)):
-            piece.left_out["entity_items", name] += held
+            loaded.left_out["entity_items", name] += held
         if name.endswith(_CONTAINER_VEHICLES) and all(map(math.isfinite, position)):
-            piece.carts.append((name, position))
+            loaded.vehicles.append((name, position))
     for passenger in entity.get("Passengers", ()):
-        add_entity(piece, passenger, position, version)
+        add_entity(loaded, passenger, position, version)
 
 
-def _add_item(piece: Piece, entity: Compound, position: Position, version: int) -> None:
+def _add_item(loaded: LoadedChunks, entity: Compound, position: Position, version: int) -> None:
     # The game cannot write a stack above 99, so such a clump is saved with its label alone.
     if not entity.get("Item") and (count := stackers.read_label_count(entity)):
-        piece.left_out["lost_clumps", f"x{count}"] += 1
+        loaded.left_out["lost_clumps", f"x{count}"] += 1
         return
     try:
         with expecting("item"):
-            piece.item_rows += _item_row(piece, entity, position, version)
+            loaded.item_rows += _item_row(loaded, entity, position, version)
     except InputError as error:
-        piece.left_out["unreadable", str(error)] += 1
+        loaded.left_out["unreadable", str(error)] += 1
 
 
-def _item_row(piece: Piece, entity: Compound, position: Position, version: int) -> bytes:
+def _item_row(loaded: LoadedChunks, entity: Compound, position: Position, version: int) -> bytes:
     x, y, z = position
     if not (abs(x) < BORDER and abs(z) < BORDER and abs(y) < ENTITY_Y_LIMIT):
         raise InputError("it lies outside the world")
@@ -62,19 +62,19 @@ def _item_row(piece: Piece, entity: Compound, position: Position, version: int) 
     count, health = read_stack_count(stack), int(entity.get("Health", _DEFAULT_HEALTH))
     if not 0 < count <= COUNT_MAX or health <= 0 or full_name(stack["id"]) == "minecraft:air":
         raise InputError("it is empty or has no health")
-    kind = piece.names.kind(stack, version)
+    kind = loaded.palettes.kind(stack, version)
     if "Owner" in entity:
         kind = replace(kind, target=_read_target(entity["Owner"]))
     amount, other_counts = stackers.read_amount(entity)
-    piece.left_out.update(("mod_counts", key) for key in other_counts)
+    loaded.left_out.update(("mod_counts", key) for key in other_counts)
     # Like the game, zero each component of the motion that exceeds the limit.
     motion = read_position(entity.get("Motion", (0, 0, 0)))
     return ITEM_ROW.pack(
         *position,
         *(speed if abs(speed) <= MOTION_MAX else 0.0 for speed in motion),
         amount or count,
-        piece.names.kind_number(kind),
-        piece.names.tags_number(entity.get("Tags", ())),
+        loaded.palettes.kind_number(kind),
+        loaded.palettes.tags_number(entity.get("Tags", ())),
         read_clamped(entity.get("Age", 0), SHORT_MIN, COUNT_MAX - 1),
         read_clamped(entity.get("PickupDelay", 0), SHORT_MIN, SHORT_MAX),
         min(health, SHORT_MAX),

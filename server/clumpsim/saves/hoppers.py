@@ -11,7 +11,7 @@ from clumpsim.core.text import spell_place
 from clumpsim.gamedata.traits import traits
 from clumpsim.hopper_lines import DOWN, UP, HopperLines, beside
 from clumpsim.saves.entities import HOPPER_MINECART
-from clumpsim.saves.piece import Piece
+from clumpsim.saves.loaded_chunks import LoadedChunks
 
 REACH = 16  # a gap this near to a counter's line, or to a drop, is taken to affect its rate
 FIRED = ("minecraft:dropper", "minecraft:dispenser", "minecraft:crafter")  # by redstone
@@ -25,25 +25,27 @@ class Gap:
     text: str
 
 
-def last_hoppers(piece: Piece) -> list[Cell]:
+def last_hoppers(loaded: LoadedChunks) -> list[Cell]:
     """Those that pass their items to no other hopper: the places to count at."""
-    hoppers = set(piece.hoppers)
+    hoppers = set(loaded.hoppers)
     return [
-        cell for cell in piece.hoppers if not {_faced(piece, cell), beside(cell, DOWN)} & hoppers
+        cell for cell in loaded.hoppers if not {_faced(loaded, cell), beside(cell, DOWN)} & hoppers
     ]
 
 
-def find_gaps(piece: Piece) -> list[Gap]:
-    outside = {cell: entry.name for cell, entry in piece.fixtures.items() if not entry.slots}
+def find_gaps(loaded: LoadedChunks) -> list[Gap]:
+    outside = {
+        cell: entry.name for cell, entry in loaded.inventory_blocks.items() if not entry.slots
+    }
     gaps = []
-    for name, position in piece.carts:
+    for name, position in loaded.vehicles:
         cell = _cell_of(position)
         outside.setdefault(cell, name)
         if name == HOPPER_MINECART:
             gaps.append(Gap(cell, f"the hopper minecart at {spell_place(cell)} collects nothing"))
-    for cell in piece.hoppers:
-        ahead, above = _faced(piece, cell), beside(cell, UP)
-        target = piece.fixtures[ahead].name if ahead in piece.fixtures else ""
+    for cell in loaded.hoppers:
+        ahead, above = _faced(loaded, cell), beside(cell, UP)
+        target = loaded.inventory_blocks[ahead].name if ahead in loaded.inventory_blocks else ""
         hopper = f"the hopper at {spell_place(cell)}"
         if ahead in outside or target in FIRED:
             gaps.append(Gap(cell, f"{hopper} feeds a {_short(outside.get(ahead, target))}"))
@@ -53,18 +55,21 @@ def find_gaps(piece: Piece) -> list[Gap]:
     return gaps
 
 
-def wool_counters(piece: Piece) -> dict[Cell, str]:
+def wool_counters(loaded: LoadedChunks) -> dict[Cell, str]:
     """The hoppers that face wool, each with its colour."""
-    lines = _lines(piece)
-    return {cell: colour for cell in piece.hoppers if (colour := lines.wool_colour(cell))}
+    lines = _lines(loaded)
+    return {cell: colour for cell in loaded.hoppers if (colour := lines.wool_colour(cell))}
 
 
 def incomplete_counters(
-    piece: Piece, counters: Sequence[tuple[str, Cell]], gaps: Sequence[Gap], drops: list[Position]
+    loaded: LoadedChunks,
+    counters: Sequence[tuple[str, Cell]],
+    gaps: Sequence[Gap],
+    drops: list[Position],
 ) -> dict[str, str]:
     """For each counter's name whose rate may differ in the game, the first reason."""
-    lines, places = _lines(piece), np.array([gap.cell for gap in gaps]).reshape(-1, 3)
-    has_hopper_minecart = any(name == HOPPER_MINECART for name, _ in piece.carts)
+    lines, places = _lines(loaded), np.array([gap.cell for gap in gaps]).reshape(-1, 3)
+    has_hopper_minecart = any(name == HOPPER_MINECART for name, _ in loaded.vehicles)
 
     def reasons(counter: Cell) -> Iterator[str]:
         line = [*lines.upstream([counter]), *lines.downstream([counter])]
@@ -75,7 +80,7 @@ def incomplete_counters(
             if distances.min() <= REACH:
                 yield gaps[distances.argmin()].text
         for cell in line if has_hopper_minecart else ():
-            if piece.block_at(beside(cell, UP)).name.endswith("rail"):
+            if loaded.block_at(beside(cell, UP)).name.endswith("rail"):
                 yield f"no hopper minecart unloads at {spell_place(cell)}"
 
     found: dict[str, str] = {}
@@ -85,12 +90,12 @@ def incomplete_counters(
     return found
 
 
-def _lines(piece: Piece) -> HopperLines:
-    return HopperLines(lambda cell: piece.block_at(cell).state)
+def _lines(loaded: LoadedChunks) -> HopperLines:
+    return HopperLines(lambda cell: loaded.block_at(cell).state)
 
 
-def _faced(piece: Piece, hopper: Cell) -> Cell:
-    return beside(hopper, traits()["facing"][piece.fixtures[hopper].state])
+def _faced(loaded: LoadedChunks, hopper: Cell) -> Cell:
+    return beside(hopper, traits()["facing"][loaded.inventory_blocks[hopper].state])
 
 
 def _cell_of(position: Position) -> Cell:

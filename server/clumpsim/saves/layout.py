@@ -15,7 +15,7 @@ from clumpsim.nbt import binary
 from clumpsim.saves import chunks, dimensions
 from clumpsim.saves.folders import Listing, find, is_clutter, list_folders
 from clumpsim.saves.level import read_level
-from clumpsim.saves.names import FIRST_VERSION
+from clumpsim.saves.palettes import FIRST_VERSION
 from clumpsim.saves.regions import Region, is_blank
 
 BEDROCK = "this is from Bedrock Edition, and only Java Edition's files are read"

@@ -17,8 +17,8 @@ from clumpsim.gamedata.traits import traits
 from clumpsim.limits import CONTAINERS_MAX, Y_MAX, Y_MIN
 from clumpsim.saves import hoppers
 from clumpsim.saves.area import chunk_of
+from clumpsim.saves.loaded_chunks import ITEM, Container, LoadedChunks
 from clumpsim.saves.omissions import count_omissions, describe_omissions
-from clumpsim.saves.piece import ITEM, Container, Piece
 from clumpsim.saves.reading import Reading, read_area
 from clumpsim.saves.redstone import find_redstone_gaps
 from clumpsim.saves.site import Progress, Request, Site, no_progress
@@ -32,21 +32,21 @@ def load_site(path: Path, request: Request | None = None, progress: Progress = n
 
 
 def make_site(reading: Reading, request: Request) -> Site:
-    piece = reading.piece
+    loaded = reading.loaded
     _keep_to_ground(reading)
     for cell in request.counters:
         if reading.chunks is not None and chunk_of(cell) not in reading.chunks:
             raise InputError(f"a counter at {spell_place(cell)} is outside the loaded area")
-    wool, gaps = hoppers.wool_counters(piece), hoppers.find_gaps(piece)
+    wool, gaps = hoppers.wool_counters(loaded), hoppers.find_gaps(loaded)
     notes = [f"loaded {_describe_extent(reading)}", *reading.notes, *_describe_wool(wool)]
-    notes += describe_omissions(count_omissions(piece), [gap.text for gap in gaps], reading.damage)
-    gaps += find_redstone_gaps(piece)
+    notes += describe_omissions(count_omissions(loaded), [gap.text for gap in gaps], reading.damage)
+    gaps += find_redstone_gaps(loaded)
     drops: list[Position] = [(x, y, z) for box in request.drops for x, y, z in (box[:3], box[3:])]
     counters = [(colour, cell) for cell, colour in wool.items()]
     counters += [(spell_place(cell), cell) for cell in request.counters if cell not in wool]
-    incomplete = hoppers.incomplete_counters(piece, counters, gaps, drops)
+    incomplete = hoppers.incomplete_counters(loaded, counters, gaps, drops)
 
-    containers, items, places = _all_containers(piece), piece.items, sorted(piece.sections)
+    containers, items, places = _all_containers(loaded), loaded.items, sorted(loaded.sections)
     stacks = [
         (row, slot, *stack)
         for row, container in enumerate(containers.values())
@@ -57,11 +57,11 @@ def make_site(reading: Reading, request: Request) -> Site:
         seed=reading.seed,
         spawn=list(reading.spawn or _busiest_place(reading)[1]),
         area=None if reading.chunks is None else _table(sorted(reading.chunks), 2),
-        palette=[state_name(entry.state) for entry in piece.names.palette],
+        palette=[state_name(entry.state) for entry in loaded.palettes.blocks],
         section_places=_table(places, 3),
-        sections=[piece.sections[place] for place in places],
-        kinds=[list(astuple(kind)) for kind in piece.names.kinds],
-        tag_sets=[list(tags) for tags in piece.names.tag_sets],
+        sections=[loaded.sections[place] for place in places],
+        kinds=[list(astuple(kind)) for kind in loaded.palettes.kinds],
+        tag_sets=[list(tags) for tags in loaded.palettes.tag_sets],
         items={name: items[name].copy() for name in ITEM.names or ()},
         containers=_table([(*cell, one.cooldown) for cell, one in containers.items()], 4),
         stacks=_table(stacks, 4),
@@ -82,55 +82,55 @@ def suggest_drop(reading: Reading) -> str:
 
 def _busiest_place(reading: Reading) -> tuple[str, Position]:
     """The largest pile and its item; or a hopper that is open above; or the middle of it all."""
-    piece = reading.piece
-    if len(items := piece.items):
+    loaded = reading.loaded
+    if len(items := loaded.items):
         cells = np.floor([items["x"], items["y"], items["z"]]).T
         _, first, counts = np.unique(cells, axis=0, return_index=True, return_counts=True)
         top = items[first[counts.argmax()]]
-        return list(piece.names.kinds)[top["kind"]].item, top[["x", "y", "z"]].item()
-    for x, y, z in piece.hoppers:
-        above = piece.block_at((x, y + 1, z))
+        return list(loaded.palettes.kinds)[top["kind"]].item, top[["x", "y", "z"]].item()
+    for x, y, z in loaded.hoppers:
+        above = loaded.block_at((x, y + 1, z))
         if not traits()["boxes"][above.state]:
             return "bone", (x + 0.5, y + 0.5, z + 0.5)
     if reading.is_build or not reading.chunks:
         return "bone", reading.spawn or (0.5, 64.0, 0.5)
     x, z = (16 * axis + 8 for axis in sorted(reading.chunks)[len(reading.chunks) // 2])
     heights = range(Y_MAX, Y_MIN, -1)
-    y = next((y for y in heights if not piece.block_at((x, y, z)).is_air), 63)
+    y = next((y for y in heights if not loaded.block_at((x, y, z)).is_air), 63)
     return "bone", (x + 0.5, y + 1.0, z + 0.5)
 
 
 def _keep_to_ground(reading: Reading) -> None:
     """An item over terrain that is not there would fall through ground that the game has."""
-    piece, items = reading.piece, reading.piece.items
+    loaded, items = reading.loaded, reading.loaded.items
     if reading.chunks is None:
         return
     places = items[["x", "y", "z"]].tolist()
     kept = np.array([chunk_of(place) in reading.chunks for place in places], bool)
-    if piece.is_cut:
+    if loaded.exceeds_height:
         kept &= (items["y"] > Y_MIN) & (items["y"] <= Y_MAX + 1)
-    kinds = list(piece.names.kinds)
+    kinds = list(loaded.palettes.kinds)
     for kind, count in items[["kind", "count"]][~kept].tolist():
-        piece.left_out["no_ground", kinds[kind].item] += count
-    piece.item_rows = bytearray(items[kept].tobytes())
+        loaded.left_out["no_ground", kinds[kind].item] += count
+    loaded.item_rows = bytearray(items[kept].tobytes())
 
 
-def _all_containers(piece: Piece) -> dict[tuple[int, int, int], Container]:
+def _all_containers(loaded: LoadedChunks) -> dict[tuple[int, int, int], Container]:
     """A file has no placing order. The game takes its own from the order of loading, as we do."""
     unlisted = {
         cell: Container(0, {})
-        for cell, entry in piece.fixtures.items()
-        if entry.slots and cell not in piece.containers
+        for cell, entry in loaded.inventory_blocks.items()
+        if entry.slots and cell not in loaded.containers
     }
-    if len(piece.containers) + len(unlisted) > CONTAINERS_MAX:
+    if len(loaded.containers) + len(unlisted) > CONTAINERS_MAX:
         raise InputError(f"a world holds at most {CONTAINERS_MAX:,} containers")
-    return piece.containers | unlisted
+    return loaded.containers | unlisted
 
 
 def _due_ticks(reading: Reading) -> list[list[int | str]]:
     """Overdue ones come in the first tick, oldest first. A cell has one of a kind at most."""
     due: dict[tuple[str, int, int, int], int] = {}
-    for tick in sorted(reading.piece.ticks, key=lambda tick: tick[:2]):
+    for tick in sorted(reading.loaded.ticks, key=lambda tick: tick[:2]):
         inside = reading.chunks is None or chunk_of(tick.cell) in reading.chunks
         if inside and Y_MIN <= tick.cell[1] <= Y_MAX:
             due.setdefault((tick.what, *tick.cell), max(tick.delay, 1))

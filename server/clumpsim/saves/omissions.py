@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from clumpsim.gamedata.traits import traits
 from clumpsim.limits import Y_MAX, Y_MIN
-from clumpsim.saves.names import is_known_item
-from clumpsim.saves.piece import Piece
+from clumpsim.saves.loaded_chunks import LoadedChunks
+from clumpsim.saves.palettes import is_known_item
 
 LISTED_MAX = 10  # places in the notes; `inspect --json` has them all
 
@@ -39,13 +39,13 @@ _REDSTONE = (
 )
 
 
-def count_omissions(piece: Piece) -> dict[str, dict[str, int]]:
+def count_omissions(loaded: LoadedChunks) -> dict[str, dict[str, int]]:
     """For each heading that has any, the count of each name, the commonest first."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    for (heading, name), count in piece.left_out.items():
+    for (heading, name), count in loaded.left_out.items():
         found[heading][name] += count
-    for number, count in piece.blocks.items():
-        entry = piece.names.palette[number]
+    for number, count in loaded.blocks.items():
+        entry = loaded.palettes.blocks[number]
         if not entry.known:
             found["unknown_blocks"][entry.name] += count
         elif not entry.exact:
@@ -54,7 +54,7 @@ def count_omissions(piece: Piece) -> dict[str, dict[str, int]]:
             found["redstone"][entry.name] += count
         if entry.name == "minecraft:hopper" and not traits()["enabled"][entry.state]:
             found["locked_hoppers"][entry.name] += count
-    for item, count in (piece.on_ground() + piece.stored()).items():
+    for item, count in (loaded.on_ground() + loaded.stored()).items():
         if not is_known_item(item):
             found["unknown_items"][item] += count
     return {key: commonest_first(+found[key]) for key in _HEADINGS if +found[key]}

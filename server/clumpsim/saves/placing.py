@@ -9,8 +9,8 @@ from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind
 from clumpsim.kernels.records import Array
-from clumpsim.saves.names import UNTOUCHED
-from clumpsim.saves.piece import unpack_section
+from clumpsim.saves.loaded_chunks import unpack_section
+from clumpsim.saves.palettes import UNTOUCHED
 from clumpsim.saves.site import Site
 
 

@@ -15,7 +15,7 @@ from clumpsim.saves import builds
 from clumpsim.saves.area import Area, chunk_of
 from clumpsim.saves.dimensions import NETHER
 from clumpsim.saves.layout import BEDROCK, Save, open_save
-from clumpsim.saves.piece import ITEM, Piece
+from clumpsim.saves.loaded_chunks import ITEM, LoadedChunks
 from clumpsim.saves.regions import Region
 from clumpsim.saves.scanning import Scanner
 from clumpsim.saves.site import BEDROCK_SUFFIXES, BUILD_SUFFIXES, Progress, Request
@@ -28,7 +28,7 @@ _WORLD_CHUNKS = range(-BORDER >> 4, BORDER >> 4)
 
 @dataclass
 class Reading:
-    piece: Piece
+    loaded: LoadedChunks
     title: str
     bounds: tuple[Cell, Cell] | None
     chunks: set[Chunk] | None = None  # those with terrain; None for a build on an endless floor
@@ -44,7 +44,7 @@ def read_area(path: Path, request: Request, progress: Progress) -> Reading:
         if _is_build(path):
             return _read_build(path, request)
         save, scanner = _open(path, request), Scanner(progress)
-        found: list[tuple[Region, Chunk, Piece]] = []
+        found: list[tuple[Region, Chunk, LoadedChunks]] = []
         wanted = _given_area(request.area) if request.area else set()
         if not request.area:
             wanted = _search(save, scanner, request, found)
@@ -68,7 +68,7 @@ def read_whole(path: Path, request: Request, progress: Progress) -> Reading:
         area = Area.around(request.area) if request.area else None
         regions = [region for region in save.regions if area is None or area.overlaps(region)]
         reading = _gather(save, scanner, scanner.read("reading", regions, area), keep_terrain=False)
-        if not (area or reading.chunks or reading.piece.item_rows or reading.piece.left_out):
+        if not (area or reading.chunks or reading.loaded.item_rows or reading.loaded.left_out):
             raise InputError(_describe_missing_terrain(reading, request))
         return reading
 
@@ -111,7 +111,7 @@ def _read_build(path: Path, request: Request) -> Reading:
         corners = f"{spell_place(low)} to {spell_place(high)}"
         raise InputError(f"this area holds none of it; it stands from {corners}")
     return Reading(
-        volume.piece,
+        volume.loaded,
         "a build of " + " x ".join(str(b - a + 1) for a, b in zip(low, high, strict=True)),
         (low, high),
         chunks,
@@ -128,7 +128,7 @@ def _given_area(corners: tuple[float, ...]) -> set[Chunk]:
 
 
 def _search(
-    save: Save, scanner: Scanner, request: Request, found: list[tuple[Region, Chunk, Piece]]
+    save: Save, scanner: Scanner, request: Request, found: list[tuple[Region, Chunk, LoadedChunks]]
 ) -> set[Chunk]:
     """The default area. Chunks that had to be parsed to find it are added to `found`."""
     wanted: set[Chunk] = set()
@@ -146,11 +146,11 @@ def _search(
         want(_given_area((box[0], box[2], box[3], box[5])))
     want(map(chunk_of, request.counters))
     mentioning = ("minecraft:item", "minecraft:hopper")
-    for region, chunk, piece in scanner.read("searching", save.regions, mentioning=mentioning):
-        has_lost_items = any(why in ("lost_clumps", "unreadable") for why, _ in piece.left_out)
-        if piece.item_rows or piece.hoppers or has_lost_items:
-            want([chunk, *set(map(chunk_of, piece.items[["x", "y", "z"]].tolist()))])
-            found.append((region, chunk, piece))
+    for region, chunk, loaded in scanner.read("searching", save.regions, mentioning=mentioning):
+        has_lost_items = any(why in ("lost_clumps", "unreadable") for why, _ in loaded.left_out)
+        if loaded.item_rows or loaded.hoppers or has_lost_items:
+            want([chunk, *set(map(chunk_of, loaded.items[["x", "y", "z"]].tolist()))])
+            found.append((region, chunk, loaded))
         else:
             scanner.forget(region, chunk)
     return wanted or _nearest_region(save)
@@ -166,19 +166,19 @@ def _nearest_region(save: Save) -> set[Chunk]:
 def _gather(
     save: Save,
     scanner: Scanner,
-    pieces: Iterable[tuple[Region, Chunk, Piece]],
+    parts: Iterable[tuple[Region, Chunk, LoadedChunks]],
     keep_terrain: bool = True,
 ) -> Reading:
-    whole, chunks, heights = Piece(scanner.names), set(), Counter[int]()
-    for _, chunk, piece in pieces:
+    whole, chunks, heights = LoadedChunks(scanner.palettes), set(), Counter[int]()
+    for _, chunk, loaded in parts:
         if chunk[0] not in _WORLD_CHUNKS or chunk[1] not in _WORLD_CHUNKS:
             continue
-        if piece.has_terrain:
+        if loaded.has_terrain:
             chunks.add(chunk)
-        heights.update(place[1] for place in piece.sections)
+        heights.update(place[1] for place in loaded.sections)
         if not keep_terrain:
-            piece.sections, piece.ticks = {}, []
-        whole.absorb(piece)
+            loaded.sections, loaded.ticks = {}, []
+        whole.update(loaded)
         if len(whole.item_rows) > ENTITIES_MAX * ITEM.itemsize:
             raise InputError(f"it has more than {ENTITIES_MAX:,} items; choose a part with --area")
     bounds = None

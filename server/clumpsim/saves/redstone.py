@@ -10,8 +10,8 @@ from clumpsim.gamedata.blocks import properties_of
 from clumpsim.gamedata.traits import DIRECTIONS, STEPS, traits
 from clumpsim.hopper_lines import beside
 from clumpsim.saves.hoppers import FIRED, Gap
-from clumpsim.saves.names import Entry
-from clumpsim.saves.piece import Piece, unpack_section
+from clumpsim.saves.loaded_chunks import LoadedChunks, unpack_section
+from clumpsim.saves.palettes import PaletteEntry
 
 _PISTONS = ("minecraft:piston", "minecraft:sticky_piston")
 _DIODES = ("repeater", "comparator", "observer")  # they power only the block behind them
@@ -22,27 +22,29 @@ _POWER_SOURCES = (
 )
 
 
-def find_redstone_gaps(piece: Piece) -> list[Gap]:
+def find_redstone_gaps(loaded: LoadedChunks) -> list[Gap]:
     """Hoppers that are locked or can be, then droppers and the like, then pistons."""
-    hoppers = set(piece.hoppers)
+    hoppers = set(loaded.hoppers)
     reasons = {
         cell: f"the hopper at {spell_place(cell)} stays locked"
-        for cell in piece.hoppers
-        if not traits()["enabled"][piece.fixtures[cell].state]
+        for cell in loaded.hoppers
+        if not traits()["enabled"][loaded.inventory_blocks[cell].state]
     }
-    for source, entry in _find_blocks(piece, _POWER_SOURCES) if hoppers else ():
-        for cell in _hoppers_powered(piece, hoppers, source, entry):
+    for source, entry in _find_blocks(loaded, _POWER_SOURCES) if hoppers else ():
+        for cell in _hoppers_powered(loaded, hoppers, source, entry):
             locker = _name(entry, source)
             reasons.setdefault(cell, f"{locker} never locks the hopper at {spell_place(cell)}")
-    for cell, entry in piece.fixtures.items():
+    for cell, entry in loaded.inventory_blocks.items():
         if entry.name in FIRED:
             reasons[cell] = f"{_name(entry, cell)} never fires"
-    for cell, entry in _find_blocks(piece, _PISTONS):
+    for cell, entry in _find_blocks(loaded, _PISTONS):
         reasons[cell] = f"{_name(entry, cell)} never moves"
     return [Gap(cell, f"{text}, as redstone is not simulated") for cell, text in reasons.items()]
 
 
-def _hoppers_powered(piece: Piece, hoppers: set[Cell], source: Cell, entry: Entry) -> list[Cell]:
+def _hoppers_powered(
+    loaded: LoadedChunks, hoppers: set[Cell], source: Cell, entry: PaletteEntry
+) -> list[Cell]:
     """Directly or through a block. It errs towards too many: wire is taken to point every way."""
     if entry.name.endswith(_DIODES):
         facing = DIRECTIONS.index(properties_of(entry.state)["facing"])
@@ -52,15 +54,17 @@ def _hoppers_powered(piece: Piece, hoppers: set[Cell], source: Cell, entry: Entr
     found = [cell for cell in powered if cell in hoppers]
     for cell in powered:
         behind = hoppers.intersection(_around(cell))
-        if behind and traits()["full_cube"][piece.block_at(cell).state]:
+        if behind and traits()["full_cube"][loaded.block_at(cell).state]:
             found += sorted(behind)
     return found
 
 
-def _find_blocks(piece: Piece, endings: tuple[str, ...]) -> Iterator[tuple[Cell, Entry]]:
-    palette = piece.names.palette
+def _find_blocks(
+    loaded: LoadedChunks, endings: tuple[str, ...]
+) -> Iterator[tuple[Cell, PaletteEntry]]:
+    palette = loaded.palettes.blocks
     wanted = np.array([entry.known and entry.name.endswith(endings) for entry in palette])
-    for (x, y, z), packed in piece.sections.items() if wanted.any() else ():
+    for (x, y, z), packed in loaded.sections.items() if wanted.any() else ():
         cube = unpack_section(packed)
         for up, south, east in np.argwhere(wanted.take(cube)).tolist():
             yield (16 * x + east, 16 * y + up, 16 * z + south), palette[cube[up, south, east]]
@@ -70,5 +74,5 @@ def _around(cell: Cell) -> list[Cell]:
     return [beside(cell, direction) for direction in range(len(STEPS))]
 
 
-def _name(entry: Entry, cell: Cell) -> str:
+def _name(entry: PaletteEntry, cell: Cell) -> str:
     return f"the {entry.name.removeprefix('minecraft:')} at {spell_place(cell)}"

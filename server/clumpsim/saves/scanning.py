@@ -7,8 +7,8 @@ from clumpsim.errors import InputError
 from clumpsim.nbt import binary
 from clumpsim.saves.area import Area
 from clumpsim.saves.chunks import read_chunk
-from clumpsim.saves.names import Names
-from clumpsim.saves.piece import Piece
+from clumpsim.saves.loaded_chunks import LoadedChunks
+from clumpsim.saves.palettes import Palettes
 from clumpsim.saves.regions import Region
 from clumpsim.saves.site import Progress
 
@@ -17,7 +17,7 @@ class Scanner:
     """Reads each chunk of each file once at most."""
 
     def __init__(self, progress: Progress) -> None:
-        self.names = Names()
+        self.palettes = Palettes()
         self.damage: list[str] = []
         self._progress = progress
         self._done: set[tuple[Region, Chunk | None]] = set()
@@ -28,7 +28,7 @@ class Scanner:
         regions: Sequence[Region],
         chunks: set[Chunk] | Area | None = None,
         mentioning: Sequence[str] = (),
-    ) -> Iterator[tuple[Region, Chunk, Piece]]:
+    ) -> Iterator[tuple[Region, Chunk, LoadedChunks]]:
         """With `mentioning`, parses only the chunks whose bytes hold one of these ids."""
         patterns = [len(name).to_bytes(2, "big") + name.encode() for name in mentioning]
         for number, region in enumerate(regions):
@@ -40,13 +40,13 @@ class Scanner:
                     data = read()
                     if patterns and not any(pattern in data for pattern in patterns):
                         continue
-                    piece = read_chunk(binary.parse(data), chunk, self.names)
+                    loaded = read_chunk(binary.parse(data), chunk, self.palettes)
                 except InputError as error:
                     self._note(region, chunk, str(error))
                     continue
                 if patterns:
                     self._done.add((region, chunk))
-                yield region, chunk, piece
+                yield region, chunk, loaded
 
     def forget(self, region: Region, chunk: Chunk) -> None:
         """Lets a chunk that a search turned up be read again."""

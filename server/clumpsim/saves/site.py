@@ -65,10 +65,12 @@ class Site:
     area: NDArray[Any] | None  # the chunks; all others are a wall
     palette: Sequence[str]  # block states; the first entry leaves a cell as it is
     section_places: NDArray[Any]
-    sections: Sequence[bytes]  # see piece.pack_section
+    sections: Sequence[bytes]  # see loaded_chunks.pack_section
     kinds: Sequence[Sequence[Any]]  # the fields of each Kind
     tag_sets: Sequence[Sequence[str]]
-    items: Mapping[str, NDArray[Any]]  # the columns of piece.ITEM, in the order of their ids
+    items: Mapping[
+        str, NDArray[Any]
+    ]  # the columns of loaded_chunks.ITEM, in the order of their ids
     containers: NDArray[Any]  # x, y, z and cooldown, in placing order
     stacks: NDArray[Any]  # the row of a container, slot, kind and count
     ticks: Sequence[Sequence[Any]]  # due tick; water, lava or column; x, y, z

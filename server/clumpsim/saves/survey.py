@@ -13,10 +13,10 @@ from clumpsim.gamedata.traits import WATER, traits
 from clumpsim.rules import RULES, Value
 from clumpsim.saves import hoppers
 from clumpsim.saves.area import chunk_of
+from clumpsim.saves.loaded_chunks import ITEM, LoadedChunks
 from clumpsim.saves.loading import suggest_drop
-from clumpsim.saves.names import Names
 from clumpsim.saves.omissions import commonest_first, count_omissions, describe_omissions
-from clumpsim.saves.piece import ITEM, Piece
+from clumpsim.saves.palettes import Palettes
 from clumpsim.saves.reading import MARGIN, Reading
 
 if TYPE_CHECKING:
@@ -28,15 +28,15 @@ _ROUNDS_MAX = 25
 
 
 def survey(reading: Reading, rules: Mapping[str, Value]) -> dict[str, Any]:
-    piece, rules = reading.piece, {"vanilla_cadence": True, **rules}
-    on_ground, stored, gaps = piece.on_ground(), piece.stored().total(), hoppers.find_gaps(piece)
-    omissions = count_omissions(piece)
+    loaded, rules = reading.loaded, {"vanilla_cadence": True, **rules}
+    on_ground, stored, gaps = loaded.on_ground(), loaded.stored().total(), hoppers.find_gaps(loaded)
+    omissions = count_omissions(loaded)
     lines = describe_omissions(omissions, [gap.text for gap in gaps], reading.damage)
     ledger = {"spawned": on_ground.total() + stored, "despawned": 0, "destroyed": 0, "held": 0}
     return {
         "tick": 0,
         "digest": None,
-        "entities": len(piece.items),
+        "entities": len(loaded.items),
         "items": on_ground.total(),
         "merges": 0,
         "ledger": ledger | {"stored": stored},
@@ -44,13 +44,13 @@ def survey(reading: Reading, rules: Mapping[str, Value]) -> dict[str, Any]:
         "source": reading.title,
         "seed": reading.seed,
         "bounds": reading.bounds,
-        "blocks": commonest_first(piece.block_counts()),
+        "blocks": commonest_first(loaded.block_counts()),
         "by_item": commonest_first(on_ground),
-        "hoppers": len(piece.hoppers),
-        "last_hoppers": sorted(hoppers.last_hoppers(piece)),
-        "streams": _streams(piece),
-        "worst_chunks": _worst_chunks(piece),
-        "merging": {"vanilla_cadence": rules["vanilla_cadence"], **_entities_left(piece, rules)},
+        "hoppers": len(loaded.hoppers),
+        "last_hoppers": sorted(hoppers.last_hoppers(loaded)),
+        "streams": _streams(loaded),
+        "worst_chunks": _worst_chunks(loaded),
+        "merging": {"vanilla_cadence": rules["vanilla_cadence"], **_entities_left(loaded, rules)},
         "suggested_drop": suggest_drop(reading),
         "not_simulated": omissions,
         "gaps": [{"pos": gap.cell, "text": gap.text} for gap in gaps],
@@ -63,15 +63,15 @@ def read_world(world: "World") -> Reading:
     """A world as if it had been saved, without its flat floor."""
     from clumpsim.engine.blocks import FLOOR_Y
 
-    piece, corners = Piece(Names()), []
+    loaded, corners = LoadedChunks(Palettes()), []
     for place in world.blocks.sections():
         cube = world.blocks.section(*place)
         if world.floor and place[1] == FLOOR_Y >> 4:
             layer = cube[:, FLOOR_Y & 15, :]
             layer[layer == parse_state(world.floor)] = AIR
         states, indexes = np.unique(cube.transpose(1, 2, 0).reshape(-1), return_inverse=True)
-        palette = [piece.names.block(state_name(state)) for state in states.tolist()]
-        piece.add_section(place, palette, indexes.astype(np.uint16))
+        palette = [loaded.palettes.block_number(state_name(state)) for state in states.tolist()]
+        loaded.add_section(place, palette, indexes.astype(np.uint16))
         if len(cells := np.argwhere(cube) + 16 * np.array(place)):
             corners += [cells.min(axis=0), cells.max(axis=0)]
     items = world.items()
@@ -79,25 +79,25 @@ def read_world(world: "World") -> Reading:
     for name in set(ITEM.names or ()) - {"kind", "tags"}:
         rows[name] = items[name]
     used, indexes = np.unique(items["kind"], return_inverse=True)
-    rows["kind"] = np.take([piece.names.kind_number(world.kinds[one]) for one in used], indexes)
-    piece.item_rows = bytearray(rows.tobytes())
+    rows["kind"] = np.take([loaded.palettes.kind_number(world.kinds[one]) for one in used], indexes)
+    loaded.item_rows = bytearray(rows.tobytes())
     bounds = None
     if corners:
         bounds = tuple(np.min(corners, axis=0).tolist()), tuple(np.max(corners, axis=0).tolist())
-    return Reading(piece, f"the {world.kind} world", bounds, seed=world.seed, spawn=world.spawn)
+    return Reading(loaded, f"the {world.kind} world", bounds, seed=world.seed, spawn=world.spawn)
 
 
-def _streams(piece: Piece) -> dict[str, int]:
-    found = {"flowing_water": 0, "bubble_columns": piece.block_counts()["minecraft:bubble_column"]}
-    for number, count in piece.blocks.items():
-        trait = traits()[piece.names.palette[number].state]
+def _streams(loaded: LoadedChunks) -> dict[str, int]:
+    found = {"flowing_water": 0, "bubble_columns": loaded.block_counts()["minecraft:bubble_column"]}
+    for number, count in loaded.blocks.items():
+        trait = traits()[loaded.palettes.blocks[number].state]
         if trait["fluid"] == WATER and (trait["falling"] or trait["amount"] < 8):
             found["flowing_water"] += count
     return found
 
 
-def _worst_chunks(piece: Piece) -> list[dict[str, Any]]:
-    items, hoppers_in = piece.items, Counter(map(chunk_of, piece.hoppers))
+def _worst_chunks(loaded: LoadedChunks) -> list[dict[str, Any]]:
+    items, hoppers_in = loaded.items, Counter(map(chunk_of, loaded.hoppers))
     xs, zs = (np.floor(items[axis]).astype(np.int64) >> 4 for axis in "xz")
     keys = xs << 32 | zs & 0xFFFFFFFF
     distinct, counts = np.unique(keys, return_counts=True)
@@ -128,22 +128,22 @@ def _middle_item(items: NDArray[Any]) -> Sequence[float]:
     return place
 
 
-def _entities_left(piece: Piece, rules: Mapping[str, Value]) -> dict[str, Any]:
+def _entities_left(loaded: LoadedChunks, rules: Mapping[str, Value]) -> dict[str, Any]:
     radius = RULES["merge_radius"]
     return {
-        "game": _merge_in_place(piece, {**rules, "enable_clumping": False}),
+        "game": _merge_in_place(loaded, {**rules, "enable_clumping": False}),
         "by_radius": {
             str(blocks): _merge_in_place(
-                piece, {**rules, "enable_clumping": True, radius.name: blocks}
+                loaded, {**rules, "enable_clumping": True, radius.name: blocks}
             )
             for blocks in range(radius.minimum, radius.maximum + 1)
         },
     }
 
 
-def _merge_in_place(piece: Piece, rules: Mapping[str, Value]) -> int:
+def _merge_in_place(loaded: LoadedChunks, rules: Mapping[str, Value]) -> int:
     """The engine's own merging, on the items as they lie: no motion, no walls, no despawning."""
-    items = piece.items
+    items = loaded.items
     if len(items) < 2:
         return len(items)
     from clumpsim.engine.world import World
@@ -156,7 +156,7 @@ def _merge_in_place(piece: Piece, rules: Mapping[str, Value]) -> int:
     columns = {name: items[name] for name in ("x", "y", "z", "count", "kind", "pickup_delay")}
     columns["age"], columns["tags"] = np.minimum(items["age"], 0), np.zeros(len(items), np.int32)
     columns["health"], columns["no_gravity"] = items["health"], np.ones(len(items), bool)
-    place_items(world, columns, list(piece.names.kinds), [()])
+    place_items(world, columns, list(loaded.palettes.kinds), [()])
     for _ in range(_ROUNDS_MAX):
         before = world.entities
         world.tick()

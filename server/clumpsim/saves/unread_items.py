@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from clumpsim.nbt.values import Compound
-from clumpsim.saves.piece import Piece
+from clumpsim.saves.loaded_chunks import LoadedChunks
 
 # The game may leave out a count of 1, so under these keys an id alone makes a stack.
 _STACK_KEYS = {"item", "items", "recorditem", "book", "inventory"}
@@ -15,13 +15,13 @@ _TEMPLATE_KEYS = {
 }
 
 
-def add_unread(piece: Piece, owner: str, data: Compound, read: Collection[str]) -> None:
+def add_unread(loaded: LoadedChunks, owner: str, data: Compound, read: Collection[str]) -> None:
     """Counts the items under each key of `data` that was not `read`."""
     for key, value in data.items():
         if key in read or not isinstance(value, dict | list):
             continue
         if held := count_items({key: value}):
-            piece.left_out["unknown_keys", f"{key} of {owner.removeprefix('minecraft:')}"] += held
+            loaded.left_out["unknown_keys", f"{key} of {owner.removeprefix('minecraft:')}"] += held
 
 
 def count_items(data: Compound, read: Collection[str] = ()) -> int:

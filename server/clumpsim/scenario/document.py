@@ -66,7 +66,7 @@ class Node:
         return self.error(f"{self.key} must be {wanted}, not {found}")
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def locating_errors(self) -> Iterator[None]:
         """Prefixes this value's file and line to any InputError raised in the block."""
         try:
             yield
@@ -109,7 +109,7 @@ class Node:
         found: float = self.value
         return found
 
-    def whole(self, low: int, high: int) -> int:
+    def integer(self, low: int, high: int) -> int:
         value = self.value
         # Beyond 2**53 a float no longer holds the digits that were typed.
         if type(value) is float and value.is_integer() and abs(value) < 2**53:
@@ -120,8 +120,8 @@ class Node:
 
     def ticks(self, low: int = 0) -> int:
         if not isinstance(self.value, str):
-            return self.whole(low, TICKS_MAX)
-        with self.blamed():
+            return self.integer(low, TICKS_MAX)
+        with self.locating_errors():
             return to_ticks(self.value.strip(), self.key, low)
 
     def numbers(self, length: int, limit: float) -> list[float]:

@@ -39,7 +39,7 @@ def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
     def each(key: str) -> list[Node]:
         return top[key].elements() if key in top else []
 
-    seed = top["seed"].whole(SEED_MIN, SEED_MAX) if "seed" in top else None
+    seed = top["seed"].integer(SEED_MIN, SEED_MAX) if "seed" in top else None
     ticks = top["ticks"].ticks() if "ticks" in top else None
     scenario = Scenario(
         name,
@@ -85,7 +85,7 @@ def _add_source(scenario: Scenario, keys: dict[str, Node], fetch: Fetch) -> Scen
     )
     source = keys["source"]
     path = source.text()
-    with source.blamed():
+    with source.locating_errors():
         found = fetch(path, request)
         if isinstance(found, str):
             commands = tuple((source.line, one) for _, one in read_commands(found, path))
@@ -105,7 +105,7 @@ def _read_counters(node: Node) -> tuple[Cell, ...]:
 
 def _read_cell(node: Node) -> Cell:
     node.numbers(3, BORDER)
-    x, y, z = (element.whole(-BORDER, BORDER) for element in node.elements())
+    x, y, z = (element.integer(-BORDER, BORDER) for element in node.elements())
     return x, y, z
 
 
@@ -133,10 +133,10 @@ def _read_world(node: Node) -> dict[str, Any]:
     world: dict[str, Any] = {"kind": kind}
     if "floor" in keys:
         world["floor"] = keys["floor"].text()
-        with keys["floor"].blamed():
+        with keys["floor"].locating_errors():
             parse_state(world["floor"])
     if "size" in keys:
-        world["size"] = keys["size"].whole(1, BORDER)
+        world["size"] = keys["size"].integer(1, BORDER)
     if "spawn" in keys:
         world["spawn"] = tuple(keys["spawn"].numbers(3, BORDER))
     return world
@@ -145,7 +145,7 @@ def _read_world(node: Node) -> dict[str, Any]:
 def _read_rules(node: Node) -> dict[str, Value]:
     rules: dict[str, Value] = {}
     for name, child in node.table().items():
-        with child.blamed():
+        with child.locating_errors():
             rule = find_rule(name)
             if rule.name in rules:
                 raise InputError(f"{rule.name} is given twice")
@@ -174,11 +174,11 @@ def _read_drop(node: Node) -> Drop:
     required = ("item", "per_hour", "box")
     keys = node.table((*required, "count"), required)
     item = keys["item"].text()
-    with keys["item"].blamed():
+    with keys["item"].locating_errors():
         kind = read_item(item)
     x0, y0, z0, x1, y1, z1 = keys["box"].numbers(6, BORDER)
     low, high = box_corners((x0, y0, z0), (x1, y1, z1))
-    count = keys["count"].whole(1, COUNT_MAX) if "count" in keys else 1
+    count = keys["count"].integer(1, COUNT_MAX) if "count" in keys else 1
     return Drop(node.line, kind, keys["per_hour"].number(0, _FIGURE_MAX), low, high, count)
 
 
@@ -217,7 +217,7 @@ def _counter_figures(path: tuple[str, ...], counter: Node) -> Figures:
             yield (*path, key), node
             continue
         for name, count in node.table().items():
-            with count.blamed():
+            with count.locating_errors():
                 item = item_id(name)
             yield (*path, key, item), count
 

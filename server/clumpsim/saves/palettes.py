@@ -1,4 +1,4 @@
-"""The names in a file, of whatever version, as the numbers of today's blocks and items."""
+"""Palettes: today's blocks and items for the names in a file of any version, each numbered."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ _MACHINES |= {"decorated_pot", "chiseled_bookshelf"}
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PaletteEntry:
     """A block state of the palette."""
 
     name: str  # for a mod's block, its own id, although `state` is that of the unknown block
@@ -43,18 +43,18 @@ class Entry:
         return self.name in _AIRS
 
 
-class Names:
+class Palettes:
     """Numbers the block states, item kinds and tag sets of one source."""
 
     def __init__(self) -> None:
-        self.palette = [Entry("minecraft:air", 0)]
+        self.blocks = [PaletteEntry("minecraft:air", 0)]
         self.kinds: dict[Kind, int] = {}
         self.tag_sets: dict[tuple[str, ...], int] = {}
-        self._numbers: dict[Entry, int] = {}
+        self._numbers: dict[PaletteEntry, int] = {}
         self._spellings: dict[Any, int] = {}
         self._plain_kinds: dict[tuple[str, bool], Kind] = {}
 
-    def block(self, given: Any, version: int = LATEST_VERSION) -> int:
+    def block_number(self, given: Any, version: int = LATEST_VERSION) -> int:
         """The number of a state: a compound, or text such as `hopper[facing=east]`."""
         if isinstance(given, str):
             name, properties = given, None
@@ -93,12 +93,12 @@ class Names:
     def tags_number(self, tags: list[str]) -> int:
         return self.tag_sets.setdefault(tuple(sorted(map(str, tags))), len(self.tag_sets))
 
-    def _number(self, entry: Entry) -> int:
+    def _number(self, entry: PaletteEntry) -> int:
         if entry not in self._numbers:
-            if len(self.palette) == PALETTE_MAX:
+            if len(self.blocks) == PALETTE_MAX:
                 raise InputError(f"a source has at most {PALETTE_MAX:,} kinds of block")
-            self._numbers[entry] = len(self.palette)
-            self.palette.append(entry)
+            self._numbers[entry] = len(self.blocks)
+            self.blocks.append(entry)
         return self._numbers[entry]
 
 
@@ -120,12 +120,12 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
     return name, {key: value for key, _, value in pairs}
 
 
-def _entry(name: str, properties: Mapping[str, str], version: int) -> Entry:
+def _entry(name: str, properties: Mapping[str, str], version: int) -> PaletteEntry:
     name, given = _renamed(name, version), dict(properties)
     if name == "minecraft:cauldron" and (level := given.pop("level", "0")) != "0":
         name, given = "minecraft:water_cauldron", {"level": level}
     if not name.startswith("minecraft:") or name not in all_blocks():
-        return Entry(name, state_of(UNKNOWN_BLOCK), known=False)
+        return PaletteEntry(name, state_of(UNKNOWN_BLOCK), known=False)
     if name.endswith("_wall"):
         for side in given.keys() & {"north", "south", "east", "west"}:
             given[side] = _WALL_SIDES.get(given[side], given[side])
@@ -134,4 +134,4 @@ def _entry(name: str, properties: Mapping[str, str], version: int) -> Entry:
     state = state_of(name, understood)
     machine = name.removeprefix("minecraft:") in _MACHINES or name.endswith("_shelf")
     slots = int(traits()["slots"][state])
-    return Entry(name, state, exact=understood == given, slots=slots, machine=machine)
+    return PaletteEntry(name, state, exact=understood == given, slots=slots, machine=machine)

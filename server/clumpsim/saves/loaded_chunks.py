@@ -1,4 +1,4 @@
-"""What has been read of a source: one chunk, one build, or many chunks together."""
+"""The blocks, containers, items and ticks that have been read from chunks or from a build."""
 
 import struct
 from collections import Counter
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from clumpsim.core.geometry import Cell, Position
 from clumpsim.limits import Y_MAX, Y_MIN
 from clumpsim.saves.bit_storage import Indexes
-from clumpsim.saves.names import UNTOUCHED, Entry, Names
+from clumpsim.saves.palettes import UNTOUCHED, PaletteEntry, Palettes
 
 SECTION_CELLS = 4096
 
@@ -43,18 +43,19 @@ class ScheduledTick(NamedTuple):
 
 
 @dataclass
-class Piece:
-    names: Names
+class LoadedChunks:
+    palettes: Palettes
     sections: dict[Cell, bytes] = field(default_factory=dict)  # see `pack_section`
     blocks: Counter[int] = field(default_factory=Counter)  # by palette entry
-    fixtures: dict[Cell, Entry] = field(default_factory=dict)  # all that a hopper can reach into
+    # Every block that a hopper could insert into or take from, simulated or not.
+    inventory_blocks: dict[Cell, PaletteEntry] = field(default_factory=dict)
     containers: dict[Cell, Container] = field(default_factory=dict)  # in the order of the file
     item_rows: bytearray = field(default_factory=bytearray)
     ticks: list[ScheduledTick] = field(default_factory=list)
-    carts: list[tuple[str, Position]] = field(default_factory=list)  # vehicles that hold items
+    vehicles: list[tuple[str, Position]] = field(default_factory=list)  # that can hold items
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # by heading and name
     has_terrain: bool = False
-    is_cut: bool = False  # it has blocks beyond the world's height
+    exceeds_height: bool = False  # blocks above or below the world were left out
 
     @property
     def items(self) -> NDArray[Any]:
@@ -62,11 +63,15 @@ class Piece:
 
     @property
     def hoppers(self) -> list[Cell]:
-        return [cell for cell, entry in self.fixtures.items() if entry.name == "minecraft:hopper"]
+        return [
+            cell
+            for cell, entry in self.inventory_blocks.items()
+            if entry.name == "minecraft:hopper"
+        ]
 
     def add_section(self, place: Cell, palette: list[int], indexes: Indexes | None) -> None:
         """`indexes`, in the order y, z, x, point into the section's own palette of entries."""
-        entries = [self.names.palette[number] for number in palette]
+        entries = [self.palettes.blocks[number] for number in palette]
         counts = [SECTION_CELLS] if indexes is None else np.bincount(indexes).tolist()
         if len(counts) > len(palette):
             raise IndexError
@@ -74,25 +79,25 @@ class Piece:
             for entry, count in zip(entries, counts, strict=False):
                 if count and not entry.is_air:
                     self.left_out["height", entry.name] += count
-                    self.is_cut = True
+                    self.exceeds_height = True
             return
         for number, count in zip(palette, counts, strict=False):
             self.blocks[number] += count
         if indexes is None:
             indexes = np.zeros(SECTION_CELLS, np.uint16)
         self.sections[place] = pack_section(np.array(palette, np.uint16).take(indexes))
-        fixed = [entry.slots > 0 or entry.machine for entry in entries]
-        if any(fixed):
+        has_inventory = [entry.slots > 0 or entry.machine for entry in entries]
+        if any(has_inventory):
             x, y, z = (16 * axis for axis in place)
-            for at in np.flatnonzero(np.take(fixed, indexes)).tolist():
+            for at in np.flatnonzero(np.take(has_inventory, indexes)).tolist():
                 cell = x + at % 16, y + at // 256, z + at // 16 % 16
-                self.fixtures[cell] = entries[indexes[at]]
+                self.inventory_blocks[cell] = entries[indexes[at]]
 
-    def block_at(self, cell: Cell) -> Entry:
+    def block_at(self, cell: Cell) -> PaletteEntry:
         x, y, z = cell
         packed = self.sections.get((x >> 4, y >> 4, z >> 4))
         number = UNTOUCHED if packed is None else _recent_section(packed)[y & 15, z & 15, x & 15]
-        return self.names.palette[number]
+        return self.palettes.blocks[number]
 
     def set_block(self, cell: Cell, number: int) -> None:
         x, y, z = cell
@@ -103,20 +108,20 @@ class Piece:
         cube[y & 15, z & 15, x & 15] = number
         self.sections[place] = pack_section(cube)
 
-    def absorb(self, other: "Piece") -> None:
+    def update(self, other: "LoadedChunks") -> None:
         self.sections |= other.sections
         self.blocks.update(other.blocks)
-        self.fixtures |= other.fixtures
+        self.inventory_blocks |= other.inventory_blocks
         self.containers |= other.containers
         self.item_rows += other.item_rows
         self.ticks += other.ticks
-        self.carts += other.carts
+        self.vehicles += other.vehicles
         self.left_out.update(other.left_out)
-        self.is_cut |= other.is_cut
+        self.exceeds_height |= other.exceeds_height
 
     def on_ground(self) -> Counter[str]:
         """The dropped items, by id."""
-        items, totals = self.items, np.zeros(len(self.names.kinds), np.int64)
+        items, totals = self.items, np.zeros(len(self.palettes.kinds), np.int64)
         np.add.at(totals, items["kind"], items["count"])
         return self._by_item(enumerate(totals.tolist()))
 
@@ -126,7 +131,7 @@ class Piece:
         return self._by_item(stack for one in containers for stack in one.stacks.values())
 
     def _by_item(self, stacks: Iterable[tuple[int, int]]) -> Counter[str]:
-        kinds, counts = list(self.names.kinds), Counter[str]()
+        kinds, counts = list(self.palettes.kinds), Counter[str]()
         for number, count in stacks:
             counts[kinds[number].item] += count
         return +counts
@@ -135,8 +140,8 @@ class Piece:
         """By block id, without air."""
         counts: Counter[str] = Counter()
         for number, count in self.blocks.items():
-            if count and not self.names.palette[number].is_air:
-                counts[self.names.palette[number].name] += count
+            if count and not self.palettes.blocks[number].is_air:
+                counts[self.palettes.blocks[number].name] += count
         return counts
 
 
