@@ -17,9 +17,9 @@ import psutil
 
 from clumpsim.cli.serve import SWITCH_SECONDS
 from clumpsim.commands import parse
+from clumpsim.host import startup
+from clumpsim.host.simulation import Simulation
 from clumpsim.kernels import warm_up
-from clumpsim.net import starting
-from clumpsim.net.simulation import Simulation
 from clumpsim.runs import opening
 from clumpsim.scenario import Run, from_text, load
 
@@ -73,14 +73,14 @@ def carry_out(simulation: Simulation, line: str) -> float:
 
 def record_demo(path: Path, ticks: int) -> None:
     """In a sprint, which takes snapshots about as many ticks apart as real time does."""
-    with closing(starting.afresh(load(), path, True)()) as simulation:
+    with closing(startup.afresh(load(), path, True)()) as simulation:
         carry_out(simulation, "tick freeze")
         carry_out(simulation, f"tick step {ticks}")
 
 
 def seek(folder: Path) -> Row:
     record_demo(path := folder / "hour.clump", HOUR_TICKS)
-    with closing(starting.played_back(path, None, print, what_if=False)()) as playback:
+    with closing(startup.played_back(path, None, print, what_if=False)()) as playback:
         ticks = random.Random(1).sample(range(HOUR_TICKS), 50)
         seconds = [carry_out(playback, f"tick seek {tick}") for tick in ticks]
     return {

@@ -110,8 +110,8 @@ class Bench:
 
 @asynccontextmanager
 async def _bench(scatter: str) -> AsyncIterator[Bench]:
-    from clumpsim.net.gate import Gate, listen
-    from clumpsim.net.server import serving
+    from clumpsim.frontends.auth import Gate, listen
+    from clumpsim.frontends.server import serving
     from clumpsim.scenario import from_text
 
     steps = ["tick freeze", f"scatter {KINDS} {scatter}"]

@@ -11,7 +11,7 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from clumpsim.net.pages import VIEWER
+from clumpsim.frontends.http.pages import VIEWER
 
 TOKEN = "browsing"
 PATIENCE_MS = 120_000  # without a GPU, on a busy machine, one picture can take seconds

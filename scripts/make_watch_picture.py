@@ -8,9 +8,9 @@ from PIL import Image, ImageDraw, ImageFont
 from rich.segment import Segment
 
 from clumpsim.cli import log
+from clumpsim.frontends.auth import Gate, listen
+from clumpsim.frontends.server import serving
 from clumpsim.kernels import warm_up
-from clumpsim.net.gate import Gate, listen
-from clumpsim.net.server import serving
 from clumpsim.scenario import load
 from clumpsim_client.terminal.app import WatchApp
 

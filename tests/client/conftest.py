@@ -1,3 +1,3 @@
-from tests.net.conftest import private_state
+from tests.frontends.conftest import private_state
 
 __all__ = ["private_state"]

@@ -8,7 +8,7 @@ import msgpack
 from clumpsim_client import wire
 from clumpsim_client.mirror import Mirror
 from clumpsim_client.wire import ProtocolError, View
-from tests.net.support import served
+from tests.frontends.support import served
 
 ODD = [None, True, -1, 2**63, 1e300, float("nan"), "", "x", b"", b"\xff" * 8, [], [[]], {}, {"": 0}]
 

@@ -6,7 +6,7 @@ from textual import events
 
 from clumpsim_client.terminal import app as application
 from clumpsim_client.terminal.app import WatchApp
-from tests.net.support import FROZEN, PATIENCE_SECONDS, TOKEN, eventually, played_back, served
+from tests.frontends.support import FROZEN, PATIENCE_SECONDS, TOKEN, eventually, played_back, served
 from tests.runs.support import record
 
 SIZE = (130, 50)

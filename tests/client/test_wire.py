@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clumpsim.net.frames import item_changes
+from clumpsim.host.views.frames import item_changes
 from clumpsim_client import wire
 from clumpsim_client.items import Items
 from clumpsim_client.mirror import Mirror

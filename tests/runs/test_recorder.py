@@ -13,12 +13,12 @@ import pytest
 
 from clumpsim.cli import main
 from clumpsim.errors import InputError
-from clumpsim.net import starting
+from clumpsim.host import startup
 from clumpsim.runs import opening, thinning, writing
 from clumpsim.runs.tables import Entry
 from clumpsim.runs.writing import Writer
 from clumpsim.scenario import Run, from_text, load
-from tests.net.support import FROZEN, TOKEN, eventually, get, served
+from tests.frontends.support import FROZEN, TOKEN, eventually, get, served
 from tests.runs.support import BUSY, CHANGES, play, record, resumed, sql
 
 PATH = Path("run.clump")
@@ -27,7 +27,7 @@ LONG = f'summon item 0 64 0 {{Item:{{id:"paper",components:{{custom_name:"{"x" *
 
 @asynccontextmanager
 async def recorded(text=FROZEN):
-    with closing(starting.afresh(from_text(text), PATH, True)()) as simulation:
+    with closing(startup.afresh(from_text(text), PATH, True)()) as simulation:
         simulation.recorder.wait()
         async with served(simulation=simulation) as game, game.connect(view=None) as client:
             yield game, client

@@ -19,11 +19,11 @@ from hypothesis.stateful import (
 
 from clumpsim.commands import parse
 from clumpsim.errors import InputError
-from clumpsim.net import starting
-from clumpsim.net.gate import Gate, listen
-from clumpsim.net.server import serving
+from clumpsim.frontends.auth import Gate, listen
+from clumpsim.frontends.server import serving
+from clumpsim.host import startup
 from clumpsim.scenario import Run, from_text, load
-from tests.net.support import PATIENCE_SECONDS, TOKEN, Served
+from tests.frontends.support import PATIENCE_SECONDS, TOKEN, Served
 from tests.runs.support import BUSY, CHANGES, assert_balanced
 
 AT_RESTARTS = Counter()  # what the world held
@@ -36,7 +36,7 @@ class Service(RuleBasedStateMachine):
         super().__init__()
         self.runner, self.folder = asyncio.Runner(), tempfile.TemporaryDirectory()
         self.path, self.twin = Path(self.folder.name, "run.clump"), Run(from_text(BUSY))
-        self.do(self._live(starting.afresh(from_text(BUSY), self.path, True)))
+        self.do(self._live(startup.afresh(from_text(BUSY), self.path, True)))
         self.step(30)
 
     def do(self, job):
@@ -121,7 +121,7 @@ class Service(RuleBasedStateMachine):
         self.do(self._end())
         if crash:
             copy.replace(self.path)
-        self.do(self._live(starting.resumed(self.path, True, lambda warning: None)))
+        self.do(self._live(startup.resumed(self.path, True, lambda warning: None)))
         AT_RESTARTS.update(name for name, part in self.twin.world.snapshot().items() if part)
 
     @invariant()

@@ -7,7 +7,7 @@ import trustme
 from playwright.sync_api import expect
 
 from scripts import browsing
-from tests.net.support import TOKEN, served
+from tests.frontends.support import TOKEN, served
 
 from .support import in_background, picture, red_in, summon
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from clumpsim.cli.options import add_world_options, load_scenario
 from clumpsim.cli.token_option import add_token_option, given_token, read_token
 from clumpsim.errors import InputError
-from clumpsim.net.logs import LEVELS, start_logging
-from clumpsim.net.output import flush_output
-from clumpsim.net.signals import leaving_at_once
+from clumpsim.frontends.console.logs import LEVELS, start_logging
+from clumpsim.frontends.console.output import flush_output
+from clumpsim.frontends.signals import leaving_at_once
 from clumpsim.runs import SUFFIX
 
 if TYPE_CHECKING:
-    from clumpsim.net.launch import Access
-    from clumpsim.net.simulation import Simulation
+    from clumpsim.frontends.launch import Access
+    from clumpsim.host.simulation import Simulation
 
 HELP = "Run a world in real time for viewers and commands, or play a recorded run back."
 
@@ -86,9 +86,9 @@ def _serve(arguments: argparse.Namespace) -> int:
     with leaving_at_once():
         import logging
 
+        from clumpsim.frontends.auth import listen
+        from clumpsim.frontends.launch import serve_until_stopped
         from clumpsim.kernels import warm_up
-        from clumpsim.net.gate import listen
-        from clumpsim.net.launch import serve_until_stopped
         from clumpsim_client.wire import DEFAULT_PORT
 
     port = DEFAULT_PORT if arguments.port is None else arguments.port
@@ -113,8 +113,8 @@ def _serve(arguments: argparse.Namespace) -> int:
 def _read_access(arguments: argparse.Namespace) -> "Access":
     import secrets
 
-    from clumpsim.net.gate import load_certificate, read_host, read_origin
-    from clumpsim.net.launch import Access
+    from clumpsim.frontends.auth import load_certificate, read_host, read_origin
+    from clumpsim.frontends.launch import Access
     from clumpsim_client.wire import DEFAULT_HOST
 
     token = given_token(arguments)
@@ -137,22 +137,22 @@ def _plan(
     arguments: argparse.Namespace, warn: Callable[[str], object]
 ) -> Callable[[], "Simulation"]:
     """Checks the source at once. What it returns needs the engine, which may have to compile."""
-    from clumpsim.net import starting
+    from clumpsim.host import startup
     from clumpsim.scenario.files import format_of
 
     source = arguments.source
     if source is None or format_of(source) != "run":
         if arguments.resume:
             raise InputError(f"--resume continues a recorded run: serve FILE{SUFFIX} --resume")
-        return starting.afresh(load_scenario(arguments), arguments.record, not arguments.no_record)
+        return startup.afresh(load_scenario(arguments), arguments.record, not arguments.no_record)
     if arguments.record:
         raise InputError(f"--record is for a new run; to branch off, resume a copy of {source}")
     shaping = ("seed", "rule", "ticks", "drop", "area", "dimension", "counter")
     given = [name for name in shaping if getattr(arguments, name) not in (None, [])]
     if not arguments.resume:
         scenario = load_scenario(arguments) if given else None
-        return starting.played_back(source, scenario, warn, what_if=bool({*given} - {"ticks"}))
+        return startup.played_back(source, scenario, warn, what_if=bool({*given} - {"ticks"}))
     if given:
         advice = "use the command gamerule" if "rule" in given else "leave it out"
         raise InputError(f"a resumed run goes on as it was, so it takes no --{given[0]}; {advice}")
-    return starting.resumed(source, not arguments.no_record, warn)
+    return startup.resumed(source, not arguments.no_record, warn)

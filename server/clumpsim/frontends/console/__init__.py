@@ -1,0 +1,1 @@
+"""The server's standard streams: typed commands, their replies and the log."""

@@ -1,0 +1,204 @@
+"""A run in real time. Only the engine thread calls the methods that touch the world."""
+
+import gc
+import logging
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from clumpsim.commands import Command, Pace
+from clumpsim.core.text import counted
+from clumpsim.errors import InputError
+from clumpsim.host.pacing import Pacer
+from clumpsim.runs import opening
+from clumpsim.runs.recorder import Receipt, Recorder
+from clumpsim.scenario import Run, Scenario, describe_failure
+from clumpsim.scenario.run import Failure
+from clumpsim_client.client import Reply
+from clumpsim_client.wire import Message
+
+if TYPE_CHECKING:
+    from clumpsim.engine.world import World
+
+TURN_SECONDS = 0.02  # how long a sprint keeps the engine thread from commands and viewers
+_COMPLAINT_SECONDS = 10
+
+log = logging.getLogger(__name__)
+
+
+def describe_fault(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return "a fault in clumpsim (the server's log has the details)"
+
+
+class Simulation:
+    def __init__(self, start: Scenario | Run, recorder: Recorder | None = None) -> None:
+        self.pacer = Pacer()
+        self.recorder = recorder
+        self.revision = 0
+        self.fault: Exception | None = None  # it left the world half changed, so the run is over
+        self.abandoned = False  # a stop could not wait for the engine thread, which is still busy
+        if isinstance(start, Run):
+            self._adopt(start)
+        else:
+            self.run = Run(start, self._obey, on_failure=_log_failure, on_message=_log_text)
+        self._overruns_logged = 0
+        self._complained = -float("inf")
+
+    @property
+    def world(self) -> "World":
+        return self.run.world
+
+    @property
+    def underway(self) -> bool:
+        """Whether a command waits for ticks before it answers."""
+        return self.pacer.step > 0
+
+    def wait(self) -> float | None:
+        """The seconds until the next turn, or None if only a command can bring one."""
+        return self.pacer.wait(perf_counter())
+
+    def run_due_ticks(self) -> None:
+        """Runs the ticks that are due, but returns soon. Any error becomes the `fault`."""
+        if self.fault is None:
+            try:
+                self._advance()
+            except Exception as error:
+                self.fault = error
+
+    def _advance(self) -> None:
+        pacer = self.pacer
+        started = now = perf_counter()
+        while pacer.wait(now) == 0 and now - started < TURN_SECONDS:
+            hurried = pacer.step or pacer.sprint
+            ticks = self._allowed(min(hurried, self.run.quiet_ticks() + 1) if hurried else 1)
+            if not ticks:
+                break
+            pacer.begin_tick(now, ticks)
+            self.run.advance(ticks)
+            tick_started, now = now, perf_counter()
+            pacer.end_tick(tick_started, now, ticks)
+            self.revision += 1
+        if self.recorder:
+            self.recorder.progress(now - started)
+        self._report_overruns()
+
+    def execute(self, command: Command) -> tuple[Reply, Receipt | None]:
+        """The reply, which must wait for the receipt if there is one."""
+        if self.fault:
+            return self.refusal("the server is stopping"), None
+        try:
+            if command.category == "world":
+                return self._change_world(command)
+            if command.pace is None:
+                answer = self.run.execute(command)
+                return Reply(True, self.world.now, answer.message, answer.data, self.revision), None
+            message = self._obey(command.pace)
+        except InputError as error:
+            return self.refusal(str(error)), None
+        self.revision += 1
+        receipt = None
+        if command.pace.action == "freeze" and self.recorder:
+            receipt = self.recorder.record()  # so that a copy made now ends at this very tick
+        return Reply(True, self.world.now, message, self.pacer.state(), self.revision), receipt
+
+    def describe_pace(self) -> Reply:
+        """The reply to `tick query`. Any thread may ask."""
+        message = self.pacer.obey("query", None)
+        return Reply(True, self.world.now, message, self.pacer.state(), self.revision)
+
+    def refusal(self, message: str) -> Reply:
+        return Reply(False, self.world.now, message, {}, self.revision)
+
+    def finish(self, command: Command, since: Reply) -> tuple[Reply, Receipt | None]:
+        """The reply to a command that was `underway`, once it is over."""
+        if self.fault:
+            raise self.fault
+        now = self.world.now
+        message = f"Stepped from tick {since.tick:,} to tick {now:,}"
+        reply = Reply(True, now, message, self.pacer.state(), self.revision)
+        return reply, self.recorder.record() if self.recorder else None
+
+    def status(self) -> Message:
+        world = self.world
+        return {
+            "counters": {},
+            **world.summary(digest=False),
+            "revision": self.revision,
+            "awake": world.awake,
+            "rules": dict(world.rules),
+            "pace": self.pacer.state(),
+            "players": world.players.view(),
+            "eyes": world.eyes.view(),
+        }
+
+    def close(self) -> None:
+        if self.recorder:
+            self.recorder.close(snapshot=not (self.fault or self.abandoned))
+
+    def _adopt(self, run: Run) -> None:
+        run.on_pace, run.on_failure, run.on_message = self._obey, _log_failure, _log_text
+        self.run = run
+
+    def _change_world(self, command: Command) -> tuple[Reply, Receipt | None]:
+        self._check_can_change()
+        started = perf_counter()
+        try:
+            answer = self.run.execute(command)
+            receipt = self.recorder.record(command.text) if self.recorder else None
+        except InputError:
+            raise
+        except Exception as error:
+            return self._recover(error), None
+        self.revision += 1
+        if self.recorder:
+            self.recorder.progress(perf_counter() - started)
+        return Reply(True, self.world.now, answer.message, answer.data, self.revision), receipt
+
+    def _recover(self, error: Exception) -> Reply:
+        """A command broke off halfway. Goes back to the world in the run's file, or else stops."""
+        cause = describe_fault(error)
+        self.revision += 1
+        if self.recorder:
+            try:
+                self._adopt(opening.roll_back(self.recorder, lambda text: log.warning("%s", text)))
+            except Exception as second:
+                log.error("Cannot restore the world from %s: %r", self.recorder.path, second)
+            else:
+                log.error("A command failed halfway, and was undone", exc_info=error)
+                gc.collect()  # a world refers to itself, so the old one would linger
+                return self.refusal(f"{cause}; the world was restored from the run's file")
+        self.fault = error
+        message = f"{cause}; the command may have run in part, so the server stops"
+        return Reply(False, self.world.now, message, {"applied": True}, self.revision)
+
+    def _allowed(self, ticks: int) -> int:
+        return ticks
+
+    def _check_can_change(self) -> None:
+        if self.recorder and (cause := self.recorder.failure):
+            raise InputError(
+                f"the run cannot be recorded ({cause}), so commands that change the world are "
+                "refused until its file can be written again"
+            )
+
+    def _obey(self, pace: Pace) -> str:
+        if pace.action == "seek":
+            raise InputError("tick seek is for playing a run back: clumpsim serve FILE.clump")
+        return self.pacer.obey(pace.action, pace.amount)
+
+    def _report_overruns(self) -> None:
+        overruns = self.pacer.overruns - self._overruns_logged
+        if overruns and perf_counter() - self._complained > _COMPLAINT_SECONDS:
+            self._overruns_logged, self._complained = self.pacer.overruns, perf_counter()
+            budget, mean = 1000 / self.pacer.rate, self.pacer.state()["ms"]
+            text = "Overrun at tick %d: %s took over %g ms; the mean is now %g ms"
+            log.warning(text, self.world.now, counted(overruns, "tick"), budget, mean)
+
+
+def _log_failure(failure: Failure) -> None:
+    log.warning("Failed at %s", describe_failure(failure))
+
+
+def _log_text(text: str) -> None:
+    log.info("%s", text)

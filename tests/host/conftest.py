@@ -1,0 +1,3 @@
+from tests.frontends.conftest import private_state
+
+__all__ = ["private_state"]
