@@ -66,21 +66,21 @@ def tick_delay(folder: Path, speed: float) -> Row:
 def carry_out(simulation: Simulation, line: str) -> float:
     started = perf_counter()
     assert simulation.execute(parse(line))[0].ok
-    while simulation.underway:
+    while simulation.reply_awaits_ticks:
         simulation.run_due_ticks()
     return perf_counter() - started
 
 
 def record_demo(path: Path, ticks: int) -> None:
     """In a sprint, which takes snapshots about as many ticks apart as real time does."""
-    with closing(startup.afresh(load(), path, True)()) as simulation:
+    with closing(startup.new_run(load(), path, True)()) as simulation:
         carry_out(simulation, "tick freeze")
         carry_out(simulation, f"tick step {ticks}")
 
 
 def seek(folder: Path) -> Row:
     record_demo(path := folder / "hour.clump", HOUR_TICKS)
-    with closing(startup.played_back(path, None, print, what_if=False)()) as playback:
+    with closing(startup.playback(path, None, print, what_if=False)()) as playback:
         ticks = random.Random(1).sample(range(HOUR_TICKS), 50)
         seconds = [carry_out(playback, f"tick seek {tick}") for tick in ticks]
     return {

@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from clumpsim_client.client import Client, Reply, connect
-from clumpsim_client.wire import STEPS_PER_BLOCK
+from clumpsim_client.client import Client, connect
+from clumpsim_client.wire import STEPS_PER_BLOCK, CommandReply
 
 SECONDS = 5
 TPS_LEAST = 19.8
@@ -48,7 +48,7 @@ class Viewers:
     async def traffic(self) -> list[tuple[int, int]]:
         return [(client.frames, client.bytes_received) for client in self._clients]
 
-    async def fingerprints(self, reply: Reply) -> set[str]:
+    async def fingerprints(self, reply: CommandReply) -> set[str]:
         self._clients[-1].socket.transport.resume_reading()
         for client in self._clients:
             await client.catch_up(reply)
@@ -77,8 +77,8 @@ class Bench:
 
         pacer.end_tick = record
 
-    async def command(self, line: str) -> Reply:
-        reply: Reply = await (await self.server.host.submit(line))
+    async def command(self, line: str) -> CommandReply:
+        reply: CommandReply = await (await self.server.host.submit(line))
         if not reply.ok:
             raise RuntimeError(reply.message)
         return reply
@@ -110,7 +110,8 @@ class Bench:
 
 @asynccontextmanager
 async def _bench(scatter: str) -> AsyncIterator[Bench]:
-    from clumpsim.frontends.auth import Gate, listen
+    from clumpsim.frontends.auth import Auth
+    from clumpsim.frontends.listening import listen
     from clumpsim.frontends.server import serving
     from clumpsim.scenario import from_text
 
@@ -124,7 +125,7 @@ async def _bench(scatter: str) -> AsyncIterator[Bench]:
         process.start()
         theirs.close()
         try:
-            async with serving(scenario, listener, Gate("localhost", "127.0.0.1", TOKEN)) as server:
+            async with serving(scenario, listener, Auth("localhost", "127.0.0.1", TOKEN)) as server:
                 bench = Bench(server, ours)
                 await bench.viewers("traffic")  # the process has started
                 yield bench

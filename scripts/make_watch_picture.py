@@ -8,7 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 from rich.segment import Segment
 
 from clumpsim.cli import log
-from clumpsim.frontends.auth import Gate, listen
+from clumpsim.frontends.auth import Auth
+from clumpsim.frontends.listening import listen
 from clumpsim.frontends.server import serving
 from clumpsim.kernels import warm_up
 from clumpsim.scenario import load
@@ -24,7 +25,7 @@ WATCHED_SECONDS = 13  # long enough to fill the trends
 async def screen() -> list[list[Segment]]:
     with listen("127.0.0.1", 0) as listener:
         address = str(listener.getsockname()[1])
-        async with serving(load(), listener, Gate("localhost", "127.0.0.1", "picture")) as server:
+        async with serving(load(), listener, Auth("localhost", "127.0.0.1", "picture")) as server:
             for line in ("tick freeze", f"tick step {HEAD_START_TICKS}", "tick unfreeze"):
                 await (await server.host.submit(line))
             app = WatchApp(address, "picture")

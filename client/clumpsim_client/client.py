@@ -5,7 +5,6 @@ import itertools
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
 from types import TracebackType
 from urllib.parse import unquote, urlsplit
 
@@ -20,7 +19,7 @@ from websockets.exceptions import (
 from clumpsim_client import wire
 from clumpsim_client.mirror import Frame, Mirror
 from clumpsim_client.tokens import TOKEN_VARIABLE, local_token
-from clumpsim_client.wire import Message, ProtocolError, View
+from clumpsim_client.wire import CommandReply, Message, ProtocolError, View
 
 DEFAULT_URL = f"ws://{wire.DEFAULT_HOST}:{wire.DEFAULT_PORT}"
 EVERYTHING = View()
@@ -32,15 +31,6 @@ _MESSAGE_BYTES_MAX = 2**26
 _WELCOME_SECONDS = 60  # a server takes its port first, and may then have to compile
 _REPLY = {"ok": bool, "tick": int, "message": str, "data": dict, "revision": int}
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
-
-
-@dataclass(frozen=True)
-class Reply:
-    ok: bool
-    tick: int
-    message: str
-    data: Message
-    revision: int = 0
 
 
 def parse_address(text: str) -> tuple[str, str | None]:
@@ -56,7 +46,7 @@ def parse_address(text: str) -> tuple[str, str | None]:
         parts.hostname.encode("idna")
     except ValueError:
         shown = text.partition("#")[0]
-        raise ProtocolError(f"{shown} is no address such as {DEFAULT_URL}", "address") from None
+        raise ProtocolError(f"{shown} is not an address such as {DEFAULT_URL}", "address") from None
     host = f"{parts.netloc}:{wire.DEFAULT_PORT}" if bare else parts.netloc
     token = unquote(parts.fragment.removeprefix("token="))
     return f"{_SCHEMES[parts.scheme]}://{host}{parts.path.rstrip('/')}", token or None
@@ -94,7 +84,7 @@ async def connect(
     async with socket:
         token = token or linked_token or os.environ.get(TOKEN_VARIABLE, "").strip()
         token = token or local_token(socket.local_address[0], *socket.remote_address[:2])
-        client = Client(socket, await _greet(socket, token, view), on_frame)
+        client = Client(socket, await _handshake(socket, token, view), on_frame)
         reading = asyncio.create_task(client._read())
         try:
             if view is not None:
@@ -117,7 +107,7 @@ def _explain(error: Exception) -> str:
     return str(error) or "it does not answer"
 
 
-async def _greet(
+async def _handshake(
     socket: websocket.ClientConnection, token: str | None, view: View | None
 ) -> Message:
     hello = {"type": "hello", "protocol": wire.PROTOCOL, "token": token}
@@ -125,9 +115,11 @@ async def _greet(
         await socket.send(wire.pack(hello | {"view": view and view.to_wire()}))
         answer = wire.unpack(await asyncio.wait_for(socket.recv(), _WELCOME_SECONDS))
     except (ConnectionClosed, TimeoutError) as error:
-        raise ConnectionError("the server did not answer the greeting") from error
+        raise ConnectionError("the server did not answer the hello message") from error
     if answer["type"] != "welcome":
-        raise ProtocolError(answer.get("message", "no clumpsim server"), answer.get("code", ""))
+        raise ProtocolError(
+            answer.get("message", "this is not a clumpsim server"), answer.get("code", "")
+        )
     wire.field(answer, "world", dict)
     return answer
 
@@ -149,13 +141,13 @@ class Client:
         self._on_frame = on_frame
         self._pieces: list[Message] = []
         self._numbers = itertools.count(1)
-        self._replies: dict[int, Reply | None] = {}  # of the commands in flight
+        self._replies: dict[int, CommandReply | None] = {}  # of the commands in flight
         self._window = asyncio.Semaphore(COMMANDS_IN_FLIGHT)
-        self._news = asyncio.Event()
-        self._ending: Exception | None = None
-        self._ending_traceback: TracebackType | None = None  # or each waiter would lengthen it
+        self._received = asyncio.Event()
+        self._error: Exception | None = None
+        self._error_traceback: TracebackType | None = None  # or each waiter would lengthen it
 
-    async def command(self, line: str) -> Reply:
+    async def command(self, line: str) -> CommandReply:
         """Commands run in the order of the calls, however many wait at once."""
         async with self._window:
             number = next(self._numbers)
@@ -172,7 +164,7 @@ class Client:
         """Changes the view. The frames that follow carry only the difference."""
         await self._send({"type": "view", "view": view.to_wire()})
 
-    async def catch_up(self, reply: Reply) -> None:
+    async def catch_up(self, reply: CommandReply) -> None:
         """Waits until the mirror shows all that the world held when it gave this reply."""
         status = self.mirror.status
         await self.until(lambda: status["revision"] >= reply.revision and not status["loading"])
@@ -183,16 +175,16 @@ class Client:
             await self._next_message()
 
     async def _next_message(self) -> None:
-        if self._ending is not None:
-            raise self._ending.with_traceback(self._ending_traceback)
-        self._news.clear()
-        await self._news.wait()
+        if self._error is not None:
+            raise self._error.with_traceback(self._error_traceback)
+        self._received.clear()
+        await self._received.wait()
 
     async def _send(self, message: Message) -> None:
         data = wire.pack(message)
         if len(data) > wire.REQUEST_BYTES_MAX:
             raise ProtocolError(f"a message may have {wire.REQUEST_BYTES_MAX:,} bytes at most")
-        with suppress(ConnectionClosed):  # the reader tells those who wait, with the cause
+        with suppress(ConnectionClosed):  # `_read` reports the cause to every waiting caller
             await self.socket.send(data)
 
     async def _read(self) -> None:
@@ -201,12 +193,12 @@ class Client:
                 data = await self.socket.recv()
                 self.bytes_received += len(data)
                 await self._receive(wire.unpack(data))
-                self._news.set()
+                self._received.set()
         except ConnectionClosed:
-            self._ending = ConnectionError("the server closed the connection")
-        except Exception as error:  # a refusal, or a fault in `on_frame`: for those who wait
-            self._ending, self._ending_traceback = error, error.__traceback__
-        self._news.set()
+            self._error = ConnectionError("the server closed the connection")
+        except Exception as error:  # a refusal, or a fault in `on_frame`; waiting callers raise it
+            self._error, self._error_traceback = error, error.__traceback__
+        self._received.set()
 
     async def _receive(self, message: Message) -> None:
         match message["type"]:
@@ -215,7 +207,7 @@ class Client:
             case "reply":
                 fields = {key: wire.field(message, key, form) for key, form in _REPLY.items()}
                 if (number := wire.field(message, "id", int)) in self._replies:
-                    self._replies[number] = Reply(**fields)
+                    self._replies[number] = CommandReply(**fields)
             case "frame":
                 self._pieces.append(message)
                 if not message.get("more"):

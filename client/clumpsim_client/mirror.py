@@ -66,7 +66,7 @@ class Mirror:
         return None
 
     def apply(self, pieces: list[Message]) -> Frame:
-        """Takes in all the pieces of one frame. After a ProtocolError the mirror is of no use."""
+        """Applies all the pieces of one frame. After a ProtocolError the mirror is invalid."""
         try:
             return self._apply(pieces)
         except (LookupError, TypeError, ValueError, OverflowError) as error:

@@ -18,7 +18,7 @@ def token_path(address: str, port: int) -> Path:
     return Path(folder, "tokens", f"{address.replace(':', '_')}-{port}")
 
 
-def keep_token(path: Path, token: str) -> None:
+def save_token(path: Path, token: str) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # mkstemp's file is the user's alone from its first moment.
     descriptor, draft = tempfile.mkstemp(dir=path.parent)

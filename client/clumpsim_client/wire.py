@@ -33,7 +33,7 @@ TABLES = {
     "merges": {"source": "<f8", "survivor": "<f8", "count": "<i4", **_PLACE},
     "removals": {"id": "<f8", "cause": "u1", "count": "<i4", **_PLACE},
 }
-_FORMS = {str: "text", int: "a whole number", bool: "true or false", dict: "a map"}
+_TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", dict: "a map"}
 
 
 class ProtocolError(Exception):
@@ -100,8 +100,21 @@ def unpack_section(runs: bytes) -> NDArray[np.uint16]:
 
 def field(message: Message, key: str, expected: type) -> Any:
     if type(message.get(key)) is not expected:
-        raise ProtocolError(f"the {key} of a {message['type']} message must be {_FORMS[expected]}")
+        raise ProtocolError(
+            f"the {key} of a {message['type']} message must be {_TYPE_NAMES[expected]}"
+        )
     return message[key]
+
+
+@dataclass(frozen=True)
+class CommandReply:
+    """The server's answer to a command."""
+
+    ok: bool
+    tick: int
+    message: str
+    data: Message
+    revision: int = 0
 
 
 @dataclass(frozen=True)
@@ -130,7 +143,7 @@ class View:
             raise ProtocolError(f"a view's max_items is a whole number up to {VIEW_ITEMS_MAX}")
         if view.region is None:
             return view
-        # The server keeps a copy of each distinct view, and there is no end of regions.
+        # The server keeps a copy of each distinct view, and regions are countless, so cap each.
         limit = VIEW_ITEMS_MAX if limit is None else limit
         return cls(_checked_region(view.region), view.rate, limit, view.blocks)
 

@@ -4,7 +4,7 @@ import pytest
 from websockets.asyncio.server import serve
 
 from clumpsim_client.client import connect, parse_address
-from clumpsim_client.tokens import keep_token, local_token, token_path
+from clumpsim_client.tokens import local_token, save_token, token_path
 from clumpsim_client.wire import ProtocolError
 
 
@@ -27,14 +27,14 @@ def test_addresses_as_people_give_them(given, url, token):
     "given", ["", "ftp://a", "ws://", "a:port", "99999", "[", "a..b#token=secret"]
 )
 def test_a_bad_address_is_refused_without_its_token(given):
-    with pytest.raises(ProtocolError, match="is no address") as refusal:
+    with pytest.raises(ProtocolError, match="is not an address") as refusal:
         parse_address(given)
     assert "secret" not in str(refusal.value)
 
 
 def test_a_local_token_is_for_its_own_port_on_this_machine_alone():
-    keep_token(token_path("0.0.0.0", 1), "first")
-    keep_token(token_path("::1", 2), "second")
+    save_token(token_path("0.0.0.0", 1), "first")
+    save_token(token_path("::1", 2), "second")
     assert local_token("127.0.0.1", "127.0.0.1", 1) == "first"
     assert local_token("192.0.2.1", "192.0.2.1", 1) == "first"
     assert local_token("::1", "::1", 2) == "second"
@@ -60,9 +60,9 @@ async def test_a_redirect_is_not_followed():
 
 def test_the_token_of_a_killed_server_does_not_hide_that_of_its_successor():
     for old, new in (("127.0.0.1", "0.0.0.0"), ("0.0.0.0", "127.0.0.1")):
-        keep_token(token_path(old, 1), "stale")
+        save_token(token_path(old, 1), "stale")
         os.utime(token_path(old, 1), (0, 0))
-        keep_token(token_path(new, 1), "fresh")
+        save_token(token_path(new, 1), "fresh")
         assert local_token("127.0.0.1", "127.0.0.1", 1) == "fresh"
 
 

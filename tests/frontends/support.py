@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clumpsim.frontends.auth import Gate, listen
+from clumpsim.frontends.auth import Auth
+from clumpsim.frontends.listening import listen
 from clumpsim.frontends.server import Server, serving
 from clumpsim.gamedata.blocks import state_name
 from clumpsim.host import startup
@@ -52,18 +53,18 @@ class Served:
 
 @asynccontextmanager
 async def served(text=FROZEN, *, port=0, as_if_on="127.0.0.1", simulation=None, **access):
-    """Always on loopback; `as_if_on` is the address that the gate is told."""
-    gate = Gate(as_if_on, as_if_on, TOKEN, WATCH_TOKEN, **access)
+    """Always on loopback; `as_if_on` is the address that Auth is told."""
+    auth = Auth(as_if_on, as_if_on, TOKEN, WATCH_TOKEN, **access)
     async with asyncio.timeout(PATIENCE_SECONDS):
         with listen("127.0.0.1", port) as listener:
             port = listener.getsockname()[1]
-            async with serving(simulation or from_text(text), listener, gate) as server:
+            async with serving(simulation or from_text(text), listener, auth) as server:
                 yield Served(server, port)
 
 
 @asynccontextmanager
 async def played_back(path, scenario=None, what_if=False):
-    with closing(startup.played_back(path, scenario, print, what_if=what_if)()) as simulation:
+    with closing(startup.playback(path, scenario, print, what_if=what_if)()) as simulation:
         simulation.pacer.frozen = True
         async with served(simulation=simulation) as game:
             yield game

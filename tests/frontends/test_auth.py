@@ -8,7 +8,8 @@ from websockets.datastructures import Headers
 from websockets.exceptions import InvalidStatus
 
 from clumpsim.errors import InputError
-from clumpsim.frontends.auth import Gate, listen, load_certificate, read_host, read_origin
+from clumpsim.frontends.auth import Auth, read_host, read_origin
+from clumpsim.frontends.listening import listen, load_certificate
 from clumpsim_client.client import connect
 from clumpsim_client.wire import ProtocolError
 from tests.frontends.support import TOKEN, WATCH_TOKEN, get, served
@@ -36,10 +37,10 @@ def test_hosts_and_origins(address, host, origin, admitted):
     headers = Headers(
         {key: value for key, value in {"Host": host, "Origin": origin}.items() if value}
     )
-    assert (Gate(address, address, "token").objection(headers) is None) == admitted
+    assert (Auth(address, address, "token").rejection(headers) is None) == admitted
 
 
-async def test_sockets_and_pages_both_pass_the_gate():
+async def test_sockets_and_pages_are_both_checked():
     async with served() as game:
         with pytest.raises(InvalidStatus, match="403"):
             await open_socket(game.url, origin="https://example.com", proxy=None)

@@ -13,16 +13,16 @@ from clumpsim.frontends import server
 from clumpsim.frontends.console import logs
 from clumpsim.frontends.http import monitoring
 from clumpsim.frontends.websocket import connection
-from clumpsim.host.rate_limit import Allowance
+from clumpsim.host.rate_limit import RateLimit
 from clumpsim_client.wire import ProtocolError
 from tests.frontends.support import TOKEN, WATCH_TOKEN, eventually, get, served
 
 
 @pytest.mark.parametrize(("work_seconds", "in_ten_seconds"), [(0, 1100), (0.25, 22)])
-def test_an_allowance_holds_to_its_rate_and_its_share(work_seconds, in_ten_seconds):
-    allowance, now, requests = Allowance(100, 0.5), 0.0, 0
-    while (now := now + allowance.delay(now)) < 10:
-        allowance.charge(now, work_seconds)
+def test_a_rate_limit_holds_to_its_rate_and_its_share(work_seconds, in_ten_seconds):
+    rate_limit, now, requests = RateLimit(100, 0.5), 0.0, 0
+    while (now := now + rate_limit.delay(now)) < 10:
+        rate_limit.charge(now, work_seconds)
         now, requests = now + work_seconds, requests + 1
     assert requests == pytest.approx(in_ten_seconds, abs=1)
 
@@ -43,7 +43,7 @@ async def test_a_flood_is_held_back_while_ticks_and_others_go_on(monkeypatch):
 
 async def test_a_full_server_turns_watchers_away_before_commanders(monkeypatch):
     monkeypatch.setattr(connection, "CLIENTS_MAX", 1)
-    monkeypatch.setattr(connection, "COMMANDERS_BEYOND", 1)
+    monkeypatch.setattr(connection, "EXTRA_COMMAND_CLIENTS", 1)
     async with served() as game:
         async with game.connect(token=None):
             with pytest.raises(ProtocolError, match="full"):
@@ -55,7 +55,7 @@ async def test_a_full_server_turns_watchers_away_before_commanders(monkeypatch):
 
 
 async def test_sockets_that_say_nothing_are_limited(monkeypatch):
-    monkeypatch.setattr(server, "NEWCOMERS_MAX", 1)
+    monkeypatch.setattr(server, "HANDSHAKES_MAX", 1)
     async with served() as game, open_socket(game.url, proxy=None):
         with pytest.raises(InvalidStatus, match="503"):
             await open_socket(game.url, proxy=None)

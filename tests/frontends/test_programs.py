@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import pytest
 
 from clumpsim.cli import main
-from clumpsim.frontends.auth import listen
+from clumpsim.frontends.listening import listen
 from clumpsim.scenario import load
 
 PROGRAM = [sys.executable, "-m", "clumpsim"]
@@ -116,7 +116,7 @@ def test_a_missing_server_is_one_line(host, capsys):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["watch", "ftp://127.0.0.1"], "is no address such as"),
+        (["watch", "ftp://127.0.0.1"], "is not an address such as"),
         (["watch", "--frames", "0"], "at least 1"),
         (["watch"], "add --json"),
         (["send", "--token-file", os.devnull, "status"], "a token is one line"),

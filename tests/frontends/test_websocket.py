@@ -1,4 +1,4 @@
-"""Commands, pace and the conversation, over real sockets."""
+"""Commands, pace and the protocol, over real sockets."""
 
 import asyncio
 import runpy

@@ -25,7 +25,7 @@ async def ask(host, line):
 
 
 def recorded():
-    return closing(startup.afresh(from_text(FROZEN), PATH, True)())
+    return closing(startup.new_run(from_text(FROZEN), PATH, True)())
 
 
 def replayed_digest():
@@ -56,7 +56,7 @@ async def test_a_backlog_does_not_wait_a_slow_tick_for_each_command(monkeypatch)
 
 
 async def test_query_and_freeze_are_answered_in_a_tick_that_does_not_end(monkeypatch):
-    monkeypatch.setattr(host_module, "PATIENCE_SECONDS", {"query": 0.01, "freeze": 0.01})
+    monkeypatch.setattr(host_module, "PACE_TIMEOUT_SECONDS", {"query": 0.01, "freeze": 0.01})
     release, advance = threading.Event(), Run.advance
     monkeypatch.setattr(Run, "advance", lambda *given: (release.wait(60), advance(*given)))
     async with hosting(from_text("")) as host:

@@ -34,8 +34,8 @@ def test_a_long_tick_is_reported_and_its_time_is_given_up():
 
 def test_a_sprint_does_not_wait_and_leaves_a_frozen_world_frozen():
     pacer = Pacer()
-    pacer.obey("freeze", None)
-    pacer.obey("sprint", 3)
+    pacer.apply("freeze", None)
+    pacer.apply("sprint", 3)
     assert run(pacer, [0.1] * 3) == pytest.approx([0, 0.1, 0.2])
     assert (pacer.wait(1), pacer.overruns) == (None, 0)
 
@@ -43,11 +43,11 @@ def test_a_sprint_does_not_wait_and_leaves_a_frozen_world_frozen():
 def test_time_spent_frozen_is_not_made_up():
     pacer = Pacer()
     run(pacer, [0.0] * 3)
-    pacer.obey("freeze", None)
-    pacer.obey("unfreeze", None)
+    pacer.apply("freeze", None)
+    pacer.apply("unfreeze", None)
     assert run(pacer, [0.0] * 3, now=100) == pytest.approx([100, 100.05, 100.1])
 
 
 def test_only_a_frozen_world_steps():
     with pytest.raises(InputError, match="tick freeze first"):
-        Pacer().obey("step", 1)
+        Pacer().apply("step", 1)

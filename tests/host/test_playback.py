@@ -82,7 +82,7 @@ def test_seeking_keeps_no_worlds_that_are_no_longer_shown():
     try:
         for tick in (5, 0) * 4:
             playback.execute(parse(f"tick seek {tick}"))
-            while playback.underway:
+            while playback.reply_awaits_ticks:
                 playback.run_due_ticks()
             worlds.add(playback.world)
         assert len(worlds) <= 2

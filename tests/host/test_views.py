@@ -9,6 +9,7 @@ import pytest
 
 from clumpsim.frontends.websocket import connection
 from clumpsim.host.views import observer, sections, stream
+from clumpsim.host.views.capture import Scope
 from clumpsim.scenario import Run, from_text
 from clumpsim_client import wire
 from clumpsim_client.wire import View
@@ -124,7 +125,7 @@ async def test_views_stay_right_through_any_mix_of_commands(seed, monkeypatch):
         lambda: "tick step",
     ]
     async with served() as game, AsyncExitStack() as stack:
-        # Most items sleep, so that pictures are changed and not made afresh.
+        # Most items sleep, so that view states are updated and not rebuilt.
         await game.run("scatter stone 900 -90 64 -90 90 64 90 count=9999", "tick step 20")
         views = [FAST, new_view(), new_view()]
         clients = [await stack.enter_async_context(game.connect(view=view)) for view in views]
@@ -323,5 +324,5 @@ async def test_a_frozen_world_does_not_keep_a_frame_for_every_view_that_came_bef
             for region in ([0, 0, 0, size, size, size], None):
                 await rover.look(View(region, rate=60))
                 await rover.until(lambda region=region: rover.mirror.status["region"] == region)
-        channel = game.server.host.stream._channels[observer.Scope.of(FAST)]
+        channel = game.server.host.stream._channels[Scope.of(FAST)]
         assert len(channel.frames) <= stream.FRAMES_KEPT_MAX

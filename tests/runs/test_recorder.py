@@ -27,7 +27,7 @@ LONG = f'summon item 0 64 0 {{Item:{{id:"paper",components:{{custom_name:"{"x" *
 
 @asynccontextmanager
 async def recorded(text=FROZEN):
-    with closing(startup.afresh(from_text(text), PATH, True)()) as simulation:
+    with closing(startup.new_run(from_text(text), PATH, True)()) as simulation:
         simulation.recorder.wait()
         async with served(simulation=simulation) as game, game.connect(view=None) as client:
             yield game, client

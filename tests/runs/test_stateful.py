@@ -19,7 +19,8 @@ from hypothesis.stateful import (
 
 from clumpsim.commands import parse
 from clumpsim.errors import InputError
-from clumpsim.frontends.auth import Gate, listen
+from clumpsim.frontends.auth import Auth
+from clumpsim.frontends.listening import listen
 from clumpsim.frontends.server import serving
 from clumpsim.host import startup
 from clumpsim.scenario import Run, from_text, load
@@ -36,7 +37,7 @@ class Service(RuleBasedStateMachine):
         super().__init__()
         self.runner, self.folder = asyncio.Runner(), tempfile.TemporaryDirectory()
         self.path, self.twin = Path(self.folder.name, "run.clump"), Run(from_text(BUSY))
-        self.do(self._live(startup.afresh(from_text(BUSY), self.path, True)))
+        self.do(self._live(startup.new_run(from_text(BUSY), self.path, True)))
         self.step(30)
 
     def do(self, job):
@@ -48,8 +49,8 @@ class Service(RuleBasedStateMachine):
         async def serve():
             with closing(begin()) as simulation, listen("127.0.0.1", 0) as listener:
                 simulation.pacer.frozen = True
-                gate = Gate("localhost", "127.0.0.1", TOKEN)
-                async with serving(simulation, listener, gate) as server:
+                auth = Auth("localhost", "127.0.0.1", TOKEN)
+                async with serving(simulation, listener, auth) as server:
                     self.game = Served(server, listener.getsockname()[1])
                     ready.set()
                     await self.stop.wait()
@@ -121,7 +122,7 @@ class Service(RuleBasedStateMachine):
         self.do(self._end())
         if crash:
             copy.replace(self.path)
-        self.do(self._live(startup.resumed(self.path, True, lambda warning: None)))
+        self.do(self._live(startup.resumed_run(self.path, True, lambda warning: None)))
         AT_RESTARTS.update(name for name, part in self.twin.world.snapshot().items() if part)
 
     @invariant()

@@ -13,15 +13,15 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.theme import Theme
 from textual.widgets import Footer, Static
 
-from clumpsim_client.client import RECONNECT_SECONDS, Client, Reply, connect, parse_address
+from clumpsim_client.client import RECONNECT_SECONDS, Client, connect, parse_address
 from clumpsim_client.mirror import Frame
 from clumpsim_client.terminal import panels
 from clumpsim_client.terminal.camera import Camera
-from clumpsim_client.terminal.canvas import Canvas
+from clumpsim_client.terminal.canvas import MapCanvas
 from clumpsim_client.terminal.command_line import CommandLine
 from clumpsim_client.terminal.ground import Ground
 from clumpsim_client.terminal.map_view import MapView
-from clumpsim_client.wire import Message, ProtocolError, View
+from clumpsim_client.wire import CommandReply, Message, ProtocolError, View
 
 FRAME_RATE = 10
 ITEMS_MAX = 200_000
@@ -77,7 +77,9 @@ class WatchApp(App[ProtocolError]):
         self._ground: Ground | None = None
         self._trends = panels.Trends()
         self._view = WHOLE_WORLD
-        self._seeking = True  # the camera is to move to the action once the whole world is in view
+        self._finding_action = (
+            True  # the camera is to move to the action once the whole world is in view
+        )
         self._drawn: tuple[int, Camera] | None = None
         self._playback: Message | None = None
         self._target: int | None = None  # of a seek under way, which the next key adds to
@@ -103,7 +105,7 @@ class WatchApp(App[ProtocolError]):
             self._command(line)
 
     def on_paste(self, event: events.Paste) -> None:
-        """On the map; the command line takes its own."""
+        """A paste on the map goes to the command line, which handles its own pastes."""
         self.action_type()
         self.query_one(CommandLine).insert_text_at_cursor(event.text.strip().partition("\n")[0])
 
@@ -113,7 +115,7 @@ class WatchApp(App[ProtocolError]):
         return action != "type" or not isinstance(self.focused, CommandLine)
 
     def action_find_action(self) -> None:
-        self._seeking, self._drawn = True, None
+        self._finding_action, self._drawn = True, None
 
     def action_freeze(self) -> None:
         frozen = self.client is not None and self.client.mirror.status["pace"]["frozen"]
@@ -182,8 +184,8 @@ class WatchApp(App[ProtocolError]):
     async def _command(self, *lines: str, quietly: bool = False) -> None:
         await self._exchange(lines, quietly)
 
-    async def _exchange(self, lines: Sequence[str], quietly: bool) -> Reply | None:
-        """The last reply, unless one was shown."""
+    async def _exchange(self, lines: Sequence[str], quietly: bool) -> CommandReply | None:
+        """Sends the commands. Returns the last reply, or None if a reply or error was shown."""
         for line in lines:
             try:
                 if self.client is None:
@@ -206,12 +208,12 @@ class WatchApp(App[ProtocolError]):
         if self._drawn == (client.frames, self.map.camera):
             return
         mirror = client.mirror
-        if self._seeking and mirror.status["region"] is None:
+        if self._finding_action and mirror.status["region"] is None:
             self.map.camera = self.map.camera.framing(mirror.status["focus"])
-            self._seeking = False
+            self._finding_action = False
         camera = self.map.camera
         self._drawn = client.frames, camera
-        canvas = Canvas(camera, ground.surface(camera), mirror)
+        canvas = MapCanvas(camera, ground.surface(camera), mirror)
         self.map.show(canvas)
         self._trends.note(mirror.status)
         welcome = client.welcome
@@ -225,7 +227,7 @@ class WatchApp(App[ProtocolError]):
         """The whole world while it fits; otherwise what lies around the map."""
         status, view = client.mirror.status, WHOLE_WORLD
         too_large = self._view.region or status["partial"] or status["partial_blocks"]
-        if too_large and not self._seeking:
+        if too_large and not self._finding_action:
             view = View(self.map.camera.surroundings(), FRAME_RATE, ITEMS_MAX)
         if view != self._view:
             self._view = view

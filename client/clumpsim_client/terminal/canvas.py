@@ -24,7 +24,7 @@ _LABELS_MAX = 6
 _LABEL_LENGTH_MAX = 32
 
 
-class Canvas:
+class MapCanvas:
     """A character and two colours for each cell, as arrays [row, column]."""
 
     def __init__(self, camera: Camera, surface: Surface, mirror: Mirror) -> None:
@@ -54,7 +54,7 @@ class Canvas:
         dots = dots.reshape(rows, columns, 8)
         crowd = dots.sum(axis=2)
 
-        # Each cell takes after its largest clump: the count in the high bits, the row in the low.
+        # Each cell shows its largest clump. The key has the count in the high bits, then the row.
         ranks = items.count[shown].astype(np.int64) << 32 | shown
         best = np.zeros(rows * columns, np.int64)
         np.maximum.at(best, cells, ranks)

@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from clumpsim_client.terminal.camera import Camera
-from clumpsim_client.terminal.canvas import Canvas
+from clumpsim_client.terminal.canvas import MapCanvas
 
 
 class MapView(Widget, can_focus=True):
@@ -32,10 +32,10 @@ class MapView(Widget, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.camera = Camera()
-        self._canvas: Canvas | None = None
+        self._canvas: MapCanvas | None = None
         self._dragging = False
 
-    def show(self, canvas: Canvas) -> None:
+    def show(self, canvas: MapCanvas) -> None:
         """Repaints only the rows that differ from the canvas before."""
         old, self._canvas = self._canvas, canvas
         if old is None or old.glyph.shape != canvas.glyph.shape:

@@ -10,7 +10,7 @@ from clumpsim.errors import InputError
 from clumpsim_client.text import plain
 
 if TYPE_CHECKING:
-    from clumpsim_client.client import Reply
+    from clumpsim_client.wire import CommandReply
 
 HELP = "Send one command to a running server and print its reply."
 
@@ -37,7 +37,7 @@ def main(arguments: argparse.Namespace) -> int:
     return 0 if reply.ok else 1
 
 
-async def _send(url: str | None, token: str | None, line: str) -> "Reply":
+async def _send(url: str | None, token: str | None, line: str) -> "CommandReply":
     from clumpsim_client.client import DEFAULT_URL, connect
     from clumpsim_client.wire import ProtocolError
 

@@ -12,7 +12,7 @@ from clumpsim.cli.token_option import add_token_option, given_token, read_token
 from clumpsim.errors import InputError
 from clumpsim.frontends.console.logs import LEVELS, start_logging
 from clumpsim.frontends.console.output import flush_output
-from clumpsim.frontends.signals import leaving_at_once
+from clumpsim.frontends.signals import exit_on_stop_signal
 from clumpsim.runs import SUFFIX
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ HELP = "Run a world in real time for viewers and commands, or play a recorded ru
 
 WATCH_TOKEN_VARIABLE = "CLUMPSIM_WATCH_TOKEN"
 _PORT_MAX = 65535
-# The engine thread needs the interpreter back after every kernel. At Python's default it could
+# The engine thread needs the GIL back after every kernel. At Python's default it could
 # wait 5 ms each time for a thread that is busy with viewers.
 SWITCH_SECONDS = 0.0005
 
@@ -83,11 +83,11 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _serve(arguments: argparse.Namespace) -> int:
-    with leaving_at_once():
+    with exit_on_stop_signal():
         import logging
 
-        from clumpsim.frontends.auth import listen
         from clumpsim.frontends.launch import serve_until_stopped
+        from clumpsim.frontends.listening import listen
         from clumpsim.kernels import warm_up
         from clumpsim_client.wire import DEFAULT_PORT
 
@@ -96,25 +96,26 @@ def _serve(arguments: argparse.Namespace) -> int:
         raise InputError(f"--port must be from 0 to {_PORT_MAX}, not {port}")
     start_logging(arguments.log_level)
     logger = logging.getLogger(__name__)
-    access, begin = _read_access(arguments), _plan(arguments, logger.warning)
+    access, build = _read_access(arguments), _plan(arguments, logger.warning)
     with listen(access.host, port) as listener:
-        with leaving_at_once():
+        with exit_on_stop_signal():
             warm_up(logger.info)
         sys.setswitchinterval(SWITCH_SECONDS)
         # A full collection over numba's objects would take a whole tick. The world is built
         # afterwards, so that it can still be freed when another replaces it.
         gc.freeze()
-        simulation = begin()
+        simulation = build()
         if arguments.frozen:
-            simulation.pacer.obey("freeze", None)
+            simulation.pacer.apply("freeze", None)
         return serve_until_stopped(simulation, listener, access)
 
 
 def _read_access(arguments: argparse.Namespace) -> "Access":
     import secrets
 
-    from clumpsim.frontends.auth import load_certificate, read_host, read_origin
+    from clumpsim.frontends.auth import read_host, read_origin
     from clumpsim.frontends.launch import Access
+    from clumpsim.frontends.listening import load_certificate
     from clumpsim_client.wire import DEFAULT_HOST
 
     token = given_token(arguments)
@@ -144,15 +145,15 @@ def _plan(
     if source is None or format_of(source) != "run":
         if arguments.resume:
             raise InputError(f"--resume continues a recorded run: serve FILE{SUFFIX} --resume")
-        return startup.afresh(load_scenario(arguments), arguments.record, not arguments.no_record)
+        return startup.new_run(load_scenario(arguments), arguments.record, not arguments.no_record)
     if arguments.record:
         raise InputError(f"--record is for a new run; to branch off, resume a copy of {source}")
     shaping = ("seed", "rule", "ticks", "drop", "area", "dimension", "counter")
     given = [name for name in shaping if getattr(arguments, name) not in (None, [])]
     if not arguments.resume:
         scenario = load_scenario(arguments) if given else None
-        return startup.played_back(source, scenario, warn, what_if=bool({*given} - {"ticks"}))
+        return startup.playback(source, scenario, warn, what_if=bool({*given} - {"ticks"}))
     if given:
         advice = "use the command gamerule" if "rule" in given else "leave it out"
         raise InputError(f"a resumed run goes on as it was, so it takes no --{given[0]}; {advice}")
-    return startup.resumed(source, not arguments.no_record, warn)
+    return startup.resumed_run(source, not arguments.no_record, warn)

@@ -1,56 +1,19 @@
-"""Who is let in: the listening socket, TLS, the Host and Origin of a request, and the tokens."""
+"""Who is let in: the checks on a request's Host and Origin, and on tokens."""
 
-import errno
 import hashlib
 import hmac
 import socket
 import ssl
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
 
 from clumpsim.errors import InputError
 
-# A proxy that no option names would open to all what is open to this machine.
+# Requests through a proxy look local, so an undeclared proxy would let anyone watch.
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """One socket, also for a name with several addresses, so that port 0 gives one port."""
-    try:
-        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
-        family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
-        return socket.create_server(address, family=family, backlog=512)
-    except (socket.gaierror, UnicodeError):
-        cause = "no such host is known"
-    except OSError as error:
-        cause = {
-            errno.EADDRINUSE: "the port is in use. Stop the other server, or choose another "
-            "port with --port (0 picks a free one)",
-            errno.EADDRNOTAVAIL: "that is no address of this machine",
-            errno.EACCES: "the system does not allow that port; choose another with --port",
-        }.get(error.errno or 0, str(error))
-    raise InputError(f"cannot listen on {host}:{port}: {cause}")
-
-
-def load_certificate(certificate: Path, key: Path | None) -> ssl.SSLContext:
-    def no_password() -> str:
-        raise InputError(f"{key or certificate}: the key has a password; give one without")
-
-    for path in filter(None, (certificate, key)):
-        path.open("rb").close()  # OpenSSL does not say which of the two it cannot read
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    try:
-        context.load_cert_chain(certificate, key, no_password)
-    except ssl.SSLError as error:
-        if error.reason == "KEY_VALUES_MISMATCH":
-            raise InputError(f"{key or certificate}: this is not the certificate's key") from None
-        cause = "--tls-cert and --tls-key take a certificate and its private key, in PEM form"
-        raise InputError(f"cannot use {certificate}: {cause}") from None
-    return context
 
 
 def read_origin(text: str) -> str:
@@ -76,7 +39,7 @@ def read_host(text: str) -> str:
     return name
 
 
-class Gate:
+class Auth:
     def __init__(
         self,
         host: str,
@@ -88,17 +51,17 @@ class Gate:
         origins: Iterable[str] = (),
         hosts: Iterable[str] = (),
     ) -> None:
-        """`host` is what the user asked to listen on, and `address` what that came to."""
+        """`host` is what the user asked to listen on, and `address` what it resolved to."""
         self.loopback, self.tls = ip_address(address).is_loopback, tls
         self._token, self._watch_token = _fingerprint(token), _fingerprint(watch_token or token)
         self._origins = set(origins)
         public = {*hosts, *(urlsplit(origin).hostname for origin in self._origins)}
-        self.guarded = bool(not self.loopback or tls or public)  # watching needs a token
+        self.watching_needs_token = bool(not self.loopback or tls or public)
         self._names = {"localhost", host.lower(), *public}
         if not self.loopback:
             self._names.add(socket.gethostname().lower())
 
-    def objection(self, headers: Headers) -> str | None:
+    def rejection(self, headers: Headers) -> str | None:
         """Why a request is refused, if it is.
 
         Any web page can make a browser connect here, and it can point a name of its own at this
@@ -110,7 +73,7 @@ class Gate:
         own = {f"{scheme}://{hosts[0].lower()}" for scheme in ("http", "https")}
         if any(origin.lower() not in own | self._origins for origin in origins):
             return "This server does not answer pages of another Origin. See --allow-origin."
-        if not self.guarded and any(name in headers for name in _PROXY_HEADERS):
+        if not self.watching_needs_token and any(name in headers for name in _PROXY_HEADERS):
             return "Behind a proxy this server needs --allow-host or --allow-origin."
         return None
 
@@ -118,7 +81,11 @@ class Gate:
         return _matches(token, self._token)
 
     def may_watch(self, token: str | None) -> bool:
-        return (not self.guarded) | self.may_command(token) | _matches(token, self._watch_token)
+        return (
+            (not self.watching_needs_token)
+            | self.may_command(token)
+            | _matches(token, self._watch_token)
+        )
 
     def _is_own(self, host: str) -> bool:
         try:
@@ -132,7 +99,7 @@ class Gate:
 
 
 def _fingerprint(token: str) -> bytes:
-    """Of one length, so that the time of a comparison does not even tell the token's."""
+    """A hash has a fixed length, so a comparison's time does not reveal the token's length."""
     return hashlib.sha256(token.encode(errors="surrogateescape")).digest()
 
 

@@ -12,16 +12,16 @@ from dataclasses import dataclass, field
 from ipaddress import ip_address
 from urllib.parse import quote
 
-from clumpsim.frontends.auth import Gate
+from clumpsim.frontends.auth import Auth
 from clumpsim.frontends.console.input import open_console
 from clumpsim.frontends.console.output import STDOUT, flush_output
 from clumpsim.frontends.server import serving
-from clumpsim.frontends.signals import on_stop
+from clumpsim.frontends.signals import on_stop_signal
 from clumpsim.host.playback import Playback
 from clumpsim.host.simulation import Simulation
 from clumpsim_client.client import DEFAULT_URL
 from clumpsim_client.text import plain
-from clumpsim_client.tokens import TOKEN_VARIABLE, keep_token, token_path
+from clumpsim_client.tokens import TOKEN_VARIABLE, save_token, token_path
 
 log = logging.getLogger(__name__)
 
@@ -75,14 +75,14 @@ def _report_stop(simulation: Simulation, fault: BaseException | None) -> int:
 
 async def _serve(simulation: Simulation, listener: socket.socket, access: Access) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    on_stop(lambda *_: _call_soon(loop, stop))
+    on_stop_signal(lambda *_: _call_soon(loop, stop))
     address, port = listener.getsockname()[:2]
     with _token(address, port, access.token) as token:
         names = {"origins": access.origins, "hosts": access.hosts}
-        gate = Gate(access.host, address, token, access.watch_token, tls=access.tls, **names)
-        async with serving(simulation, listener, gate) as server:
+        auth = Auth(access.host, address, token, access.watch_token, tls=access.tls, **names)
+        async with serving(simulation, listener, auth) as server:
             STDOUT.print(plain(_banner(simulation, address, port, token, access)))
-            if not (gate.loopback or gate.tls):
+            if not (auth.loopback or auth.tls):
                 log.warning(
                     "Listening beyond loopback: the tokens and the world travel unencrypted "
                     "without --tls-cert"
@@ -101,14 +101,14 @@ def _call_soon(loop: asyncio.AbstractEventLoop, stop: asyncio.Event) -> None:
 
 @contextmanager
 def _token(address: str, port: int, given: str | None) -> Iterator[str]:
-    """The user's token, which is never written down, or a new one that local clients can find."""
+    """The user's token, which is never saved, or a new one, saved for local clients."""
     path, token = token_path(address, port), given or secrets.token_urlsafe(24)
     if not given:
         try:
-            keep_token(path, token)
+            save_token(path, token)
         except OSError as error:
             advice = f"give send and watch the browser link, or set {TOKEN_VARIABLE}"
-            log.warning("Cannot keep the token in %s (%s): %s", path.parent, error.strerror, advice)
+            log.warning("Cannot save the token in %s (%s): %s", path.parent, error.strerror, advice)
     try:
         yield token
     finally:

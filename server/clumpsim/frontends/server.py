@@ -1,4 +1,4 @@
-"""The socket around a hosted world."""
+"""Serves a hosted world on one port, over WebSocket and HTTP."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from http import HTTPStatus
 from websockets.asyncio import server as websocket
 from websockets.http11 import Request, Response
 
-from clumpsim.frontends.auth import Gate
+from clumpsim.frontends.auth import Auth
 from clumpsim.frontends.http import pages
 from clumpsim.frontends.http.monitoring import Monitor
 from clumpsim.frontends.websocket.connection import Clients, Connection
@@ -20,7 +20,7 @@ from clumpsim.host.simulation import Simulation
 from clumpsim.scenario import Scenario
 from clumpsim_client import wire
 
-NEWCOMERS_MAX = 256  # sockets that have not said hello yet
+HANDSHAKES_MAX = 256  # sockets that have not said hello yet
 _CLOSE_SECONDS = 1.0
 _LAST_REPLIES_SECONDS = 2.0
 
@@ -32,17 +32,17 @@ _socket_log.setLevel(logging.WARNING)  # its debug lines quote messages, and so 
 
 @asynccontextmanager
 async def serving(
-    start: Scenario | Simulation, listener: socket.socket, gate: Gate
+    start: Scenario | Simulation, listener: socket.socket, auth: Auth
 ) -> AsyncIterator["Server"]:
     """Runs and serves a world for as long as the block lasts."""
     async with hosting(start) as host:
-        server = Server(host, gate)
+        server = Server(host, auth)
         sockets = await websocket.serve(
-            server.converse,
+            server.handle,
             sock=listener,
-            ssl=gate.tls,
+            ssl=auth.tls,
             backlog=512,
-            process_request=server.screen,
+            process_request=server.route_request,
             compression=None,  # it costs milliseconds a client, and positions hardly shrink
             max_size=wire.REQUEST_BYTES_MAX,
             max_queue=4,
@@ -65,31 +65,33 @@ async def _close(sockets: websocket.Server) -> None:
     sockets.close()
     with suppress(TimeoutError):
         await asyncio.wait_for(sockets.wait_closed(), _CLOSE_SECONDS)
-    for connection in connections:  # a stalled client never takes its goodbye
+    for connection in connections:  # a stalled client never completes the closing handshake
         connection.transport.abort()
 
 
 class Server:
-    def __init__(self, host: Host, gate: Gate) -> None:
+    def __init__(self, host: Host, auth: Auth) -> None:
         self.host = host
-        self.gate = gate
+        self.auth = auth
         self.clients = Clients()
-        self.monitor = Monitor(host, gate, self.clients)
+        self.monitor = Monitor(host, auth, self.clients)
         self._welcome = welcome_message(host)
 
-    async def converse(self, socket: websocket.ServerConnection) -> None:
-        await Connection(socket, self.host, self.gate, self.clients).converse(self._welcome)
+    async def handle(self, socket: websocket.ServerConnection) -> None:
+        await Connection(socket, self.host, self.auth, self.clients).handle(self._welcome)
 
-    async def screen(
+    async def route_request(
         self, connection: websocket.ServerConnection, request: Request
     ) -> Response | None:
-        """Answers every request but those for a WebSocket that pass the gate."""
-        if objection := self.gate.objection(request.headers):
-            return connection.respond(HTTPStatus.FORBIDDEN, objection + "\n")
+        """Answers a request, or returns None to let an authorised WebSocket upgrade go ahead."""
+        if rejection := self.auth.rejection(request.headers):
+            return connection.respond(HTTPStatus.FORBIDDEN, rejection + "\n")
         if "Upgrade" in request.headers:
-            if self.clients.newcomers < NEWCOMERS_MAX:
+            if self.clients.handshaking < HANDSHAKES_MAX:
                 return None
-            return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many are joining.\n")
+            return connection.respond(
+                HTTPStatus.SERVICE_UNAVAILABLE, "Too many clients are connecting.\n"
+            )
         match request.path.partition("?")[0]:
             case "/healthz":
                 return self.monitor.health(connection)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import Any
 
 
-def on_stop(handler: Callable[[int, Any], object]) -> None:
-    """An ignored SIGHUP stays so, for nohup. SIGINT does not: a script's `&` ignores it unasked."""
+def on_stop_signal(handler: Callable[[int, Any], object]) -> None:
+    """An ignored SIGHUP stays ignored, for nohup. SIGINT is handled even after a script's `&`."""
     for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP"):  # SIGBREAK is Ctrl+Break on Windows
         number = getattr(signal, name, None)
         if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
@@ -16,13 +16,14 @@ def on_stop(handler: Callable[[int, Any], object]) -> None:
 
 
 @contextmanager
-def leaving_at_once() -> Iterator[None]:
-    """For work that leaves nothing to tidy up. Afterwards a stop raises KeyboardInterrupt.
+def exit_on_stop_signal() -> Iterator[None]:
+    """In this block a stop signal exits at once; afterwards it raises KeyboardInterrupt.
 
-    The compiler's callbacks would swallow that exception, and imports turn it into others.
+    It is for work that needs no cleanup. The compiler's callbacks would swallow that exception, and
+    imports turn it into others.
     """
-    on_stop(lambda *_: os._exit(0))
+    on_stop_signal(lambda *_: os._exit(0))
     try:
         yield
     finally:
-        on_stop(signal.default_int_handler)
+        on_stop_signal(signal.default_int_handler)

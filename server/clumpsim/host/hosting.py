@@ -11,24 +11,24 @@ from typing import Any
 
 from clumpsim import commands
 from clumpsim.errors import InputError
-from clumpsim.host.rate_limit import Allowance
+from clumpsim.host.rate_limit import RateLimit
 from clumpsim.host.simulation import Simulation, describe_fault
 from clumpsim.host.views.observer import Observer
 from clumpsim.host.views.stream import Stream
 from clumpsim.host.worker import Result, Worker
 from clumpsim.runs.recorder import Receipt
 from clumpsim.scenario import Scenario
-from clumpsim_client.client import Reply
+from clumpsim_client.wire import CommandReply
 
 STOP_SECONDS = 3.0  # how long a stop waits for the tick or command under way
 # How long these `tick` commands wait for a busy engine before they are answered without it.
-PATIENCE_SECONDS = {"query": 1.0, "freeze": 10.0}
+PACE_TIMEOUT_SECONDS = {"query": 1.0, "freeze": 10.0}
 _COMMAND_SHARE = 0.25  # waiting commands get at least this much of the time that ticks took
 _COMMAND_POLLS = 5
 
 log = logging.getLogger(__name__)
 
-Answer = asyncio.Future[Reply]
+Answer = asyncio.Future[CommandReply]
 
 
 @asynccontextmanager
@@ -56,11 +56,11 @@ class Host:
         self._commanding = asyncio.Lock()
         self._commands_waiting = 0
         self._last_command_at = 0.0
-        self._underway: list[tuple[commands.Command, Reply, Answer]] = []
+        self._awaiting_ticks: list[tuple[commands.Command, CommandReply, Answer]] = []
         self._overdue: set[asyncio.Task[Answer]] = set()
         self._loops = [tasks.create_task(job) for job in (self._keep_time(), self.stream.run())]
 
-    async def submit(self, line: str, allowance: Allowance | None = None) -> Answer:
+    async def submit(self, line: str, rate_limit: RateLimit | None = None) -> Answer:
         """Runs a command between two ticks. Its reply is ready once that is durable.
 
         Commands reach the engine one at a time, so clients take turns with each other.
@@ -68,12 +68,12 @@ class Host:
         if self._stopping:
             await asyncio.sleep(0)  # a long backlog must not hold up the stop
             return self._refuse("the server is stopping")
-        started = await allowance.wait() if allowance else 0.0
+        started = await rate_limit.wait() if rate_limit else 0.0
         spent: list[float] = []
         self._commands_waiting += 1
         try:
             command = await asyncio.to_thread(_timed, spent, commands.parse, line)
-            if command.pace and command.pace.action in PATIENCE_SECONDS:
+            if command.pace and command.pace.action in PACE_TIMEOUT_SECONDS:
                 return await self._execute_soon(command, command.pace.action, spent)
             return await self._execute(command, spent)
         except InputError as error:
@@ -84,8 +84,8 @@ class Host:
         finally:
             self._commands_waiting -= 1
             self._last_command_at = perf_counter()
-            if allowance:
-                allowance.charge(started, sum(spent))
+            if rate_limit:
+                rate_limit.charge(started, sum(spent))
 
     async def stop(self) -> None:
         """Stops the clock and refuses further commands. It does not wait long for the engine."""
@@ -95,7 +95,7 @@ class Host:
         for loop in self._loops:
             loop.cancel()
         self.simulation.abandoned = not await self.engine.finish(STOP_SECONDS)
-        for _, since, answer in self._underway:
+        for _, since, answer in self._awaiting_ticks:
             if not answer.done():
                 answer.set_result(_unfinished(since, "the server stopped before this was done"))
 
@@ -114,7 +114,7 @@ class Host:
         self.outcomes["ok" if reply.ok else "refused"] += 1
         answer: Answer = asyncio.Future()
         if reply.ok and command.pace and command.pace.action in ("step", "seek"):
-            self._underway.append((command, reply, answer))
+            self._awaiting_ticks.append((command, reply, answer))
         else:
             _answer_when_durable(answer, reply, receipt)
         return answer
@@ -126,7 +126,7 @@ class Host:
         task = asyncio.create_task(self._execute(command, spent))
         self._overdue.add(task)  # the event loop holds only weak references to tasks
         task.add_done_callback(self._overdue.discard)
-        await asyncio.wait([task], timeout=PATIENCE_SECONDS[action])
+        await asyncio.wait([task], timeout=PACE_TIMEOUT_SECONDS[action])
         if task.done():
             return task.result()
         reply = self.simulation.describe_pace()
@@ -147,7 +147,7 @@ class Host:
             self._wake_clock.clear()
             if simulation.fault:
                 raise simulation.fault
-            if self._underway and not simulation.underway:
+            if self._awaiting_ticks and not simulation.reply_awaits_ticks:
                 await self._answer_finished()
             wait = simulation.wait()
             if wait == 0:
@@ -169,10 +169,10 @@ class Host:
             await asyncio.sleep(pause)
 
     async def _answer_finished(self) -> None:
-        for _ in range(len(self._underway)):
-            command, since, answer = self._underway[0]
+        for _ in range(len(self._awaiting_ticks)):
+            command, since, answer = self._awaiting_ticks[0]
             reply, receipt = await self.engine.run(self.simulation.finish, command, since)
-            del self._underway[0]  # only now, so that a stop meanwhile still answers it
+            del self._awaiting_ticks[0]  # only now, so that a stop meanwhile still answers it
             _answer_when_durable(answer, reply, receipt)
 
 
@@ -184,18 +184,18 @@ def _timed(spent: list[float], job: Callable[[Any], Result], argument: Any) -> R
         spent.append(perf_counter() - started)
 
 
-def _ready(reply: Reply) -> Answer:
+def _ready(reply: CommandReply) -> Answer:
     answer: Answer = asyncio.Future()
     answer.set_result(reply)
     return answer
 
 
-def _unfinished(reply: Reply, message: str) -> Reply:
+def _unfinished(reply: CommandReply, message: str) -> CommandReply:
     """The reply to a command that has had an effect, but not all that `ok` would promise."""
     return replace(reply, ok=False, message=message, data={"applied": True})
 
 
-def _answer_when_durable(answer: Answer, reply: Reply, receipt: Receipt | None) -> None:
+def _answer_when_durable(answer: Answer, reply: CommandReply, receipt: Receipt | None) -> None:
     def settle(loss: str | None) -> None:
         if answer.cancelled():
             return

@@ -8,8 +8,8 @@ from clumpsim.core.text import counted
 from clumpsim.errors import InputError
 
 DEFAULT_RATE = 20.0
-# Deadlines follow from each other, so they never drift; but a world that has fallen further
-# behind than this gives the time up instead of racing after it.
+# Each deadline is counted from the one before, so they never drift. A world that falls further
+# behind than this does not try to catch up on the rest.
 BACKLOG_SECONDS_MAX = 0.25
 _MEASURED_SECONDS = 2.0
 
@@ -32,7 +32,7 @@ class Pacer:
         self._recent: deque[_Tick] = deque(maxlen=1000)
 
     def wait(self, now: float) -> float | None:
-        """The seconds until the next tick, or None if only a command can bring one."""
+        """The seconds until the next tick, or None while the world is frozen."""
         if self.sprint or self.step:
             return 0.0
         if self.frozen:
@@ -59,7 +59,7 @@ class Pacer:
         while len(self._recent) > 2 and self._recent[0].started < now - _MEASURED_SECONDS:
             self._recent.popleft()
 
-    def obey(self, action: str, amount: float | None) -> str:
+    def apply(self, action: str, amount: float | None) -> str:
         """Carries out a `tick` command and says what it did."""
         match action:
             case "query":

@@ -6,10 +6,10 @@ from time import perf_counter
 BURST_SECONDS = 1.0  # a client that has been quiet may use up this much at once
 
 
-class Allowance:
+class RateLimit:
     """At most `rate` requests a second, whose work takes at most `share` of the time.
 
-    A client beyond it is made to wait, so a script that sends as fast as it can loses nothing.
+    A client over the limit waits instead of being refused, so a fast script loses nothing.
     """
 
     def __init__(self, rate: float, share: float) -> None:
@@ -24,6 +24,6 @@ class Allowance:
         return max(0.0, self._spent_until - now)
 
     async def wait(self) -> float:
-        """Always lets others run. Returns the time afterwards."""
+        """Yields to the event loop even if there is no delay. Returns the time afterwards."""
         await asyncio.sleep(self.delay(perf_counter()))
         return perf_counter()

@@ -13,14 +13,13 @@ from clumpsim.runs import opening
 from clumpsim.runs.recorder import Receipt, Recorder
 from clumpsim.scenario import Run, Scenario, describe_failure
 from clumpsim.scenario.run import Failure
-from clumpsim_client.client import Reply
-from clumpsim_client.wire import Message
+from clumpsim_client.wire import CommandReply, Message
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
 
-TURN_SECONDS = 0.02  # how long a sprint keeps the engine thread from commands and viewers
-_COMPLAINT_SECONDS = 10
+TIME_SLICE_SECONDS = 0.02  # how long a sprint keeps the engine thread from commands and viewers
+_OVERRUN_LOG_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -41,21 +40,21 @@ class Simulation:
         if isinstance(start, Run):
             self._adopt(start)
         else:
-            self.run = Run(start, self._obey, on_failure=_log_failure, on_message=_log_text)
+            self.run = Run(start, self._apply_pace, on_failure=_log_failure, on_message=_log_text)
         self._overruns_logged = 0
-        self._complained = -float("inf")
+        self._overruns_logged_at = -float("inf")
 
     @property
     def world(self) -> "World":
         return self.run.world
 
     @property
-    def underway(self) -> bool:
+    def reply_awaits_ticks(self) -> bool:
         """Whether a command waits for ticks before it answers."""
         return self.pacer.step > 0
 
     def wait(self) -> float | None:
-        """The seconds until the next turn, or None if only a command can bring one."""
+        """The seconds until the next tick is due, or None while the world is frozen."""
         return self.pacer.wait(perf_counter())
 
     def run_due_ticks(self) -> None:
@@ -69,9 +68,11 @@ class Simulation:
     def _advance(self) -> None:
         pacer = self.pacer
         started = now = perf_counter()
-        while pacer.wait(now) == 0 and now - started < TURN_SECONDS:
-            hurried = pacer.step or pacer.sprint
-            ticks = self._allowed(min(hurried, self.run.quiet_ticks() + 1) if hurried else 1)
+        while pacer.wait(now) == 0 and now - started < TIME_SLICE_SECONDS:
+            ticks_left = pacer.step or pacer.sprint
+            ticks = self._limit_ticks(
+                min(ticks_left, self.run.quiet_ticks() + 1) if ticks_left else 1
+            )
             if not ticks:
                 break
             pacer.begin_tick(now, ticks)
@@ -83,7 +84,7 @@ class Simulation:
             self.recorder.progress(now - started)
         self._report_overruns()
 
-    def execute(self, command: Command) -> tuple[Reply, Receipt | None]:
+    def execute(self, command: Command) -> tuple[CommandReply, Receipt | None]:
         """The reply, which must wait for the receipt if there is one."""
         if self.fault:
             return self.refusal("the server is stopping"), None
@@ -92,31 +93,35 @@ class Simulation:
                 return self._change_world(command)
             if command.pace is None:
                 answer = self.run.execute(command)
-                return Reply(True, self.world.now, answer.message, answer.data, self.revision), None
-            message = self._obey(command.pace)
+                return CommandReply(
+                    True, self.world.now, answer.message, answer.data, self.revision
+                ), None
+            message = self._apply_pace(command.pace)
         except InputError as error:
             return self.refusal(str(error)), None
         self.revision += 1
         receipt = None
         if command.pace.action == "freeze" and self.recorder:
             receipt = self.recorder.record()  # so that a copy made now ends at this very tick
-        return Reply(True, self.world.now, message, self.pacer.state(), self.revision), receipt
+        return CommandReply(
+            True, self.world.now, message, self.pacer.state(), self.revision
+        ), receipt
 
-    def describe_pace(self) -> Reply:
+    def describe_pace(self) -> CommandReply:
         """The reply to `tick query`. Any thread may ask."""
-        message = self.pacer.obey("query", None)
-        return Reply(True, self.world.now, message, self.pacer.state(), self.revision)
+        message = self.pacer.apply("query", None)
+        return CommandReply(True, self.world.now, message, self.pacer.state(), self.revision)
 
-    def refusal(self, message: str) -> Reply:
-        return Reply(False, self.world.now, message, {}, self.revision)
+    def refusal(self, message: str) -> CommandReply:
+        return CommandReply(False, self.world.now, message, {}, self.revision)
 
-    def finish(self, command: Command, since: Reply) -> tuple[Reply, Receipt | None]:
-        """The reply to a command that was `underway`, once it is over."""
+    def finish(self, command: Command, since: CommandReply) -> tuple[CommandReply, Receipt | None]:
+        """The reply to a step, once its ticks have run."""
         if self.fault:
             raise self.fault
         now = self.world.now
         message = f"Stepped from tick {since.tick:,} to tick {now:,}"
-        reply = Reply(True, now, message, self.pacer.state(), self.revision)
+        reply = CommandReply(True, now, message, self.pacer.state(), self.revision)
         return reply, self.recorder.record() if self.recorder else None
 
     def status(self) -> Message:
@@ -137,10 +142,10 @@ class Simulation:
             self.recorder.close(snapshot=not (self.fault or self.abandoned))
 
     def _adopt(self, run: Run) -> None:
-        run.on_pace, run.on_failure, run.on_message = self._obey, _log_failure, _log_text
+        run.on_pace, run.on_failure, run.on_message = self._apply_pace, _log_failure, _log_text
         self.run = run
 
-    def _change_world(self, command: Command) -> tuple[Reply, Receipt | None]:
+    def _change_world(self, command: Command) -> tuple[CommandReply, Receipt | None]:
         self._check_can_change()
         started = perf_counter()
         try:
@@ -153,9 +158,11 @@ class Simulation:
         self.revision += 1
         if self.recorder:
             self.recorder.progress(perf_counter() - started)
-        return Reply(True, self.world.now, answer.message, answer.data, self.revision), receipt
+        return CommandReply(
+            True, self.world.now, answer.message, answer.data, self.revision
+        ), receipt
 
-    def _recover(self, error: Exception) -> Reply:
+    def _recover(self, error: Exception) -> CommandReply:
         """A command broke off halfway. Goes back to the world in the run's file, or else stops."""
         cause = describe_fault(error)
         self.revision += 1
@@ -170,9 +177,9 @@ class Simulation:
                 return self.refusal(f"{cause}; the world was restored from the run's file")
         self.fault = error
         message = f"{cause}; the command may have run in part, so the server stops"
-        return Reply(False, self.world.now, message, {"applied": True}, self.revision)
+        return CommandReply(False, self.world.now, message, {"applied": True}, self.revision)
 
-    def _allowed(self, ticks: int) -> int:
+    def _limit_ticks(self, ticks: int) -> int:
         return ticks
 
     def _check_can_change(self) -> None:
@@ -182,15 +189,15 @@ class Simulation:
                 "refused until its file can be written again"
             )
 
-    def _obey(self, pace: Pace) -> str:
+    def _apply_pace(self, pace: Pace) -> str:
         if pace.action == "seek":
             raise InputError("tick seek is for playing a run back: clumpsim serve FILE.clump")
-        return self.pacer.obey(pace.action, pace.amount)
+        return self.pacer.apply(pace.action, pace.amount)
 
     def _report_overruns(self) -> None:
         overruns = self.pacer.overruns - self._overruns_logged
-        if overruns and perf_counter() - self._complained > _COMPLAINT_SECONDS:
-            self._overruns_logged, self._complained = self.pacer.overruns, perf_counter()
+        if overruns and perf_counter() - self._overruns_logged_at > _OVERRUN_LOG_SECONDS:
+            self._overruns_logged, self._overruns_logged_at = self.pacer.overruns, perf_counter()
             budget, mean = 1000 / self.pacer.rate, self.pacer.state()["ms"]
             text = "Overrun at tick %d: %s took over %g ms; the mean is now %g ms"
             log.warning(text, self.world.now, counted(overruns, "tick"), budget, mean)

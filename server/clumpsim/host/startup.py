@@ -1,4 +1,4 @@
-"""The three ways to start a server. Each checks its input, and returns the rest of the work."""
+"""Three ways to get a simulation. Each checks its input, and returns a function to build it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,37 +9,37 @@ from clumpsim.runs import opening
 from clumpsim.runs.recording import Recording, check_header
 from clumpsim.scenario import Scenario
 
-Begin = Callable[[], Simulation]
+Build = Callable[[], Simulation]
 Warn = Callable[[str], object]
 
 
-def afresh(scenario: Scenario, path: Path | None, recorded: bool) -> Begin:
+def new_run(scenario: Scenario, path: Path | None, recorded: bool) -> Build:
     if path:
         opening.check_unused(path)
 
-    def begin() -> Simulation:
+    def build() -> Simulation:
         simulation = Simulation(scenario)
         if recorded:
             simulation.recorder = opening.record(simulation.run, path)
         return simulation
 
-    return begin
+    return build
 
 
-def resumed(path: Path, recorded: bool, warn: Warn) -> Begin:
+def resumed_run(path: Path, recorded: bool, warn: Warn) -> Build:
     check_header(path)
 
-    def begin() -> Simulation:
+    def build() -> Simulation:
         if recorded:
             return Simulation(*opening.resume(path, warn))
         with Recording(path) as recording:
             return Simulation(opening.catch_up(recording, warn))
 
-    return begin
+    return build
 
 
-def played_back(path: Path, scenario: Scenario | None, warn: Warn, *, what_if: bool) -> Begin:
-    """`scenario` is the run under the options, if any were given."""
+def playback(path: Path, scenario: Scenario | None, warn: Warn, *, what_if: bool) -> Build:
+    """`scenario` is the recorded run with the command line's options applied, if any were given."""
     recording = Recording(path)
     shown = scenario or recording.scenario
     last = min(shown.ticks, recording.past.last_tick)

@@ -1,4 +1,4 @@
-"""Starting the file of a new run, and taking up an old one. Either makes us its only writer."""
+"""Starting the file of a new run, and resuming an old one. Both take the writer's lock."""
 
 import itertools
 import logging
@@ -42,11 +42,13 @@ def check_unused(path: Path) -> None:
 
 def record(run: Run, path: Path | None = None) -> Recorder:
     """Records a run that is at its start; by default to a new file in runs/."""
-    scenario = replace(run.scenario, name=Path(run.scenario.name).name)  # the folder is private
+    scenario = replace(
+        run.scenario, name=Path(run.scenario.name).name
+    )  # a shared file must not reveal folders
     start = pack(to_plain(scenario))
     advice = "Name another place with --record FILE, or keep no file with --no-record"
     with _writing(path or f"{FOLDER}{os.sep}", advice), ExitStack() as undo:
-        with suppress(FileExistsError):  # if it is a file, the next line has the clearer error
+        with suppress(FileExistsError):  # if a file is in the way, creating ours says so
             (path.parent if path else FOLDER).mkdir(parents=True)
         path = _create(path) if path else _create_default(Path(scenario.name).stem)
         undo.callback(path.unlink)
@@ -111,7 +113,7 @@ def catch_up(recording: Recording, warn: Callable[[str], object]) -> Run:
 
 
 def _rewrite(recording: Recording, draft: Path, warn: Callable[[str], object]) -> Writer:
-    """A fresh file of all that is sound. The old one may be torn in ways that no read shows."""
+    """Copies the undamaged data to a new file, as the old one may have hidden torn pages."""
     draft.unlink(missing_ok=True)
     draft.touch(0o600)
     shutil.copymode(recording.path, draft)
@@ -131,7 +133,7 @@ def _rewrite(recording: Recording, draft: Path, warn: Callable[[str], object]) -
 
 
 def _undo_unfinished_write(path: Path) -> None:
-    """SQLite does so on a first read. The journal must not outlive the file that it belongs to."""
+    """Has SQLite roll back a leftover journal, which would corrupt the rewritten file."""
     if not Path(f"{path.resolve()}-journal").exists():
         return
     with closing(tables.connect(path, "mode=rw", 30)) as database:

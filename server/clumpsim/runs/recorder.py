@@ -18,9 +18,9 @@ from clumpsim.runs.tables import describe_error
 from clumpsim.runs.writing import OverwrittenError, Packed, Writer
 from clumpsim.scenario import Run
 
-COMMIT_SECONDS = 0.4  # between notes of the tick, when no command brings one
+COMMIT_SECONDS = 0.4  # how often the tick is committed when no command forces a commit
 SNAPSHOT_SECONDS = 30.0
-# A world that runs faster than real time gets one as soon as it has done both of these.
+# A world that runs faster than real time gets a snapshot once both of these have passed.
 SNAPSHOT_TICKS, SNAPSHOT_WORK_SECONDS = 600, 0.1
 
 Receipt = Future[str | None]  # ends with None once all before it is durable, or with the `loss`
@@ -82,7 +82,7 @@ class Recorder:
     def record(self, text: str | None = None) -> Receipt:
         """Notes a world command that has just succeeded, or else only the tick."""
         receipt: Receipt = Future()
-        receipt.set_running_or_notify_cancel()  # a client that leaves cannot call it off
+        receipt.set_running_or_notify_cancel()  # so that a client that leaves cannot cancel it
         with self._news:
             self._tick = self._run.world.now
             if text is not None:
@@ -113,7 +113,7 @@ class Recorder:
                 self._skip_snapshot(error)
 
     def wait(self) -> None:
-        """Until the snapshot under way is written, or has failed."""
+        """Blocks until the snapshot under way is written, or has failed."""
         self._idle.wait()
 
     def close(self, *, snapshot: bool = True) -> None:
@@ -195,7 +195,7 @@ class Recorder:
         self.failure = describe_error(error)
 
     def _write_part(self, parts: Iterator[None]) -> bool:
-        """Whether more are to come."""
+        """Writes the next part of a snapshot. Returns whether more are to come."""
         try:
             return next(parts, False) is None
         except Exception as error:

@@ -1,4 +1,4 @@
-"""Which snapshots to give up, so that a run's file stays small and its recent past stays near."""
+"""Which snapshots to delete, so that a run's file stays small and recent seeks stay quick."""
 
 from collections.abc import Sequence
 

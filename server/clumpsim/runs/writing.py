@@ -1,4 +1,4 @@
-"""A run file, opened for writing. Each method is one transaction: after an error, none of it is."""
+"""A run file, opened for writing. A transaction that fails leaves the file as it was."""
 
 import hashlib
 import os
@@ -13,7 +13,7 @@ from clumpsim.runs.tables import Entry, Head, row_checksum
 from clumpsim.runs.thinning import superfluous
 
 PART_BYTES = 2**21  # a snapshot goes in parts, so that no command waits for more than one
-_WAIT_SECONDS = 2  # for a reader
+_WAIT_SECONDS = 2  # how long a write waits for a reader's lock
 _OVERWRITTEN = "another program has overwritten the file"
 
 
@@ -34,11 +34,11 @@ class Packed(NamedTuple):
 
 class Writer:
     def __init__(self, path: Path, start: bytes, mechanics: int, *, draft: bool = False) -> None:
-        """Makes a run of an empty file. A draft is not durable before `move`."""
+        """Writes a new run into an empty file. A draft is not durable before `move`."""
         self.head = Head(0, 0, 0, 0)
         self.snapshots: list[Entry] = []
         self._turn = 0
-        self._lacking: list[tuple[int, int, str, int]] = []  # in the table whose turn it is
+        self._lacking: list[tuple[int, int, str, int]] = []  # rows missing from the next table
         self._last_part = 0
         self._path = path
         self._start_checksum = hashlib.sha256(start).hexdigest()
@@ -76,12 +76,12 @@ class Writer:
         self._commands_checksum += sum(row[-1] for row in rows)
 
     def settle(self) -> None:
-        """Brings both tables of commands level, and then notes the file's whole size."""
+        """Makes both command tables complete, and then stores the file's page count."""
         self.commit(self.head.tick)
         self.commit(self.head.tick)
 
     def add_snapshot(self, packed: Packed) -> Iterator[None]:
-        """Yields between its transactions. The parts of an unfinished one go with the next."""
+        """Yields between its transactions. The next snapshot overwrites an unfinished one."""
         tick, commands, mechanics, digest, checksum, data = packed
         starts, first = range(0, len(data), PART_BYTES), self._last_part + 1
         last = first + len(starts) - 1
@@ -103,7 +103,7 @@ class Writer:
         self._last_part = last
 
     def drop_unfinished(self) -> None:
-        """Gives the room of a snapshot that failed to the commands."""
+        """Deletes the parts of a snapshot that failed, to leave room for commands."""
         with self._transaction() as database:
             database.execute("DELETE FROM parts WHERE number > ?", (self._last_part,))
 

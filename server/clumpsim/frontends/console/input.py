@@ -13,9 +13,8 @@ from typing import TextIO
 
 from clumpsim.frontends.console.output import STDERR, STDOUT
 from clumpsim.host.hosting import Host
-from clumpsim_client.client import Reply
 from clumpsim_client.text import plain
-from clumpsim_client.wire import REQUEST_BYTES_MAX
+from clumpsim_client.wire import REQUEST_BYTES_MAX, CommandReply
 
 
 def open_console(host: Host) -> None:
@@ -24,11 +23,11 @@ def open_console(host: Host) -> None:
         # A job in the background that reads its terminal is stopped, unless it ignores this.
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     loop = asyncio.get_running_loop()
-    threading.Thread(target=_converse, args=(host, loop), name="console", daemon=True).start()
+    threading.Thread(target=_read_commands, args=(host, loop), name="console", daemon=True).start()
 
 
-def _converse(host: Host, loop: asyncio.AbstractEventLoop) -> None:
-    async def execute(line: str) -> Reply:
+def _read_commands(host: Host, loop: asyncio.AbstractEventLoop) -> None:
+    async def execute(line: str) -> CommandReply:
         return await (await host.submit(line))
 
     # Its own stream: Python cannot exit while a thread waits inside a standard one.
@@ -45,7 +44,7 @@ def _converse(host: Host, loop: asyncio.AbstractEventLoop) -> None:
 
 
 def _lines(typed: TextIO) -> Iterator[str]:
-    """Each line, but only the start of one that is too long."""
+    """The input's lines. Of one that is too long, only its start is given."""
     continued = False
     while True:
         try:

@@ -10,7 +10,7 @@ LEVELS = ("debug", "info", "warning", "error")
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        # Users' text can neither steer a terminal nor pass for an entry of its own.
+        # Users' text must not send escape codes to a terminal, or look like a log entry.
         return plain(super().format(record)).replace("\n", "\n    ")
 
 

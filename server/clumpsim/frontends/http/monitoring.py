@@ -10,10 +10,10 @@ from prometheus_client.exposition import generate_latest
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
-from clumpsim.frontends.auth import Gate
+from clumpsim.frontends.auth import Auth
 from clumpsim.frontends.websocket.connection import Clients
 from clumpsim.host.hosting import Host
-from clumpsim.host.rate_limit import Allowance
+from clumpsim.host.rate_limit import RateLimit
 from clumpsim_client.wire import Message
 
 STUCK_SECONDS = 60.0
@@ -22,13 +22,13 @@ _TICK_BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.0
 
 
 class Monitor:
-    def __init__(self, host: Host, gate: Gate, clients: Clients) -> None:
-        self._host, self._gate, self._clients = host, gate, clients
+    def __init__(self, host: Host, auth: Auth, clients: Clients) -> None:
+        self._host, self._auth, self._clients = host, auth, clients
         self._registry = registry = CollectorRegistry()
         self._status: Message = {}
-        self._scraping, self._allowance = (
+        self._scraping, self._rate_limit = (
             asyncio.Lock(),
-            Allowance(_SCRAPES_PER_SECOND_MAX, _SCRAPE_SHARE),
+            RateLimit(_SCRAPES_PER_SECOND_MAX, _SCRAPE_SHARE),
         )
         ticks = Histogram(
             "clumpsim_tick_seconds", "The time of a tick", buckets=_TICK_BUCKETS, registry=registry
@@ -48,15 +48,15 @@ class Monitor:
 
     async def metrics(self, connection: ServerConnection, request: Request) -> Response:
         host = self._host
-        if not self._gate.may_watch(_bearer(request)):
+        if not self._auth.may_watch(_bearer(request)):
             advice = "Send a token of this server as: Authorization: Bearer TOKEN\n"
             response = connection.respond(HTTPStatus.UNAUTHORIZED, advice)
             response.headers["WWW-Authenticate"] = "Bearer"
             return response
         async with self._scraping:
-            started = await self._allowance.wait()
+            started = await self._rate_limit.wait()
             self._status, seconds = await host.engine.timed(host.simulation.status)
-            self._allowance.charge(started, seconds)
+            self._rate_limit.charge(started, seconds)
         response = connection.respond(HTTPStatus.OK, generate_latest(self._registry).decode())
         del response.headers["Content-Type"]
         response.headers["Content-Type"] = "text/plain; version=0.0.4; charset=utf-8"

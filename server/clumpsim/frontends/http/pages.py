@@ -1,4 +1,4 @@
-"""Plain HTTP, on the same port as the socket: the viewer's few files."""
+"""Serves the browser viewer's files."""
 
 from http import HTTPStatus
 from pathlib import Path
@@ -32,7 +32,7 @@ _HEADERS = {
 
 
 def respond(connection: ServerConnection, request: Request) -> Response:
-    """Answers a request that has passed the gate and asks for no WebSocket."""
+    """Answers an authorised request that is not a WebSocket upgrade."""
     response = _page(connection, request.path.partition("?")[0])
     response.headers.update(_HEADERS)
     return response

@@ -1,4 +1,4 @@
-"""The conversation with one client."""
+"""One client's WebSocket connection."""
 
 import asyncio
 import logging
@@ -8,13 +8,12 @@ from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from clumpsim.frontends.auth import Gate
+from clumpsim.frontends.auth import Auth
 from clumpsim.host.hosting import Host
-from clumpsim.host.rate_limit import Allowance
+from clumpsim.host.rate_limit import RateLimit
 from clumpsim.host.views.stream import Viewer
 from clumpsim_client import wire
-from clumpsim_client.client import Reply
-from clumpsim_client.wire import Message, ProtocolError, View
+from clumpsim_client.wire import CommandReply, Message, ProtocolError, View
 
 HELLO_SECONDS = 10.0
 PING_SECONDS = 20.0
@@ -23,9 +22,9 @@ STALL_SECONDS = 60.0
 # this much the socket is not read, which holds the client back.
 BACKLOG_BYTES_MAX = 64 * 2**20
 _COMMAND_OVERHEAD_BYTES = 200
-REPLIES_WAITING_MAX = 64  # for the disk or for a seek; beyond these no further command is run
+REPLIES_WAITING_MAX = 64  # waiting for the disk or a seek; at this many, commands pause
 CLIENTS_MAX = 256
-COMMANDERS_BEYOND = 16  # so that watchers cannot lock out whoever holds the token
+EXTRA_COMMAND_CLIENTS = 16  # so that watchers cannot lock out whoever holds the token
 COMMANDS_PER_SECOND_MAX, COMMAND_SHARE = 500, 0.5
 MESSAGES_PER_SECOND_MAX, MESSAGE_SHARE = 1000, 0.1
 NEEDS_TOKEN = "needs the server's token: set CLUMPSIM_TOKEN, or use --token-file"
@@ -36,7 +35,7 @@ log = logging.getLogger(__name__)
 class Clients:
     def __init__(self) -> None:
         self.joined: set[Connection] = set()
-        self.newcomers = 0  # sockets that have not said hello yet
+        self.handshaking = 0  # sockets that have not said hello yet
 
     async def all_answered(self) -> None:
         while any(client.unanswered for client in self.joined):
@@ -44,22 +43,22 @@ class Clients:
 
 
 class Connection:
-    def __init__(self, socket: ServerConnection, host: Host, gate: Gate, clients: Clients) -> None:
+    def __init__(self, socket: ServerConnection, host: Host, auth: Auth, clients: Clients) -> None:
         self.unanswered = 0  # commands that were read, and whose replies are not sent yet
-        self._socket, self._host, self._gate, self._clients = socket, host, gate, clients
+        self._socket, self._host, self._auth, self._clients = socket, host, auth, clients
         self._viewer = Viewer()
         self._can_command = False
         self._backlog: asyncio.Queue[tuple[int, str, int]] = asyncio.Queue()  # id, text, bytes
         self._backlog_bytes = 0
         self._backlog_shrank = asyncio.Event()
         self._replies = asyncio.Semaphore(REPLIES_WAITING_MAX)
-        self._heard_at = perf_counter()
+        self._last_message_at = perf_counter()
         self._peer = (socket.remote_address or ("a client",))[0]
 
-    async def converse(self, welcome: Message) -> None:
+    async def handle(self, welcome: Message) -> None:
         try:
-            await self._greet()
-            await self._stay(welcome)
+            await self._handshake()
+            await self._serve(welcome)
         except* ProtocolError as errors:
             await self._refuse(errors.exceptions[0])
         except* ConnectionClosed:
@@ -70,7 +69,7 @@ class Connection:
         """A watcher's commands are only refused, so it gets no backlog to fill memory with."""
         return self._backlog_bytes > (BACKLOG_BYTES_MAX if self._can_command else 0)
 
-    async def _stay(self, welcome: Message) -> None:
+    async def _serve(self, welcome: Message) -> None:
         self._clients.joined.add(self)
         log.debug("%s joined to %s", self._peer, "command" if self._can_command else "watch")
         try:
@@ -79,20 +78,20 @@ class Connection:
                 tasks.create_task(self._host.stream.deliver(self._viewer, self._send))
                 tasks.create_task(self._run_commands(tasks))
                 tasks.create_task(self._keep_alive())
-                await self._listen()
+                await self._read_messages()
         finally:
             self._clients.joined.remove(self)
             log.debug("%s left", self._peer)
 
-    async def _listen(self) -> None:
-        allowance = Allowance(MESSAGES_PER_SECOND_MAX, MESSAGE_SHARE)
+    async def _read_messages(self) -> None:
+        rate_limit = RateLimit(MESSAGES_PER_SECOND_MAX, MESSAGE_SHARE)
         try:
             while True:
-                data, started = await self._socket.recv(), await allowance.wait()
-                self._heard_at = started
+                data, started = await self._socket.recv(), await rate_limit.wait()
+                self._last_message_at = started
                 message = wire.unpack(data)
                 if not (self._can_command and message["type"] == "command"):  # limited when run
-                    allowance.charge(started, perf_counter() - started)
+                    rate_limit.charge(started, perf_counter() - started)
                 self._receive(message, len(data))
                 while self._backlog_full:
                     self._backlog_shrank.clear()
@@ -110,38 +109,38 @@ class Connection:
                 async with asyncio.timeout(STALL_SECONDS):
                     await (await self._socket.ping())
             except TimeoutError:
-                if self._heard_at < asked_at and not self._backlog_full:
+                if self._last_message_at < asked_at and not self._backlog_full:
                     self._socket.transport.abort()
             except ConnectionClosed:
                 return
 
-    async def _greet(self) -> None:
-        self._clients.newcomers += 1
+    async def _handshake(self) -> None:
+        self._clients.handshaking += 1
         try:
             hello = wire.unpack(await asyncio.wait_for(self._socket.recv(), HELLO_SECONDS))
         except TimeoutError:
             raise ProtocolError(f"no hello came within {HELLO_SECONDS:g} seconds") from None
         finally:
-            self._clients.newcomers -= 1
+            self._clients.handshaking -= 1
         if hello["type"] != "hello":
             raise ProtocolError("the first message must be a hello")
         if hello.get("protocol") != wire.PROTOCOL:
             advice = "use a client of the same release"
             raise ProtocolError(f"the server speaks protocol {wire.PROTOCOL}: {advice}", "protocol")
         token = None if hello.get("token") is None else wire.field(hello, "token", str)
-        if not self._gate.may_watch(token):
+        if not self._auth.may_watch(token):
             raise ProtocolError(f"watching this server {NEEDS_TOKEN}", "token")
-        self._can_command = self._gate.may_command(token)
-        if len(self._clients.joined) >= CLIENTS_MAX + COMMANDERS_BEYOND * self._can_command:
+        self._can_command = self._auth.may_command(token)
+        if len(self._clients.joined) >= CLIENTS_MAX + EXTRA_COMMAND_CLIENTS * self._can_command:
             raise ProtocolError(f"the server is full: it takes {CLIENTS_MAX} clients", "full")
-        self._look(hello)
+        self._set_view(hello)
 
     def _receive(self, message: Message, size: int) -> None:
         match message["type"]:
             case "ack":
                 self._host.stream.acknowledge(self._viewer, wire.field(message, "frames", int))
             case "view":
-                self._look(message)
+                self._set_view(message)
             case "command":
                 number, line = wire.field(message, "id", int), wire.field(message, "text", str)
                 size += _COMMAND_OVERHEAD_BYTES
@@ -149,19 +148,19 @@ class Connection:
                 self._backlog_bytes += size
                 self.unanswered += 1
 
-    def _look(self, message: Message) -> None:
+    def _set_view(self, message: Message) -> None:
         view = message.get("view")
         self._viewer.view = None if view is None else View.from_wire(view)
         self._host.stream.notify()
 
     async def _run_commands(self, tasks: asyncio.TaskGroup) -> None:
-        """A command does not wait for the disk on the one before, so they share a commit."""
-        allowance = Allowance(COMMANDS_PER_SECOND_MAX, COMMAND_SHARE)
+        """A command runs before the previous one is on the disk, so several can share a commit."""
+        rate_limit = RateLimit(COMMANDS_PER_SECOND_MAX, COMMAND_SHARE)
         while True:
             number, line, size = await self._backlog.get()
             if self._can_command:
                 await self._replies.acquire()
-                reply = await self._host.submit(line, allowance)
+                reply = await self._host.submit(line, rate_limit)
                 tasks.create_task(self._answer_later(number, reply))
             else:
                 refusal = self._host.simulation.refusal(f"a command {NEEDS_TOKEN}")
@@ -170,11 +169,11 @@ class Connection:
             self._backlog_shrank.set()
             self._backlog.task_done()
 
-    async def _answer(self, number: int, reply: Reply) -> None:
+    async def _answer(self, number: int, reply: CommandReply) -> None:
         await self._send(wire.pack({"type": "reply", "id": number, **vars(reply)}))
         self.unanswered -= 1
 
-    async def _answer_later(self, number: int, reply: asyncio.Future[Reply]) -> None:
+    async def _answer_later(self, number: int, reply: asyncio.Future[CommandReply]) -> None:
         await self._answer(number, await reply)
         self._replies.release()
 
@@ -185,7 +184,7 @@ class Connection:
         except TimeoutError:
             self._socket.transport.abort()
         except ConnectionClosed:
-            pass  # `_listen` ends the conversation, after the messages that have arrived
+            pass  # `_read_messages` ends the connection, after the messages that have arrived
 
     async def _refuse(self, error: Exception) -> None:
         code = error.code if isinstance(error, ProtocolError) else "message"

@@ -21,7 +21,9 @@ def welcome_message(host: Host) -> wire.Message:
             "kind": world.kind,
             "seed": str(world.seed),
             "spawn": world.spawn,
-            "floor": observer.terrain.entry(parse_state(world.floor)) if world.floor else None,
+            "floor": observer.section_encoder.entry(parse_state(world.floor))
+            if world.floor
+            else None,
             "y_min": limits.Y_MIN,
             "y_max": limits.Y_MAX,
             "border": limits.BORDER,

@@ -1,4 +1,4 @@
-"""A frame is the difference between two pictures, encoded in pieces."""
+"""A frame is the difference between two view states, encoded in pieces."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.host.views.view_state import Picture, inside
+from clumpsim.host.views.view_state import ViewState, inside
 from clumpsim_client import wire
 from clumpsim_client.items import Items, locate
 from clumpsim_client.wire import Columns, Message
@@ -22,7 +22,7 @@ Part = tuple[str, Any, int]  # a key of the frame, a share of its value, about h
 
 
 def encode_frame(
-    old: Picture | None, new: Picture, kinds: list[Message], palette: list[Message]
+    old: ViewState | None, new: ViewState, kinds: list[Message], palette: list[Message]
 ) -> list[bytes]:
     """The messages that turn a mirror of `old`, or an empty one, into a mirror of `new`.
 
@@ -47,7 +47,7 @@ def encode_frame(
 
 
 def _parts(
-    old: Picture | None, new: Picture, kinds: list[Message], palette: list[Message]
+    old: ViewState | None, new: ViewState, kinds: list[Message], palette: list[Message]
 ) -> Iterator[Part]:
     yield from _entries("kinds", kinds)
     yield from _entries("palette", palette)
@@ -138,7 +138,7 @@ def _table(name: str, columns: Columns) -> Iterator[Part]:
         yield name, share, min(at_once, rows - first) * row_bytes
 
 
-def _events(name: str, old: Picture, new: Picture) -> Iterator[Part]:
+def _events(name: str, old: ViewState, new: ViewState) -> Iterator[Part]:
     batches = [getattr(past, name) for past in new.moment.history if past.serial > old.key[1]]
     if (region := new.scope.region) is not None:
         batches = [batch[inside(batch, region)] for batch in batches]

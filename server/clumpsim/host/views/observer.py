@@ -2,102 +2,61 @@
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clumpsim.gamedata.items import Kind
 from clumpsim.host.simulation import Simulation
-from clumpsim.host.views.sections import Sections, Terrain
-from clumpsim_client.wire import Message, Region, View
+from clumpsim.host.views.capture import EventBatch, Moment, Scope, ViewCapture
+from clumpsim.host.views.sections import SectionEncoder, ViewSections
+from clumpsim.host.views.view_state import ViewState
+from clumpsim_client.wire import Region
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World
-    from clumpsim.host.views.view_state import Picture
 
 _CAPTURE_SECONDS = 0.01  # after this, the remaining views wait for the next capture
 _HISTORY_CAPTURES_MAX = 128
 _HISTORY_EVENTS_MAX = 200_000
 
 
-class Scope(NamedTuple):
-    """What a view shows. Viewers with one scope share its pictures, whatever their rates."""
-
-    region: Region | None
-    max_items: int | None
-    blocks: bool
-
-    @classmethod
-    def of(cls, view: View) -> "Scope":
-        return cls(view.region, view.max_items, view.blocks)
-
-
-class Happenings(NamedTuple):
-    """The journal's events between capture number `serial` and the one before."""
-
-    serial: int
-    removals: NDArray[Any]
-    merges: NDArray[Any]
-
-
-@dataclass(frozen=True)
-class Moment:
-    """What all views have in common at one capture."""
-
-    serial: int
-    status: Message
-    next_id: int
-    spawn: tuple[float, float, float]
-    history: tuple[Happenings, ...]
-
-
-@dataclass(frozen=True)
-class Capture:
-    moment: Moment
-    scope: Scope
-    whole: bool  # `rows` has all items of the region; otherwise all that changed, anywhere
-    rows: NDArray[Any]
-    kinds: dict[int, Kind]  # the world reuses these numbers, so they are looked up at once
-    sections: Sections
-
-
 class Observer:
     def __init__(self, simulation: Simulation) -> None:
-        self.terrain = Terrain()
+        self.section_encoder = SectionEncoder()
         self._simulation = simulation
         self._world: World | None = None
         self._serial = 0
-        self._history: deque[Happenings] = deque()
+        self._history: deque[EventBatch] = deque()
         self._history_events = 0
-        self._remembers_since = 0
+        self._history_since = 0
 
-    def capture(self, pictures: Mapping[Scope, "Picture | None"]) -> list[Capture]:
-        """What it takes to bring these pictures up to date, the oldest first, as time allows."""
+    def capture(self, states: Mapping[Scope, ViewState | None]) -> list[ViewCapture]:
+        """The copies that update these view states, the oldest first, as time allows."""
         started = perf_counter()
         world = self._simulation.world
         self._read_journal(world)
         status, history = self._simulation.status(), tuple(self._history)
         moment = Moment(self._serial, status, world.next_id, world.spawn, history)
-        sights: dict[int | None, tuple[NDArray[Any], dict[int, Kind]]] = {}
+        copies: dict[int | None, tuple[NDArray[Any], dict[int, Kind]]] = {}
         captures = []
-        for scope, old in sorted(pictures.items(), key=lambda pair: _serial_of(pair[1])):
+        for scope, old in sorted(states.items(), key=lambda pair: _serial_of(pair[1])):
             since = self._changes_since(world, old)
-            if since is None or since not in sights:
-                sights[since] = _sight(world, scope.region, since)
-            sections = old.sections if old else Sections()
+            if since is None or since not in copies:
+                copies[since] = _copy_items(world, scope.region, since)
+            sections = old.sections if old else ViewSections()
             if scope.blocks:
-                sections = self.terrain.sections(world, scope.region, sections)
-            captures.append(Capture(moment, scope, since is None, *sights[since], sections))
+                sections = self.section_encoder.sections(world, scope.region, sections)
+            captures.append(ViewCapture(moment, scope, since is None, *copies[since], sections))
             if perf_counter() - started > _CAPTURE_SECONDS:
                 break
         return captures
 
-    def _changes_since(self, world: "World", old: "Picture | None") -> int | None:
-        """The tick from which to follow the changes, or None if a fresh look is better."""
-        if old is None or old.too_sparse or old.moment.serial < self._remembers_since:
+    def _changes_since(self, world: "World", old: ViewState | None) -> int | None:
+        """The tick from which to copy only changes, or None if a full copy is better."""
+        if old is None or old.too_sparse or old.moment.serial < self._history_since:
             return None
         return None if 2 * world.awake > world.entities else int(old.moment.status["tick"])
 
@@ -109,26 +68,26 @@ class Observer:
             world.journal.start()
         events = world.journal.take()
         if unknown or events.overflowed:
-            self._remembers_since = self._serial
-            self.terrain.start_capture(self.terrain.all_keys(world))
+            self._history_since = self._serial
+            self.section_encoder.start_capture(self.section_encoder.all_keys(world))
         else:
-            self.terrain.start_capture(events.sections)
+            self.section_encoder.start_capture(events.sections)
         if count := len(events.removed) + len(events.merges):
-            self._history.append(Happenings(self._serial, events.removed, events.merges))
+            self._history.append(EventBatch(self._serial, events.removed, events.merges))
             self._history_events += count
         while len(self._history) > 1 and (
             len(self._history) > _HISTORY_CAPTURES_MAX or self._history_events > _HISTORY_EVENTS_MAX
         ):
             oldest = self._history.popleft()
             self._history_events -= len(oldest.removals) + len(oldest.merges)
-            self._remembers_since = max(self._remembers_since, oldest.serial)
+            self._history_since = max(self._history_since, oldest.serial)
 
 
-def _serial_of(picture: "Picture | None") -> int:
-    return picture.moment.serial if picture else 0
+def _serial_of(state: ViewState | None) -> int:
+    return state.moment.serial if state else 0
 
 
-def _sight(
+def _copy_items(
     world: "World", region: Region | None, since: int | None
 ) -> tuple[NDArray[Any], dict[int, Kind]]:
     # Changes are read without the region, or an item that has just left it would be missed.

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from clumpsim.engine.world import World
 
 VIEW_SECTIONS_MAX = 8192
-_SECTIONS_A_CAPTURE = 128  # encoding holds up the next tick
+_SECTIONS_PER_CAPTURE = 128  # encoding holds up the next tick
 
 
 @dataclass(frozen=True)
-class Sections:
+class ViewSections:
     """The sections of one view at one moment."""
 
     runs: dict[SectionKey, bytes] = field(default_factory=dict)
@@ -29,7 +29,7 @@ class Sections:
     version: int = -1
 
 
-class Terrain:
+class SectionEncoder:
     """Encodes a section when a view first wants it, and again after it changed."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Terrain:
         self._keys: set[SectionKey] = set()
         self._key_rows = np.empty((0, 3), np.int64)
         self._encoded: dict[SectionKey, bytes] = {}
-        self._keys_version = self._version = self._allowance = 0
+        self._keys_version = self._version = self._budget = 0
         self.entry(blocks.AIR)
 
     def entry(self, state: int) -> int:
@@ -48,7 +48,7 @@ class Terrain:
         return int(self._entry_of[state])
 
     def start_capture(self, changed: Iterable[SectionKey]) -> None:
-        self._allowance = _SECTIONS_A_CAPTURE
+        self._budget = _SECTIONS_PER_CAPTURE
         changed = set(changed)
         if changed:
             self._version += 1
@@ -63,7 +63,7 @@ class Terrain:
         """Every section that may have changed, for when the journal cannot say."""
         return self._keys.union(world.blocks.sections())
 
-    def sections(self, world: "World", region: Region | None, old: Sections) -> Sections:
+    def sections(self, world: "World", region: Region | None, old: ViewSections) -> ViewSections:
         if old.version == self._version and not old.loading:
             return old
         if old.keys_version != self._keys_version:
@@ -91,9 +91,9 @@ class Terrain:
         return [(x, y, z) for x, y, z in nearest.tolist()], len(keys) > VIEW_SECTIONS_MAX
 
     def _encode(self, world: "World", key: SectionKey) -> bytes | None:
-        if not self._allowance:
+        if not self._budget:
             return None
-        self._allowance -= 1
+        self._budget -= 1
         states = world.blocks.section(*key)
         entries = self._entry_of.take(states)
         if entries.min() < 0:

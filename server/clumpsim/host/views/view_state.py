@@ -1,4 +1,4 @@
-"""A picture is what one view shows at one moment: what a mirror should hold. It never changes."""
+"""A view state is what a client's mirror should hold at one moment. It is immutable."""
 
 import math
 from collections.abc import Mapping
@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clumpsim.gamedata.items import Kind
+from clumpsim.host.views.capture import Moment, Scope, ViewCapture
 from clumpsim.host.views.focus import find_focus
-from clumpsim.host.views.observer import Capture, Moment, Scope
-from clumpsim.host.views.sections import Sections
+from clumpsim.host.views.sections import ViewSections
 from clumpsim_client.items import Items
 from clumpsim_client.wire import STEPS_PER_BLOCK, Message, Region
 
@@ -23,8 +23,8 @@ _NAME_LENGTH_MAX = 200
 _FOCUS_TICKS = 20
 
 
-class Kinds:
-    """The kinds that viewers know. Components are left out, so ever new ones add nothing."""
+class KindTable:
+    """The kinds that viewers know. Components are ignored, so they cannot make the table grow."""
 
     def __init__(self) -> None:
         self.entries: list[Message] = []
@@ -44,14 +44,14 @@ class Kinds:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class ViewState:
     scope: Scope
     moment: Moment
     items: Items
-    threshold: float  # items rank below it, or are left out
-    sections: Sections
+    threshold: float  # a sample holds only the items whose `_rank` is below this
+    sections: ViewSections
     focus: Region
-    # If it was made by changing the picture with that key: the only ids that can differ from it.
+    # If it is an update of another state: that state's key, and the only ids that can differ.
     parent_key: tuple[Scope, int] | None
     touched: NDArray[np.int64] | None
 
@@ -84,8 +84,8 @@ class Picture:
         }
 
 
-def develop(capture: Capture, old: Picture | None, kinds: Kinds) -> Picture:
-    """The picture that follows `old`, which is of the same scope."""
+def next_view_state(capture: ViewCapture, old: ViewState | None, kinds: KindTable) -> ViewState:
+    """The view state that follows `old`, which is of the same scope."""
     scope, moment, rows = capture.scope, capture.moment, capture.rows
     threshold = old.threshold if old else math.inf
     parent_key = touched = None
@@ -106,7 +106,7 @@ def develop(capture: Capture, old: Picture | None, kinds: Kinds) -> Picture:
         else:
             parent_key, touched = old.key, np.sort(np.append(gone, put.id), kind="stable")
     focus = _focus(items, moment, old)
-    return Picture(scope, moment, items, threshold, capture.sections, focus, parent_key, touched)
+    return ViewState(scope, moment, items, threshold, capture.sections, focus, parent_key, touched)
 
 
 def inside(rows: NDArray[Any], region: Region) -> NDArray[np.bool_]:
@@ -125,14 +125,14 @@ def _shown(rows: NDArray[Any], region: Region | None, threshold: float) -> NDArr
     return sampled if within is None else sampled & within
 
 
-def _items(capture: Capture, shown: NDArray[np.bool_] | None, kinds: Kinds) -> Items:
+def _items(capture: ViewCapture, shown: NDArray[np.bool_] | None, kinds: KindTable) -> Items:
     rows = capture.rows
     if shown is None:
         order = _order(rows["id"])
     else:
         chosen = np.flatnonzero(shown)
         order = chosen[_order(rows["id"][chosen])]
-    # One jump through memory for each row, not for each field; and as bytes, to release the GIL.
+    # Gathering whole rows costs one cache miss each, and as bytes numpy releases the GIL.
     rows = rows.view(np.uint8).reshape(-1, rows.itemsize).take(order, 0).ravel().view(rows.dtype)
     x, y, z = (_rounded(rows[axis]) for axis in "xyz")
     numbers = kinds.translate(rows["kind"], capture.kinds)
@@ -160,7 +160,7 @@ def _rounded(positions: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _rank(ids: NDArray[Any], counts: NDArray[Any]) -> NDArray[np.float64]:
-    """An even scatter of the ids, shifted so that a clump is as likely to show as its items."""
+    """A hash of each id, divided by its count so that larger clumps are sampled more often."""
     ranks: NDArray[np.float64] = (ids.astype(np.uint64) * _GOLDEN_RATIO) / counts
     return ranks
 
@@ -175,7 +175,7 @@ def _threshold(ids: NDArray[Any], counts: NDArray[Any], limit: int | None, old: 
     return float(np.partition(ranks, drawn)[drawn])
 
 
-def _focus(items: Items, moment: Moment, old: Picture | None) -> Region:
+def _focus(items: Items, moment: Moment, old: ViewState | None) -> Region:
     status = moment.status
     if old is not None and len(old.items):
         before = old.moment.status
