@@ -21,7 +21,9 @@ KINDS = "bone,apple,string,arrow,coal,wheat,carrot,potato"
 MOVING = """((items) => items.columns.id.subarray(0, items.length).filter(
     (_, row) => items.columns.lag[3 * row] || items.columns.lag[3 * row + 2]
 ).length)(clumpsim.mirror.items)"""
-TAKE_SAMPLES = "[clumpsim.link.decoding, clumpsim.updating].map((one) => one.samplesMs.splice(0))"
+TAKE_SAMPLES = (
+    "[clumpsim.connection.decoding, clumpsim.updating].map((one) => one.samplesMs.splice(0))"
+)
 
 
 def _scatter(tab: browsing.Tab, entities: int) -> None:

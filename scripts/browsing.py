@@ -78,13 +78,13 @@ class Tab:
 
     def settle(self) -> None:
         """Waits until all that is in view has arrived and is drawn."""
-        self.until("window.clumpsim?.settled && !clumpsim.mirror.items.glide.remaining")
+        self.until("window.clumpsim?.settled && !clumpsim.mirror.items.interpolation.remaining")
         self.read("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def run(self, *lines: str) -> dict[str, Any]:
         """Sends commands, waits for the frame that shows them, and gives the last one's data."""
         for line in lines:
-            reply = self.page.evaluate("(line) => clumpsim.link.command(line)", line)
+            reply = self.page.evaluate("(line) => clumpsim.connection.command(line)", line)
             if not reply["ok"]:
                 raise RuntimeError(reply["message"])
         self.until(f"clumpsim.mirror.status.revision >= {reply['revision']}")

@@ -35,7 +35,7 @@ def main() -> None:
     with browsing.server() as url, browsing.browser() as chromium:
         link = f"{url}#token={browsing.TOKEN}"
         tab = browsing.Tab(chromium, link, WIDTH // 8, HEIGHT // 8, device_scale_factor=SHARPNESS)
-        tab.until("window.clumpsim?.link.canAsk")
+        tab.until("window.clumpsim?.connection.canQuery")
         tab.stop_drawing()
         tab.page.keyboard.press("Shift")  # which dismisses the opening hint
         tab.aim(TARGET, CAMERA)

@@ -61,7 +61,8 @@ def test_the_mirror_equals_the_world_while_items_move_merge_and_go(tab):
     tab.run("kill @e[type=item,x=0,y=60,z=0,dx=9,dy=9,dz=9]", "tick step 2")
     rows, status = tab.read(MIRRORED), tab.run("status")
     assert len(rows) == status["entities"] > 10 and status["merges"] > 10
-    ask = "(ids) => Promise.all(ids.map((id) => clumpsim.link.command(`data get entity ${id}`)))"
+    query = "(id) => clumpsim.connection.command(`data get entity ${id}`)"
+    ask = f"(ids) => Promise.all(ids.map({query}))"
     for row, reply in zip(rows, tab.page.evaluate(ask, [row[0] for row in rows]), strict=True):
         item = reply["data"]
         place = [round(part * 4096) / 4096 for part in item["pos"]]
@@ -70,7 +71,7 @@ def test_the_mirror_equals_the_world_while_items_move_merge_and_go(tab):
 
 def test_an_item_is_drawn_between_its_places_of_two_ticks(tab):
     tab.run(summon(0, 0, "bone", more="Motion:[1.0,0.0,0.0],NoGravity:1b", y=66), "tick step")
-    halfway = "(items.glide.remaining = 0.5, items.shownAt(0).x)"
+    halfway = "(items.interpolation.remaining = 0.5, items.shownAt(0).x)"
     assert tab.read(f"((items) => {halfway})(clumpsim.mirror.items)") == 0.5
 
 

@@ -1,6 +1,6 @@
 const SAMPLES_MAX = 200;
 
-/** The script time of some work that recurs, for its latest rounds. */
+/** Measures the script time of recurring work, and keeps the latest samples. */
 export class Meter {
   readonly samplesMs: number[] = [];
   private spentMs = 0;

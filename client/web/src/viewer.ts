@@ -4,7 +4,7 @@ import { Pointer } from "./control/pointer";
 import { Selection } from "./control/selection";
 import { Meter } from "./meter";
 import { type Changes, Mirror } from "./mirror/mirror";
-import { Link } from "./net/link";
+import { Connection } from "./net/connection";
 import { Subscription } from "./net/subscription";
 import { Clumps } from "./scene/clumps";
 import { Effects } from "./scene/effects";
@@ -23,10 +23,10 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 /** The parts of the viewer, and the loop that draws whenever one of them has changed. */
 export class Viewer {
   readonly mirror = new Mirror();
-  readonly link = new Link(this.mirror);
+  readonly connection = new Connection(this.mirror);
   readonly stage = new Stage();
   readonly rig = new Rig(this.stage.canvas);
-  readonly subscription = new Subscription(this.link, this.mirror, this.rig);
+  readonly subscription = new Subscription(this.connection, this.mirror, this.rig);
   readonly selection = new Selection(this.mirror);
   readonly players = new Players(this.mirror);
   readonly terrain = new Terrain(this.mirror, this.rig);
@@ -35,7 +35,7 @@ export class Viewer {
   readonly effects = new Effects(this.mirror);
   readonly eyes = new Eyes(this.mirror);
   readonly labels = new Labels(this.mirror, this.rig, this.players, this.selection);
-  readonly driver = new Driver(this.link, this.mirror, this.rig, this.players);
+  readonly driver = new Driver(this.connection, this.mirror, this.rig, this.players);
   readonly pointer = new Pointer(this);
   readonly updating = new Meter();
   private readonly layers: Layer[] = [
@@ -54,11 +54,11 @@ export class Viewer {
     this.stage.add(this.layers);
     this.mirror.changed.listen((changes) => this.take(changes));
     this.subscription.found.listen(() => this.cutaway.uncover());
-    this.link.connect();
+    this.connection.connect();
     this.stage.renderer.setAnimationLoop(() => this.turn(performance.now()));
   }
 
-  /** Whether the picture shows all of the view, and the camera has come to rest. */
+  /** Whether the scene shows all of the view, and the camera has come to rest. */
   get settled(): boolean {
     return this.subscription.arrived && this.terrain.complete && !this.rig.flying;
   }
@@ -72,13 +72,14 @@ export class Viewer {
     this.before = now;
     const changed = this.updating.time(() => this.update(now, seconds));
     this.updating.endRound();
-    const alive = this.link.state === "live" && !this.mirror.status.pace.frozen && !calm.matches;
+    const alive =
+      this.connection.state === "live" && !this.mirror.status.pace.frozen && !calm.matches;
     if (alive) this.stage.passTime(seconds);
     if (changed || alive) this.stage.draw(this.rig);
   }
 
   private update(now: number, seconds: number): boolean {
-    this.mirror.items.glide.advance(now);
+    this.mirror.items.interpolation.advance(now);
     let changed = this.rig.update(seconds);
     changed = this.stage.keepUpWith(this.rig) || changed;
     for (const layer of this.layers) changed = layer.update(now) || changed;

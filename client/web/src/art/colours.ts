@@ -39,7 +39,7 @@ export const WOODS: Record<string, [Colour, Colour]> = {
 };
 
 /** An id without its namespace. */
-export function bare(id: string): string {
+export function withoutNamespace(id: string): string {
   return id.slice(id.indexOf(":") + 1);
 }
 
@@ -68,8 +68,8 @@ export function scatterText(text: string, salt = 0): number {
   return scatter(salt, ...Array.from(text, (letter) => letter.charCodeAt(0)));
 }
 
-/** A steady colour for a thing that we have no art for. */
-export function invented(name: string, saturation: number): Colour {
+/** A colour from the hash of a name, for blocks and items that we have no art for. */
+export function hashedColour(name: string, saturation: number): Colour {
   return new Color().setHSL(scatterText(name), saturation, 0.56, "srgb").getHex();
 }
 

@@ -1,8 +1,8 @@
 import type { BlockState, Box } from "../net/protocol";
-import { type Coat, coat, LEAF } from "./coats";
 import { byPattern, byPrefix, type Colour, DYES } from "./colours";
+import { type BlockMaterial, blockMaterial, LEAF } from "./materials";
 
-export interface Part extends Coat {
+export interface Part extends BlockMaterial {
   box: Box;
 }
 
@@ -36,7 +36,7 @@ function post(x: number, z: number, width: number, low: number, high: number): B
 }
 
 function plain(box: Box, colour: Colour): Part {
-  return { box, ...coat("plain", colour) };
+  return { box, ...blockMaterial("plain", colour) };
 }
 
 /** Whether the model is a plant that may stand a little off the middle of its cell. */
@@ -45,14 +45,14 @@ export function growsWild(name: string, state: BlockState): boolean {
 }
 
 /** The boxes to draw: those that items collide with, unless they would mislead the eye. */
-export function modelOf(name: string, state: BlockState, paint: Coat): Part[] {
-  const painted = (boxes: Box[]) => boxes.map((box) => ({ box, ...paint }));
+export function modelOf(name: string, state: BlockState, material: BlockMaterial): Part[] {
+  const painted = (boxes: Box[]) => boxes.map((box) => ({ box, ...material }));
   if (UNSEEN.test(name)) return [];
   if (name.endsWith("_fence")) return painted(fence(state));
   if (name.endsWith("_fence_gate")) return painted(gate(state));
   if (name === "powder_snow") return painted([[0, 0, 0, 1, 1, 1]]);
   if (name === "snow") return painted([[0, 0, 0, 1, Number(state.properties.layers) / 8, 1]]);
-  if (!state.boxes.length) return ornament(name, state, paint);
+  if (!state.boxes.length) return ornament(name, state, material);
   // A wall stops things half a block above its top.
   return painted(state.boxes.map((box) => box.with(4, Math.min(box[4], 1)) as Box));
 }
@@ -77,8 +77,8 @@ function gate({ properties }: BlockState): Box[] {
   return boxes.map(([x, y, z, highX, highY, highZ]) => [z, y, x, highZ, highY, highX]);
 }
 
-/** Something that items pass through. */
-function ornament(name: string, state: BlockState, paint: Coat): Part[] {
+/** The model of a block that has no collision boxes. */
+function ornament(name: string, state: BlockState, material: BlockMaterial): Part[] {
   const crop = byPattern(CROPS, name);
   if (crop) {
     const [, leaves, fruit, ripeHeight] = crop;
@@ -109,11 +109,11 @@ function ornament(name: string, state: BlockState, paint: Coat): Part[] {
   }
   if (/(^|_)fire$/.test(name)) return tufts(name === "fire" ? 0xff8a2b : 0x5fd8ef, 0.3, 0.9);
   if (name === "cobweb")
-    return [{ box: post(0.5, 0.5, 0.9, 0.05, 0.95), ...coat("glass", 0xffffff) }];
+    return [{ box: post(0.5, 0.5, 0.9, 0.05, 0.95), ...blockMaterial("glass", 0xffffff) }];
   if (/sign|banner/.test(name)) {
     return [post(0.5, 0.5, 0.08, 0, 0.5), [0.1, 0.5, 0.45, 0.9, 0.95, 0.55] as Box].map((box) => ({
       box,
-      ...paint,
+      ...material,
     }));
   }
   if (/dead|dry/.test(name)) return tufts(0xa8854f, 0.06, 0.45);
@@ -123,7 +123,9 @@ function ornament(name: string, state: BlockState, paint: Coat): Part[] {
       0.08,
       /kelp|cane|tall|vine/.test(name) ? 1 : 0.42,
     );
-  return [{ box: post(0.5, 0.5, /button|lever|hook/.test(name) ? 0.3 : 0.85, 0, 0.05), ...paint }];
+  return [
+    { box: post(0.5, 0.5, /button|lever|hook/.test(name) ? 0.3 : 0.85, 0, 0.05), ...material },
+  ];
 }
 
 function tufts(colour: Colour, width: number, height: number): Part[] {

@@ -1,5 +1,5 @@
 import { Ray, Vector3 } from "three";
-import { lookOf } from "../art/looks";
+import { appearanceOf } from "../art/appearance";
 import type { Mirror } from "../mirror/mirror";
 import { castRay } from "../mirror/rays";
 import type { Rig } from "../scene/rig";
@@ -46,7 +46,7 @@ export class Cutaway {
         this.mirror.blocks,
         new Ray(place, direction),
         RAY_REACH,
-        (state) => lookOf(state).opaque,
+        (state) => appearanceOf(state).opaque,
       );
     const samples = this.samples();
     const hidden = samples.filter(

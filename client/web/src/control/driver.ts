@@ -1,6 +1,6 @@
 import { MathUtils } from "three";
 import type { Mirror } from "../mirror/mirror";
-import type { Link } from "../net/link";
+import type { Connection } from "../net/connection";
 import type { Players } from "../scene/players";
 import type { Rig } from "../scene/rig";
 import { Signal } from "../signal";
@@ -9,7 +9,7 @@ import { isTaken } from "./keys";
 const NEW_NAME = "Walker";
 const YAW_STEP = 3;
 const JUMP_EVERY_MS = 150;
-// Keys go by their place, so they suit any layout. Each is a step to the right and one ahead.
+// Physical key codes, which suit any layout. Each is a step to the right and one ahead.
 const STEPS: Record<string, [number, number]> = {
   KeyW: [0, 1],
   KeyA: [-1, 0],
@@ -32,7 +32,7 @@ export class Driver {
   private awaited: string | null = null;
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: Connection,
     private readonly mirror: Mirror,
     private readonly rig: Rig,
     private readonly players: Players,
@@ -51,7 +51,7 @@ export class Driver {
     const [nearest] = names.sort((one, other) => distance(one) - distance(other));
     if (nearest) return this.take(nearest);
     const place = target.toArray().map((part) => part.toFixed(2));
-    const reply = await this.link.act(`player ${NEW_NAME} spawn at ${place.join(" ")}`);
+    const reply = await this.connection.act(`player ${NEW_NAME} spawn at ${place.join(" ")}`);
     if (reply.ok) this.awaited = NEW_NAME;
   }
 
@@ -60,7 +60,7 @@ export class Driver {
     this.name = name;
     this.order("stop");
     this.rig.follow(() => this.players.placeOf(name, 1.3));
-    // Or the space bar would press the button that brought us here.
+    // Otherwise the space bar would press the focused Walk button.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     this.changed.send();
   }
@@ -79,20 +79,20 @@ export class Driver {
       this.awaited = null;
     }
     if (this.name === null) return;
-    if (!this.link.canChange || !this.players.placeOf(this.name)) this.release();
+    if (!this.connection.canChange || !this.players.placeOf(this.name)) this.release();
     else this.steer();
   }
 
   private press(event: KeyboardEvent): void {
     if (this.name === null || isTaken(event)) return;
     const magnet = this.mirror.status.players.find(({ name }) => name === this.name)?.magnet;
-    const deed = {
+    const action = {
       KeyQ: "drop stack",
       KeyE: "use ender_eye",
       KeyM: `magnet ${magnet ? "off" : "on"}`,
     }[event.code];
-    if (deed) {
-      if (!event.repeat) this.link.act(`player ${this.name} ${deed}`);
+    if (action) {
+      if (!event.repeat) this.connection.act(`player ${this.name} ${action}`);
     } else if (event.code in STEPS || event.code === "Space") {
       event.preventDefault();
       this.held.add(event.code);
@@ -129,6 +129,6 @@ export class Driver {
   }
 
   private order(words: string): void {
-    this.link.command(`player ${this.name} ${words}`);
+    this.connection.command(`player ${this.name} ${words}`);
   }
 }

@@ -1,6 +1,6 @@
 import { Plane, type Ray, Vector3 } from "three";
-import { pileRadius } from "../art/goods";
-import { lookOf } from "../art/looks";
+import { appearanceOf } from "../art/appearance";
+import { pileRadius } from "../art/item-shapes";
 import { type BlockHit, castRay } from "../mirror/rays";
 import { PLAYER_HEIGHT } from "../scene/players";
 import { Signal } from "../signal";
@@ -12,7 +12,7 @@ const DRAG_PIXELS = 5;
 const FORGIVENESS = 0.008;
 const BURST = { reach: 2.5, height: 3, speed: 0.08 };
 
-/** What a click in the picture does: select, or drop a burst. A double click flies there. */
+/** What a click in the scene does: select, or drop a burst. A double click flies there. */
 export class Pointer {
   dropping = false;
   burst = { items: "", entities: 0 };
@@ -49,7 +49,7 @@ export class Pointer {
       .flatMap((corner) => corner.add(point).toArray())
       .map((part) => part.toFixed(2));
     const { items, entities } = this.burst;
-    this.viewer.link.act(`scatter ${items} ${entities} ${box.join(" ")} speed=${speed}`);
+    this.viewer.connection.act(`scatter ${items} ${entities} ${box.join(" ")} speed=${speed}`);
   }
 
   private rayAt({ x, y }: MouseEvent): Ray {
@@ -59,7 +59,12 @@ export class Pointer {
   /** The first block that is not glass. */
   private blockOn(ray: Ray): BlockHit | null {
     const { mirror, rig } = this.viewer;
-    return castRay(mirror.blocks, ray, rig.sight, (state) => !state.cube || lookOf(state).opaque);
+    return castRay(
+      mirror.blocks,
+      ray,
+      rig.sight,
+      (state) => !state.cube || appearanceOf(state).opaque,
+    );
   }
 
   private groundAt(event: MouseEvent): Vector3 | null {

@@ -5,8 +5,8 @@ import { Signal } from "../signal";
 export interface ItemChoice {
   type: "item";
   id: number;
-  /** How it ended, if we saw that. */
-  fate?: string;
+  /** Why it was removed, if we saw that. */
+  removalCause?: string;
 }
 export type Choice =
   ItemChoice | { type: "block"; cell: Triple } | { type: "player"; name: string };
@@ -42,11 +42,11 @@ export class Selection {
     const causeOf = ({ id }: ItemChoice): string | undefined =>
       causes[removals.outcomeOf(id) ?? -1];
     for (const item of this.items) {
-      // A clump that is absorbed lives on in its survivor.
+      // When the selected clump is absorbed, select the survivor.
       while (causeOf(item) === "merged" && merges.outcomeOf(item.id) !== undefined) {
         item.id = Number(merges.outcomeOf(item.id));
       }
-      item.fate = this.isHere(item) ? undefined : (causeOf(item) ?? item.fate);
+      item.removalCause = this.isHere(item) ? undefined : (causeOf(item) ?? item.removalCause);
     }
     const [first, second] = this.items;
     if (second && first.id === second.id) this.choose(first);

@@ -2,11 +2,11 @@ import { Vector3 } from "three";
 import { type Piece, Table } from "../net/protocol";
 import type { Items } from "./items";
 
-// More than this in one frame would be a blur.
+// More effects than this in one frame could not be told apart.
 const SHOWN_MAX = 48;
 
-export interface Ending {
-  /** The entity that ended, or gave items away. */
+export interface ItemEvent {
+  /** The entity that was removed, or gave items away. */
   id: number;
   /** Its kind, or -1 if it was never in view. */
   kind: number;
@@ -14,11 +14,11 @@ export interface Ending {
 }
 
 /** A frame's merges or removals. Read them before the frame takes their items away. */
-export class Endings {
+export class ItemEvents {
   readonly ids: Float64Array;
   /** For merges the survivors' ids; for removals the causes. */
   readonly outcomes: Float64Array | Uint8Array;
-  readonly shown: (Ending & { outcome: number })[] = [];
+  readonly shown: (ItemEvent & { outcome: number })[] = [];
 
   constructor(pieces: Piece[], name: "merges" | "removals", items: Items) {
     const table = new Table(pieces, name);

@@ -1,6 +1,6 @@
 import { Vector3 } from "three";
 import { type Piece, STEPS_PER_BLOCK, Table } from "../net/protocol";
-import { Glide, LEAP } from "./glide";
+import { Interpolation, LEAP } from "./interpolation";
 
 class Columns {
   readonly id: Float64Array;
@@ -33,7 +33,7 @@ class Columns {
 export class Items {
   length = 0;
   columns = new Columns(0);
-  readonly glide = new Glide();
+  readonly interpolation = new Interpolation();
   private spare = new Columns(0);
 
   /** The row that holds this id, or -1. */
@@ -51,7 +51,7 @@ export class Items {
   /** Where a row's item is drawn at this moment. */
   shownAt(row: number, result = new Vector3()): Vector3 {
     const { place, lag } = this.columns;
-    const { remaining } = this.glide;
+    const { remaining } = this.interpolation;
     const at = 3 * row;
     return result.set(
       place[at] + lag[at] * remaining,
@@ -61,13 +61,13 @@ export class Items {
   }
 
   /** True if the frame changed any item. */
-  apply(pieces: Piece[], now: number, glideMs: number): boolean {
+  apply(pieces: Piece[], now: number, interpolationMs: number): boolean {
     if (!pieces.some((piece) => piece.moved || piece.gone || piece.put)) return false;
-    this.glide.advance(now);
-    this.keepLag(this.glide.remaining);
+    this.interpolation.advance(now);
+    this.keepLag(this.interpolation.remaining);
     this.move(new Table(pieces, "moved"));
     this.replace(new Table(pieces, "gone").column("id", Float64Array), new Table(pieces, "put"));
-    this.glide.begin(now, glideMs);
+    this.interpolation.begin(now, interpolationMs);
     return true;
   }
 

@@ -1,23 +1,23 @@
 import type { Kind, Piece, Status, Triple, Welcome } from "../net/protocol";
 import { Signal } from "../signal";
 import { Blocks } from "./blocks";
-import { Endings } from "./events";
+import { ItemEvents } from "./events";
 import { Items } from "./items";
 
 /** What one frame did to the mirror. */
 export interface Changes {
   now: number;
   /** How long its moves should take on screen. */
-  glideMs: number;
-  /** The first of a connection: nothing from before it holds. */
+  interpolationMs: number;
+  /** True for a connection's first frame, which replaces all earlier state. */
   fresh: boolean;
   /** Fresh, or the tick went backwards. */
   rewound: boolean;
   items: boolean;
   /** The sections that look different, by `sectionKey`. */
   sections: Map<number, Triple>;
-  merges: Endings;
-  removals: Endings;
+  merges: ItemEvents;
+  removals: ItemEvents;
 }
 
 const NO_WELCOME: Welcome = {
@@ -73,12 +73,12 @@ export class Mirror {
       }
       this.status = { ...this.status, ...piece.status };
     }
-    const merges = new Endings(pieces, "merges", this.items);
-    const removals = new Endings(pieces, "removals", this.items);
-    const glideMs = this.glideMs(this.status.tick - tickBefore);
-    const items = this.items.apply(pieces, now, glideMs) || fresh;
+    const merges = new ItemEvents(pieces, "merges", this.items);
+    const removals = new ItemEvents(pieces, "removals", this.items);
+    const interpolationMs = this.interpolationMs(this.status.tick - tickBefore);
+    const items = this.items.apply(pieces, now, interpolationMs) || fresh;
     const rewound = fresh || this.status.tick < tickBefore;
-    this.changed.send({ now, glideMs, fresh, rewound, items, sections, merges, removals });
+    this.changed.send({ now, interpolationMs, fresh, rewound, items, sections, merges, removals });
   }
 
   /** The count above which an item of each kind has a label. */
@@ -105,7 +105,7 @@ export class Mirror {
   }
 
   /** A little longer than the wait for the next frame, so that a late one causes no stutter. */
-  private glideMs(ticks: number): number {
+  private interpolationMs(ticks: number): number {
     const { frozen, tps, rate } = this.status.pace;
     const waitMs = frozen || ticks < 1 ? 100 : (1000 * ticks) / (tps || rate);
     return 1.3 * Math.min(Math.max(waitMs, 50), 1000);

@@ -1,8 +1,8 @@
-import { heartOf } from "../mirror/action";
+import { coreOf } from "../mirror/action";
 import type { Mirror } from "../mirror/mirror";
 import type { Rig } from "../scene/rig";
 import { Signal } from "../signal";
-import type { Link } from "./link";
+import type { Connection } from "./connection";
 import type { Box, View } from "./protocol";
 
 const ITEMS_MAX = 150_000;
@@ -20,13 +20,13 @@ export class Subscription {
   private lookedAt = 0;
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: Connection,
     private readonly mirror: Mirror,
     private readonly rig: Rig,
   ) {
-    link.opening.listen(() => {
+    connection.opening.listen(() => {
       this.searching = true;
-      link.view = this.view(null);
+      connection.view = this.view(null);
     });
     mirror.changed.listen(({ fresh }) => this.take(fresh));
     document.addEventListener("visibilitychange", () => this.ask());
@@ -59,7 +59,7 @@ export class Subscription {
     const world = JSON.stringify(welcome.world);
     // After a restart of the same world, a camera that the user has placed stays put.
     const stays = fresh && this.rig.touched && world === this.world;
-    if (!stays) this.rig.frame(heartOf(status.focus, items), !fresh);
+    if (!stays) this.rig.frame(coreOf(status.focus, items), !fresh);
     this.approaching = true;
     this.world = world;
     this.searching = false;
@@ -67,9 +67,9 @@ export class Subscription {
   }
 
   private ask(): void {
-    if (this.link.state !== "live") return;
+    if (this.connection.state !== "live") return;
     const view = this.view(this.searching ? null : this.rig.region());
-    if (JSON.stringify(view) !== JSON.stringify(this.link.view)) this.link.look(view);
+    if (JSON.stringify(view) !== JSON.stringify(this.connection.view)) this.connection.look(view);
   }
 
   private view(region: Box | null): View {

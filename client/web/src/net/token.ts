@@ -10,10 +10,10 @@ export function findToken(): string | null {
   const given = tokenInLink(location.hash);
   if (given === null) return stored("token");
   history.replaceState(null, "", location.pathname + location.search);
-  keepToken(given);
+  saveToken(given);
   return given;
 }
 
-export function keepToken(token: string): void {
+export function saveToken(token: string): void {
   store("token", token);
 }

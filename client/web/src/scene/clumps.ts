@@ -6,13 +6,13 @@ import {
   Mesh,
   type Vector3,
 } from "three";
-import { type Good, goodOf } from "../art/goods";
+import { type ItemShape, itemShapeOf } from "../art/item-shapes";
 import type { Changes, Mirror } from "../mirror/mirror";
 import { HEAP, LONE_CUBE, pileMaterial, pileShadowMaterial, pileUniforms } from "./piles";
 import type { Layer } from "./stage";
 
 const STRIDE = 10;
-// Above the first each item is one cube, until the crowd has thinned to the second.
+// Above the first count each item is drawn as one cube, until the count falls to the second.
 const HEAPS_MAX = 2000;
 const HEAPS_AGAIN = 1600;
 const SHADOWS_MAX = 30_000;
@@ -22,7 +22,7 @@ export class Clumps implements Layer {
   readonly object = new Mesh(new InstancedBufferGeometry(), pileMaterial);
   private buffer = new InstancedInterleavedBuffer(new Float32Array(0), STRIDE);
   private form = HEAP;
-  private goods: Good[] = [];
+  private itemShapes: ItemShape[] = [];
   private stale = true;
 
   constructor(
@@ -34,15 +34,15 @@ export class Clumps implements Layer {
   }
 
   take({ fresh, items }: Changes): void {
-    if (fresh) this.goods = [];
-    for (const kind of this.mirror.kinds.slice(this.goods.length)) {
-      this.goods.push(goodOf(kind.item));
+    if (fresh) this.itemShapes = [];
+    for (const kind of this.mirror.kinds.slice(this.itemShapes.length)) {
+      this.itemShapes.push(itemShapeOf(kind.item));
     }
     this.stale ||= items;
   }
 
   update(): boolean {
-    const { remaining } = this.mirror.items.glide;
+    const { remaining } = this.mirror.items.interpolation;
     const moved = remaining !== pileUniforms.remaining.value;
     pileUniforms.remaining.value = remaining;
     if (!this.stale && this.object.position.equals(this.origin)) return moved;
@@ -66,7 +66,7 @@ export class Clumps implements Layer {
         ...form.geometry.attributes,
         place: new InterleavedBufferAttribute(this.buffer, 4, 0),
         lag: new InterleavedBufferAttribute(this.buffer, 4, 4),
-        good: new InterleavedBufferAttribute(this.buffer, 2, 8),
+        itemShape: new InterleavedBufferAttribute(this.buffer, 2, 8),
       };
       this.object.geometry.dispose();
       this.object.geometry = geometry;
@@ -82,7 +82,7 @@ export class Clumps implements Layer {
     const { x, y, z } = this.origin;
     const data = this.buffer.array;
     for (let row = 0, from = 0, to = 0; row < length; row++, from += 3, to += STRIDE) {
-      const good = this.goods[kind[row]];
+      const itemShape = this.itemShapes[kind[row]];
       data[to] = place[from] - x;
       data[to + 1] = place[from + 1] - y;
       data[to + 2] = place[from + 2] - z;
@@ -91,8 +91,8 @@ export class Clumps implements Layer {
       data[to + 5] = lag[from + 1];
       data[to + 6] = lag[from + 2];
       data[to + 7] = id[row] & 255;
-      data[to + 8] = good.colour;
-      data[to + 9] = good.shape;
+      data[to + 8] = itemShape.colour;
+      data[to + 9] = itemShape.shape;
     }
     this.buffer.clearUpdateRanges();
     this.buffer.addUpdateRange(0, STRIDE * Math.max(length, 1));

@@ -9,8 +9,8 @@ import {
   type Vector3,
 } from "three";
 import type { Colour } from "../art/colours";
-import { goodOf, pileRadius } from "../art/goods";
-import type { Ending } from "../mirror/events";
+import { itemShapeOf, pileRadius } from "../art/item-shapes";
+import type { ItemEvent } from "../mirror/events";
 import type { Changes, Mirror } from "../mirror/mirror";
 import { Particles } from "./particles";
 import type { Layer } from "./stage";
@@ -42,7 +42,7 @@ export class Effects implements Layer {
     for (const merge of merges.shown) this.showMerge(merge, merge.outcome);
     for (const removal of removals.shown) {
       const cause = this.mirror.welcome.causes[removal.outcome];
-      if (cause !== "merged" && removal.kind >= 0) this.showEnd(removal, cause);
+      if (cause !== "merged" && removal.kind >= 0) this.showRemoval(removal, cause);
     }
   }
 
@@ -50,7 +50,7 @@ export class Effects implements Layer {
     return [this.ghosts.update(now), this.rings.update(now)].includes(true);
   }
 
-  private showMerge({ place }: Ending, survivor: number): void {
+  private showMerge({ place }: ItemEvent, survivor: number): void {
     const { items } = this.mirror;
     const row = items.find(survivor);
     if (row < 0) return;
@@ -82,8 +82,8 @@ export class Effects implements Layer {
     });
   }
 
-  /** A hopper draws an item down; any other end lifts it away. */
-  private showEnd({ place, kind }: Ending, cause: string): void {
+  /** A hopper draws an item down; any other removal lifts it away. */
+  private showRemoval({ place, kind }: ItemEvent, cause: string): void {
     const rise = cause === "collected" ? -0.4 : 0.9;
     this.ghosts.add({
       colour: cause === "destroyed" ? 0x44444a : this.colourOf(kind),
@@ -97,6 +97,6 @@ export class Effects implements Layer {
   }
 
   private colourOf(kind: number): Colour {
-    return goodOf(this.mirror.kinds[kind].item).colour;
+    return itemShapeOf(this.mirror.kinds[kind].item).colour;
   }
 }

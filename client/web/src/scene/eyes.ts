@@ -8,7 +8,7 @@ import {
   Vector3,
 } from "three";
 import { scatter } from "../art/colours";
-import { Glider, LEAP } from "../mirror/glide";
+import { InterpolatedPoint, LEAP } from "../mirror/interpolation";
 import type { Changes, Mirror } from "../mirror/mirror";
 import { Particles } from "./particles";
 import type { Layer } from "./stage";
@@ -27,14 +27,14 @@ const pupilMaterial = new MeshBasicMaterial({ color: 0x0b2420 });
 export class Eyes implements Layer {
   readonly trail = new Particles(new OctahedronGeometry(), new MeshBasicMaterial(), SPARKS_MAX);
   readonly object = new Group().add(this.trail.mesh);
-  private readonly flying = new Map<number, { mesh: Mesh; glider: Glider }>();
+  private readonly flying = new Map<number, { mesh: Mesh; point: InterpolatedPoint }>();
   private sparks = 0;
   private stale = false;
   private tick = 0;
 
   constructor(private readonly mirror: Mirror) {}
 
-  take({ now, glideMs, rewound }: Changes): void {
+  take({ now, interpolationMs, rewound }: Changes): void {
     const { eyes, tick } = this.mirror.status;
     const before = this.flying.size;
     const ids = new Set(eyes.map((eye) => eye.id));
@@ -45,10 +45,13 @@ export class Eyes implements Layer {
       this.flying.delete(id);
     }
     for (const { id, pos } of eyes) {
-      const eye = this.flying.get(id) ?? { mesh: this.makeEye(), glider: new Glider(pos) };
+      const eye = this.flying.get(id) ?? {
+        mesh: this.makeEye(),
+        point: new InterpolatedPoint(pos),
+      };
       this.flying.set(id, eye);
-      this.strew(eye.glider.goal.clone(), new Vector3(...pos), tick);
-      eye.glider.moveTo(pos, now, glideMs);
+      this.strew(eye.point.goal.clone(), new Vector3(...pos), tick);
+      eye.point.moveTo(pos, now, interpolationMs);
     }
     const fading = tick !== this.tick && this.trail.mesh.count > 0;
     this.stale ||=
@@ -60,11 +63,11 @@ export class Eyes implements Layer {
     let changed = this.stale;
     if (this.stale) this.trail.update(this.tick);
     this.stale = false;
-    for (const { mesh, glider } of this.flying.values()) {
-      changed = glider.advance(now) || changed;
-      const way = glider.goal.clone().sub(glider.shown);
+    for (const { mesh, point } of this.flying.values()) {
+      changed = point.advance(now) || changed;
+      const way = point.goal.clone().sub(point.shown);
       if (way.x || way.z) mesh.rotation.y = Math.atan2(way.x, way.z);
-      mesh.position.copy(glider.shown);
+      mesh.position.copy(point.shown);
     }
     return changed;
   }

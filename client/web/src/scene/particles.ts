@@ -4,14 +4,14 @@ import { Order } from "./stage";
 
 export interface Particle {
   colour: Colour;
-  /** Left out, it starts when it is first drawn, so that a slow frame cannot skip it. */
+  /** If omitted, it starts when it is first drawn, so that a slow frame cannot skip it. */
   start?: number;
   duration: number;
   /** Places it, in world coordinates, for a `share` of its life from 0 to 1. */
   pose(body: Object3D, share: number, colour: Color): void;
 }
 
-/** Short-lived things of one shape, in one mesh. When it is full the oldest give way. */
+/** Particles of one shape, in one mesh. When it is full, the oldest are replaced. */
 export class Particles {
   readonly mesh: InstancedMesh;
   private alive: Particle[] = [];

@@ -7,7 +7,7 @@ import {
   Vector4,
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import { SHAPES } from "../art/goods";
+import { SHAPES } from "../art/item-shapes";
 import { extend, type Shading } from "./shading";
 
 /** A piece's place in the pile, in pieces, and the count from which it is there. */
@@ -53,9 +53,9 @@ export const pileUniforms = {
 
 const PLACING = `
   attribute vec4 piece;
-  attribute vec4 place; // and the count
-  attribute vec4 lag; // and a number of its own
-  attribute vec2 good; // colour and shape
+  attribute vec4 place; // w is the count
+  attribute vec4 lag; // w differs from item to item
+  attribute vec2 itemShape; // colour and shape
   uniform float remaining, growth;
   uniform vec4 shapes[${Object.keys(SHAPES).length}];
 
@@ -66,11 +66,11 @@ const PLACING = `
     return mat3(cos(angle), sin(angle), 0.0, -sin(angle), cos(angle), 0.0, 0.0, 0.0, 1.0);
   }
   mat3 spin() { return aboutY(lag.w * 2.4 + seconds * 0.9 / (1.0 + 0.5 * log2(place.w))); }
-  mat3 tumble() { return aboutY(piece.w * 2.1) * aboutZ(shapes[int(good.y)].w * cos(piece.w * 5.3)); }
+  mat3 tumble() { return aboutY(piece.w * 2.1) * aboutZ(shapes[int(itemShape.y)].w * cos(piece.w * 5.3)); }
 
   vec3 placed(float least) {
     float size = max(0.27 * (1.0 + growth * log2(place.w)), least) * step(piece.w, place.w);
-    vec3 corner = spin() * (tumble() * (position * shapes[int(good.y)].xyz) + piece.xyz);
+    vec3 corner = spin() * (tumble() * (position * shapes[int(itemShape.y)].xyz) + piece.xyz);
     float hover = 0.02 + 0.02 * sin(2.0 * seconds + lag.w);
     return place.xyz + lag.xyz * remaining + size * corner + vec3(0.0, 0.5 * size + hover, 0.0);
   }`;
@@ -84,7 +84,7 @@ const shading: Shading = {
     // However far away, an item keeps a pixel or two.
     begin_vertex: `
       transformed = placed(0.002 * length((modelViewMatrix * vec4(place.xyz, 1.0)).xyz));
-      vTint = vec3(ivec3(good.x) >> ivec3(16, 8, 0) & 255) / 255.0;
+      vTint = vec3(ivec3(itemShape.x) >> ivec3(16, 8, 0) & 255) / 255.0;
       vTint *= 0.96 + 0.06 * cos(piece.w * 1.7 - 1.7);
       vFace = uv - 0.5;`,
   },

@@ -1,6 +1,6 @@
 import { Group, MathUtils, Vector3 } from "three";
-import { Figure } from "../art/figure";
-import { Glider } from "../mirror/glide";
+import { PlayerModel } from "../art/player-model";
+import { InterpolatedPoint } from "../mirror/interpolation";
 import type { Changes, Mirror } from "../mirror/mirror";
 import type { Player } from "../net/protocol";
 import type { Layer } from "./stage";
@@ -11,26 +11,26 @@ const WALK_BLOCKS_PER_SECOND = 4.3;
 const RADIANS_PER_BLOCK = 2.4;
 const EASING_PER_SECOND = 12;
 
-/** One player's figure. Its legs keep time with the ground that it covers. */
+/** One player's model. Its legs keep time with the ground that it covers. */
 class Walker {
-  readonly figure: Figure;
-  readonly glider: Glider;
+  readonly model: PlayerModel;
+  readonly feet: InterpolatedPoint;
   private phase = 0;
   private stride = 0;
   private heading: number;
   private posed = "";
 
   constructor(public player: Player) {
-    this.figure = new Figure(player.name);
-    this.glider = new Glider(player.pos);
+    this.model = new PlayerModel(player.name);
+    this.feet = new InterpolatedPoint(player.pos);
     this.heading = -MathUtils.degToRad(player.yaw);
   }
 
   /** True if it looks different. A frozen world leaves it in mid-stride. */
   update(now: number, seconds: number, frozen: boolean): boolean {
-    const { shown } = this.glider;
+    const { shown } = this.feet;
     const before = shown.clone();
-    const moved = this.glider.advance(now);
+    const moved = this.feet.advance(now);
     const covered = Math.hypot(shown.x - before.x, shown.z - before.z);
     const share = 1 - Math.exp(-EASING_PER_SECOND * seconds);
     const pace = Math.min(1, covered / (WALK_BLOCKS_PER_SECOND * seconds || 1));
@@ -43,9 +43,9 @@ class Walker {
     const posed = [this.stride, this.heading, pitch].map((part) => part.toFixed(2)).join();
     if (!moved && posed === this.posed) return false;
     this.posed = posed;
-    this.figure.pose(this.phase, this.stride, pitch);
-    this.figure.mesh.position.copy(shown);
-    this.figure.mesh.rotation.y = this.heading;
+    this.model.pose(this.phase, this.stride, pitch);
+    this.model.mesh.position.copy(shown);
+    this.model.mesh.rotation.y = this.heading;
     return true;
   }
 }
@@ -58,27 +58,27 @@ export class Players implements Layer {
 
   constructor(private readonly mirror: Mirror) {}
 
-  /** Where a player is drawn, so far above its feet. */
+  /** Where a player is drawn, at a given height above its feet. */
   placeOf(name: string, height = 0): Vector3 | null {
-    const feet = this.walkers.get(name)?.glider.shown;
+    const feet = this.walkers.get(name)?.feet.shown;
     return feet ? new Vector3(feet.x, feet.y + height, feet.z) : null;
   }
 
-  take({ now, glideMs }: Changes): void {
+  take({ now, interpolationMs }: Changes): void {
     const { players } = this.mirror.status;
     const names = new Set(players.map((player) => player.name));
     for (const [name, walker] of this.walkers) {
       if (names.has(name)) continue;
-      walker.figure.dispose();
+      walker.model.dispose();
       this.walkers.delete(name);
       this.someoneLeft = true;
     }
     for (const player of players) {
       const walker = this.walkers.get(player.name) ?? new Walker(player);
-      if (!this.walkers.has(player.name)) this.object.add(walker.figure.mesh);
+      if (!this.walkers.has(player.name)) this.object.add(walker.model.mesh);
       this.walkers.set(player.name, walker);
       walker.player = player;
-      walker.glider.moveTo(player.pos, now, glideMs);
+      walker.feet.moveTo(player.pos, now, interpolationMs);
     }
   }
 

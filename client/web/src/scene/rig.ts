@@ -10,8 +10,8 @@ const REGION_MARGIN = 48;
 const REGION_HALF_HEIGHT = 384;
 const EASING_PER_SECOND = 7;
 
-/** Where something is, or null once it is gone. */
-export type Quarry = () => Vector3 | null;
+/** The position of what the camera follows, or null once that is gone. */
+export type FollowTarget = () => Vector3 | null;
 
 /** The camera, in world coordinates: it orbits, pans, follows and flies. */
 export class Rig {
@@ -19,7 +19,7 @@ export class Rig {
   readonly target: Vector3;
   /** Whether the user has placed the camera. */
   touched = false;
-  quarry: Quarry | null = null;
+  followTarget: FollowTarget | null = null;
   readonly changed = new Signal();
   private readonly controls: OrbitControls;
   private goal: Vector3 | null = null;
@@ -44,7 +44,7 @@ export class Rig {
     return this.camera.position.distanceTo(this.target);
   }
 
-  /** How far one sees before all is haze. */
+  /** The view distance, at which the fog is opaque. */
   get sight(): number {
     return 110 + 3 * this.distance;
   }
@@ -62,7 +62,7 @@ export class Rig {
   frame(box: Box, smoothly: boolean): void {
     const bounds = new Box3().setFromArray(box);
     const size = bounds.getSize(new Vector3());
-    // Things lie at the bottom of such a box, and only pass through its top.
+    // Aim low, since items rest at the bottom of the box.
     const middle = bounds.getCenter(new Vector3()).setY(bounds.min.y + Math.min(size.y / 2, 5));
     const spread = Math.tan(MathUtils.degToRad(this.camera.fov / 2));
     const across = (0.74 * Math.max(size.x, size.z)) / Math.min(innerWidth / innerHeight, 1.5);
@@ -89,10 +89,10 @@ export class Rig {
     [this.goal, this.goalDistance] = [point, Math.min(this.distance, 16)];
   }
 
-  follow(quarry: Quarry | null): void {
-    this.quarry = quarry;
-    this.controls.enablePan = !quarry;
-    if (quarry) [this.goal, this.goalDistance] = [null, Math.min(this.distance, 14)];
+  follow(followTarget: FollowTarget | null): void {
+    this.followTarget = followTarget;
+    this.controls.enablePan = !followTarget;
+    if (followTarget) [this.goal, this.goalDistance] = [null, Math.min(this.distance, 14)];
     this.changed.send();
   }
 
@@ -137,8 +137,8 @@ export class Rig {
   }
 
   private ease(share: number): void {
-    const goal = this.quarry?.() ?? this.goal;
-    if (this.quarry && !goal) this.follow(null);
+    const goal = this.followTarget?.() ?? this.goal;
+    if (this.followTarget && !goal) this.follow(null);
     const offset = this.camera.position.clone().sub(this.target);
     if (this.goalDistance !== null) {
       offset.setLength(MathUtils.lerp(offset.length(), this.goalDistance, share));

@@ -66,7 +66,7 @@ export class Sky {
     scene.add(dome, this.sun, this.sun.target, new HemisphereLight(0xc4dcff, 0xc9b79a, 1.8));
   }
 
-  /** Spends the shadow map on what surrounds the camera's target. */
+  /** Fits the shadow map to what surrounds the camera's target. */
   surround(camera: PerspectiveCamera, target: Vector3, sight: number): void {
     this.fog.near = 0.3 * sight;
     this.fog.far = sight;

@@ -4,11 +4,11 @@ import type { Rig } from "./rig";
 import { seconds } from "./shading";
 import { Sky } from "./sky";
 
-/** A part of the picture. Its objects stand at world coordinates. */
+/** A part of the scene. Its objects stand at world coordinates. */
 export interface Layer {
   readonly object?: Object3D;
   take?(changes: Changes): void;
-  /** Called before each picture. True if it looks different now. */
+  /** Called before each render. True if it looks different now. */
   update(now: number): boolean;
 }
 
@@ -46,11 +46,11 @@ export class Stage {
   }
 
   passTime(elapsed: number): void {
-    // Wrapped while a float still tells one picture's time from the next.
+    // The clock wraps before a float becomes too coarse to tell two renders apart.
     seconds.value = (seconds.value + elapsed) % 3600;
   }
 
-  /** Follows the window's size and the camera's place. True if that calls for a new picture. */
+  /** Follows the window's size and the camera's place. True if that calls for a new render. */
   keepUpWith(rig: Rig): boolean {
     if (rig.target.distanceTo(this.origin) > 2 * ORIGIN_STEP) {
       this.origin.copy(rig.target).divideScalar(ORIGIN_STEP).round().multiplyScalar(ORIGIN_STEP);

@@ -1,5 +1,5 @@
 import { Group, Vector3 } from "three";
-import { lookOf } from "../art/looks";
+import { appearanceOf } from "../art/appearance";
 import { AIR, cellIndex, FLOOR_SECTION_Y, type Section, SIDE } from "../mirror/blocks";
 import type { Changes, Mirror } from "../mirror/mirror";
 import { FLOOR_Y } from "../net/protocol";
@@ -53,7 +53,7 @@ export class Backdrop implements Layer {
 
   private surface() {
     const { blocks, welcome } = this.mirror;
-    const floor = blocks.floor === null ? null : lookOf(blocks.palette[blocks.floor]);
+    const floor = blocks.floor === null ? null : appearanceOf(blocks.palette[blocks.floor]);
     const part = floor?.parts[0];
     if (part) {
       const paint = solidPaint(part.top, part.pattern);

@@ -1,5 +1,5 @@
+import type { Appearance } from "../art/appearance";
 import { type Colour, scatter, shade } from "../art/colours";
-import type { Look } from "../art/looks";
 import type { Part } from "../art/models";
 import { LAYERS, type Pattern } from "../art/patterns";
 import type { Box, Triple } from "../net/protocol";
@@ -17,16 +17,16 @@ export function solidPaint(colour: Colour, pattern: Pattern): number {
 /** Adds the faces of one cell's block that its neighbours do not hide. */
 export function addBlock(around: Surroundings, cell: Triple, solid: Quads, glass: Quads): void {
   const [x, y, z] = cell;
-  const look = around.at(x, y, z);
+  const appearance = around.at(x, y, z);
   for (const face of FACES) {
     const { normal, axis } = face;
     const neighbour = around.at(x + normal[0], y + normal[1], z + normal[2]);
     const high = Number(normal[axis] > 0);
-    for (const part of look.parts) {
-      const continues = neighbour === look && part.box[axis + 3] - part.box[axis] === 1;
+    for (const part of appearance.parts) {
+      const continues = neighbour === appearance && part.box[axis + 3] - part.box[axis] === 1;
       if (continues || (neighbour.opaque && part.box[axis + 3 * high] === high)) continue;
       const quads = part.pattern === "glass" ? glass : solid;
-      addFace(quads, around, cell, look, part, face);
+      addFace(quads, around, cell, appearance, part, face);
     }
   }
 }
@@ -35,14 +35,14 @@ function addFace(
   quads: Quads,
   around: Surroundings,
   cell: Triple,
-  look: Look,
+  appearance: Appearance,
   part: Part,
   face: Face,
 ): void {
   const { box, pattern } = part;
   const broad = box[3] - box[0] === 1 && box[5] - box[2] === 1;
   const light = face.corners.map((corner) => (broad ? lightAt(around, cell, face, corner) : 1));
-  const [x, y, z] = look.wild ? strayed(around, cell) : cell;
+  const [x, y, z] = appearance.wild ? strayed(around, cell) : cell;
   const add = (box: Box, colour: Colour) => {
     for (const [index, [east, up, south]] of face.corners.entries()) {
       const paint = solidPaint(shade(colour, light[index]), pattern);
@@ -51,7 +51,7 @@ function addFace(
     // The diagonal joins the brighter corners, or a dark one would streak across the face.
     quads.close(light[0] + light[2] < light[1] + light[3]);
   };
-  if (look.fringed && face.axis !== 1) {
+  if (appearance.fringed && face.axis !== 1) {
     add([0, 0, 0, 1, 1 - TURF, 1], part.side);
     add([0, 1 - TURF, 0, 1, 1, 1], shade(part.top, 0.92));
   } else {

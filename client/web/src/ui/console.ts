@@ -1,4 +1,4 @@
-import type { Link } from "../net/link";
+import type { Connection } from "../net/connection";
 import type { Reply } from "../net/protocol";
 import { store, stored } from "../storage";
 import { closer } from "./buttons";
@@ -35,8 +35,8 @@ export class Console {
     ),
   );
 
-  constructor(private readonly link: Link) {
-    link.acted.listen(({ text, reply }) => this.answer(this.echo(text), reply));
+  constructor(private readonly connection: Connection) {
+    connection.acted.listen(({ text, reply }) => this.answer(this.echo(text), reply));
     this.input.onkeydown = (event) => {
       if (event.isComposing) return;
       if (event.key === "Enter") this.submit();
@@ -71,7 +71,7 @@ export class Console {
     store("history", this.history.join("\n"));
     this.cursor = this.history.length;
     this.input.value = "";
-    this.answer(this.echo(text), await this.link.command(text));
+    this.answer(this.echo(text), await this.connection.command(text));
   }
 
   private recall(step: number): void {

@@ -1,7 +1,7 @@
 /** The inspector's contents, from the mirror and from the answers to queries. */
 
-import { bare, css } from "../art/colours";
-import { goodOf } from "../art/goods";
+import { css, withoutNamespace } from "../art/colours";
+import { itemShapeOf } from "../art/item-shapes";
 import type { ItemChoice } from "../control/selection";
 import type { Mirror } from "../mirror/mirror";
 import type { Player, Triple } from "../net/protocol";
@@ -36,7 +36,7 @@ const SLOTS_SHOWN_EMPTY = 9;
 
 export function swatch(item: string): HTMLElement {
   const made = element("i", "swatch");
-  made.style.background = css(goodOf(item).colour);
+  made.style.background = css(itemShapeOf(item).colour);
   return made;
 }
 
@@ -63,8 +63,10 @@ export function itemDetails(
 ) {
   const row = mirror.items.find(choice.id);
   if (row < 0) {
-    const fate = choice.fate ? inWords(choice.fate) : "Gone, or out of view";
-    return [heading(fate, `#${choice.id}`)];
+    const removalCause = choice.removalCause
+      ? inWords(choice.removalCause)
+      : "Gone, or out of view";
+    return [heading(removalCause, `#${choice.id}`)];
   }
   const { kind, count, place } = mirror.items.columns;
   const { item, name } = mirror.kinds[kind[row]];
@@ -101,7 +103,7 @@ export function blockDetails(mirror: Mirror, cell: Triple, contents?: Contents):
   const properties = Object.entries(state.properties).map(([key, value]) => [inWords(key), value]);
   const cooldown = contents?.cooldown;
   return [
-    heading(inWords(bare(state.block)), cell.join(" ")),
+    heading(inWords(withoutNamespace(state.block)), cell.join(" ")),
     ...(contents?.slots ? [slotList(contents.slots, state.slots)] : []),
     facts({
       ...Object.fromEntries(properties),
@@ -135,7 +137,7 @@ function slotList(slots: Slot[], size: number): HTMLElement {
           "li",
           { title: stack.components },
           swatch(stack.item),
-          element("span", {}, inWords(bare(stack.item))),
+          element("span", {}, inWords(withoutNamespace(stack.item))),
           element("b", {}, whole(stack.count)),
         )
       : element("li", "empty", element("i", "swatch"), "empty"),

@@ -21,17 +21,23 @@ const WALKING_KEYS = {
 
 /** A line above the toolbar for each tool in use. */
 export class Hints {
-  private readonly goods = element("select", { ariaLabel: "What to drop" });
+  private readonly itemChoice = element("select", { ariaLabel: "What to drop" });
   private readonly size = element("select", { ariaLabel: "How many to drop" });
   private readonly walker = element("b");
   private readonly peak = element("span");
-  private readonly dropping = element("div", "card hint", "Click to drop", this.size, this.goods);
+  private readonly dropping = element(
+    "div",
+    "card hint",
+    "Click to drop",
+    this.size,
+    this.itemChoice,
+  );
   private readonly walking = element(
     "div",
     "card hint",
     this.walker,
-    ...Object.entries(WALKING_KEYS).map(([key, deed]) =>
-      element("span", {}, element("kbd", {}, key), deed),
+    ...Object.entries(WALKING_KEYS).map(([key, action]) =>
+      element("span", {}, element("kbd", {}, key), action),
     ),
   );
   private readonly heat = element("div", "card hint", "0", element("i", "ramp"), this.peak);
@@ -60,13 +66,15 @@ export class Hints {
   private begun = false;
 
   constructor(private readonly viewer: Viewer) {
-    this.goods.append(...Object.entries(BURSTS).map(([name, items]) => new Option(name, items)));
+    this.itemChoice.append(
+      ...Object.entries(BURSTS).map(([name, items]) => new Option(name, items)),
+    );
     this.size.append(...BURST_SIZES.map((size) => new Option(String(size))));
     this.size.selectedIndex = 1;
     const choose = () => {
-      viewer.pointer.burst = { items: this.goods.value, entities: Number(this.size.value) };
+      viewer.pointer.burst = { items: this.itemChoice.value, entities: Number(this.size.value) };
     };
-    this.goods.onchange = this.size.onchange = choose;
+    this.itemChoice.onchange = this.size.onchange = choose;
     choose();
     for (const type of ["click", "keydown", "wheel"]) {
       addEventListener(type, () => {
@@ -76,8 +84,8 @@ export class Hints {
   }
 
   refresh(): void {
-    const { link, pointer, driver, heat, cutaway, mirror } = this.viewer;
-    this.opening.hidden = this.begun || link.state !== "live";
+    const { connection, pointer, driver, heat, cutaway, mirror } = this.viewer;
+    this.opening.hidden = this.begun || connection.state !== "live";
     this.dropping.hidden = !pointer.dropping;
     this.walking.hidden = driver.name === null;
     this.heat.hidden = !heat.on;

@@ -13,7 +13,7 @@ import {
 } from "./details";
 import { element, fill, write } from "./dom";
 
-/** Tells about what is selected, and keeps asking the server for what frames leave out. */
+/** Describes the selection, and keeps asking the server for what frames leave out. */
 export class Inspector {
   private readonly body = element("div", "details");
   private readonly advice = element("span", "advice");
@@ -37,7 +37,7 @@ export class Inspector {
   constructor(private readonly viewer: Viewer) {}
 
   refresh(): void {
-    const { selection, link, rig } = this.viewer;
+    const { selection, connection, rig } = this.viewer;
     const [first, second] = selection.choices;
     this.element.hidden = !first;
     if (!first) return;
@@ -48,11 +48,11 @@ export class Inspector {
       this.details(first, query === this.answer.query ? this.answer.data : undefined),
     );
     const compare = first.type === "item" && !second ? "Click a second clump to compare" : "";
-    write(this.advice, link.canAsk ? compare : "More needs the token");
+    write(this.advice, connection.canQuery ? compare : "Details need the token");
     this.follow.hidden = first.type === "block";
     this.takeOver.hidden = first.type !== "player";
-    this.takeOver.disabled = !link.canChange;
-    press(this.follow, rig.quarry !== null);
+    this.takeOver.disabled = !connection.canChange;
+    press(this.follow, rig.followTarget !== null);
   }
 
   private details(first: Choice, data: unknown): HTMLElement[] {
@@ -68,12 +68,12 @@ export class Inspector {
   }
 
   private async ask(query: string): Promise<void> {
-    const { link, mirror } = this.viewer;
+    const { connection, mirror } = this.viewer;
     const { revision } = mirror.status;
     const known = query === this.answer.query && revision === this.answer.revision;
-    if (known || this.asking || !link.canAsk) return;
+    if (known || this.asking || !connection.canQuery) return;
     this.asking = true;
-    const reply = await link.command(query);
+    const reply = await connection.command(query);
     this.answer = { query, revision, data: reply.ok ? reply.data : undefined };
     this.asking = false;
   }
@@ -81,7 +81,7 @@ export class Inspector {
   private toggleFollowing(): void {
     const { rig, selection, driver } = this.viewer;
     const [choice] = selection.choices;
-    const following = rig.quarry !== null;
+    const following = rig.followTarget !== null;
     driver.release();
     rig.follow(following ? null : () => this.placeOf(choice));
   }

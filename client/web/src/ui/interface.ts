@@ -2,16 +2,16 @@ import { isTaken } from "../control/keys";
 import type { Viewer } from "../viewer";
 import { Console } from "./console";
 import { element } from "./dom";
-import { Figures } from "./figures";
 import { Hints } from "./hints";
 import { Inspector } from "./inspector";
 import { Notices } from "./notices";
 import { RulesPanel } from "./rules";
+import { StatsPanel } from "./stats";
 import { Timeline } from "./timeline";
 import { Toolbar } from "./toolbar";
 
 const REFRESH_MS = 200;
-const roomy = matchMedia("(min-width: 1100px) and (min-height: 600px)");
+const largeWindow = matchMedia("(min-width: 1100px) and (min-height: 600px)");
 
 /** A part of the interface, which shows the viewer's state when asked to. */
 export interface Panel {
@@ -19,28 +19,28 @@ export interface Panel {
   refresh(): void;
 }
 
-/** Everything that lies over the picture. */
+/** Everything that lies over the scene. */
 export function createInterface(viewer: Viewer): HTMLElement[] {
-  const { link, mirror, selection, driver, pointer, heat, cutaway, rig } = viewer;
-  const figures = new Figures(link, mirror);
+  const { connection, mirror, selection, driver, pointer, heat, cutaway, rig } = viewer;
+  const stats = new StatsPanel(connection, mirror);
   const inspector = new Inspector(viewer);
-  const rules = new RulesPanel(link, mirror);
-  const commands = new Console(link);
-  const notices = new Notices(link, mirror);
+  const rules = new RulesPanel(connection, mirror);
+  const commands = new Console(connection);
+  const notices = new Notices(connection, mirror);
   const hints = new Hints(viewer);
-  const timeline = new Timeline(link, mirror);
+  const timeline = new Timeline(connection, mirror);
   const toolbar = new Toolbar(viewer, rules, commands);
-  const panels: Panel[] = [figures, inspector, rules, notices, hints, timeline, toolbar];
+  const panels: Panel[] = [stats, inspector, rules, notices, hints, timeline, toolbar];
 
   const refresh = () => {
     for (const panel of panels) panel.refresh();
   };
   setInterval(refresh, REFRESH_MS);
-  for (const part of [link, selection, driver, pointer, heat, cutaway, rig])
+  for (const part of [connection, selection, driver, pointer, heat, cutaway, rig])
     part.changed.listen(refresh);
-  rules.element.hidden = !roomy.matches;
-  roomy.addEventListener("change", () => {
-    rules.element.hidden = !roomy.matches;
+  rules.element.hidden = !largeWindow.matches;
+  largeWindow.addEventListener("change", () => {
+    rules.element.hidden = !largeWindow.matches;
   });
   refresh();
 
@@ -65,7 +65,7 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
     element(
       "main",
       {},
-      group("left", figures, inspector),
+      group("left", stats, inspector),
       group("top", notices),
       group("right", rules),
       group("tray", commands, hints),

@@ -1,6 +1,6 @@
 import { Box2, Ray, Vector2, Vector3 } from "three";
-import { pileRadius } from "../art/goods";
-import { lookOf } from "../art/looks";
+import { appearanceOf } from "../art/appearance";
+import { pileRadius } from "../art/item-shapes";
 import type { Choice, Selection } from "../control/selection";
 import type { Mirror } from "../mirror/mirror";
 import { castRay } from "../mirror/rays";
@@ -46,17 +46,17 @@ export class Labels {
     return null;
   }
 
-  update(now: number, pictureChanged: boolean): void {
+  update(now: number, sceneChanged: boolean): void {
     const { render_labels, label_min_count } = this.mirror.status.rules;
     const rules = `${render_labels} ${label_min_count}`;
-    this.stale ||= pictureChanged || rules !== this.rules;
+    this.stale ||= sceneChanged || rules !== this.rules;
     this.rules = rules;
     const choosing = this.stale && now - this.chosenAt > CHOOSE_EVERY_MS;
     if (choosing) {
       [this.stale, this.chosenAt] = [false, now];
       this.show(this.choose());
     }
-    if (choosing || pictureChanged) this.place();
+    if (choosing || sceneChanged) this.place();
   }
 
   private *candidates(): Generator<Subject> {
@@ -147,6 +147,6 @@ export class Labels {
     const toCamera = this.rig.camera.position.clone().sub(anchor);
     const reach = Math.min(toCamera.length(), RAY_REACH_MAX);
     const ray = new Ray(anchor, toCamera.normalize());
-    return castRay(this.mirror.blocks, ray, reach, (state) => lookOf(state).opaque) !== null;
+    return castRay(this.mirror.blocks, ray, reach, (state) => appearanceOf(state).opaque) !== null;
   }
 }

@@ -1,19 +1,19 @@
 import type { Mirror } from "../mirror/mirror";
-import type { Link } from "../net/link";
+import type { Connection } from "../net/connection";
 import { button } from "./buttons";
 import { element, whole, write } from "./dom";
 import { UnlockDialog } from "./unlock";
 
 const FAILURE_MS = 6000;
-// Fewer items than the world has are no news while the view is still catching up.
+// While the view catches up, missing items are expected and get no notice.
 const SHORTFALL_MS = 600;
 
-/** Says what the picture cannot: that it is cut off, locked, or only a part. */
+/** Tells the user when the page is disconnected, locked, or shows only part of the world. */
 export class Notices {
   readonly dialog: UnlockDialog;
-  private readonly connection = element("span");
+  private readonly statusText = element("span");
   private readonly unlock = button("Enter token", () => this.dialog.open());
-  private readonly access = element("div", "card notice", this.connection, this.unlock);
+  private readonly access = element("div", "card notice", this.statusText, this.unlock);
   private readonly part = element("div", "card notice part");
   private readonly failure = element("div", "card notice failed");
   readonly element = element(
@@ -27,11 +27,11 @@ export class Notices {
   private wholeAt = 0;
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: Connection,
     private readonly mirror: Mirror,
   ) {
-    this.dialog = new UnlockDialog(link);
-    link.acted.listen(({ reply }) => {
+    this.dialog = new UnlockDialog(connection);
+    connection.acted.listen(({ reply }) => {
       if (reply.ok) return;
       write(this.failure, reply.message.split("\n")[0]);
       this.failedUntil = performance.now() + FAILURE_MS;
@@ -39,7 +39,7 @@ export class Notices {
   }
 
   refresh(): void {
-    const { state, canAsk, refusal } = this.link;
+    const { state, canQuery, refusal } = this.connection;
     const words = {
       connecting: "Connecting to the server…",
       "cut off": "Cut off from the server. Trying again…",
@@ -48,8 +48,8 @@ export class Notices {
       refused: `The server refused this page: ${refusal}. Try reloading it.`,
       live: "Watching only",
     };
-    write(this.connection, words[state]);
-    this.access.hidden = canAsk;
+    write(this.statusText, words[state]);
+    this.access.hidden = canQuery;
     this.unlock.hidden = state !== "live" && state !== "locked";
     document.body.classList.toggle("stale", state !== "live");
     write(this.part, state === "live" ? this.whatIsMissing() : "");

@@ -1,5 +1,5 @@
 import type { Mirror } from "../mirror/mirror";
-import type { Link } from "../net/link";
+import type { Connection } from "../net/connection";
 import type { Rule, RuleValue } from "../net/protocol";
 import { closer, paintTrack } from "./buttons";
 import { element, inWords } from "./dom";
@@ -74,7 +74,7 @@ function slider(rule: Rule, set: Setter): Control {
 /** A switch or a slider for each rule of the server's registry. */
 export class RulesPanel {
   private readonly list = element("fieldset");
-  private readonly showers: (() => void)[] = [];
+  private readonly refreshers: (() => void)[] = [];
   readonly element: HTMLElement = element(
     "section",
     { className: "card rules", ariaLabel: "Rules" },
@@ -88,12 +88,12 @@ export class RulesPanel {
   );
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: Connection,
     private readonly mirror: Mirror,
   ) {
     mirror.changed.listen(({ fresh }) => {
       if (!fresh) return;
-      this.showers.length = 0;
+      this.refreshers.length = 0;
       this.list.replaceChildren(...mirror.welcome.rules.map((rule) => this.row(rule)));
     });
   }
@@ -103,21 +103,21 @@ export class RulesPanel {
   }
 
   refresh(): void {
-    this.list.disabled = !this.link.canChange;
-    for (const show of this.showers) show();
+    this.list.disabled = !this.connection.canChange;
+    for (const show of this.refreshers) show();
   }
 
   private row(rule: Rule): HTMLElement {
     let heldUntil = 0;
     const control = (rule.type === "bool" ? toggle : slider)(rule, async (value) => {
       heldUntil = Number.POSITIVE_INFINITY;
-      const reply = await this.link.act(`gamerule ${rule.name} ${value}`);
+      const reply = await this.connection.act(`gamerule ${rule.name} ${value}`);
       heldUntil = reply.ok ? performance.now() + GRACE_MS : 0;
     });
     const title = `${rule.meaning}\n${rule.name}, by default ${rule.default}`;
     const label = element("label", { htmlFor: rule.name }, inWords(rule.name));
     const row = element("div", { className: "rule", title }, label, ...control.parts);
-    this.showers.push(() => {
+    this.refreshers.push(() => {
       const value = this.mirror.status.rules[rule.name];
       row.classList.toggle("changed", value !== rule.default);
       if (performance.now() > heldUntil) control.show(value);

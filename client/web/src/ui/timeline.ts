@@ -1,5 +1,5 @@
 import type { Mirror } from "../mirror/mirror";
-import type { Link } from "../net/link";
+import type { Connection } from "../net/connection";
 import { paintTrack } from "./buttons";
 import { element, whole, write } from "./dom";
 
@@ -17,7 +17,7 @@ export class Timeline {
   private wanted: number | null = null;
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: Connection,
     private readonly mirror: Mirror,
   ) {
     this.track.oninput = () => this.seek(this.track.valueAsNumber);
@@ -35,7 +35,7 @@ export class Timeline {
     const { playback, tick } = this.mirror.status;
     this.element.hidden = !playback;
     if (!playback) return;
-    this.track.disabled = !this.link.canAsk;
+    this.track.disabled = !this.connection.canQuery;
     this.track.min = String(playback.first);
     this.track.max = String(playback.last);
     if (!this.held && !this.seeking) this.track.valueAsNumber = tick;
@@ -53,8 +53,8 @@ export class Timeline {
       while (this.wanted !== null) {
         const text = `tick seek ${this.wanted}`;
         this.wanted = null;
-        const reply = await this.link.command(text);
-        if (!reply.ok) this.link.acted.send({ text, reply });
+        const reply = await this.connection.command(text);
+        if (!reply.ok) this.connection.acted.send({ text, reply });
       }
       this.seeking = false;
     }

@@ -25,14 +25,14 @@ export class Toolbar {
     private readonly rules: Drawer,
     private readonly commands: Drawer,
   ) {
-    const { link, pointer, driver, heat, cutaway, subscription } = viewer;
+    const { connection, pointer, driver, heat, cutaway, subscription } = viewer;
     const tools = {
       freeze: tool("freeze", "Freeze", "Stop or start the clock (P)", () =>
-        link.act(`tick ${this.frozen ? "unfreeze" : "freeze"}`),
+        connection.act(`tick ${this.frozen ? "unfreeze" : "freeze"}`),
       ),
       step: tool("step", "Step", "Advance one tick (.)", () => {
-        if (!this.frozen) link.act("tick freeze");
-        link.act("tick step");
+        if (!this.frozen) connection.act("tick freeze");
+        connection.act("tick step");
       }),
       drop: tool("drop", "Drop", "Click to drop a burst of items (B)", () =>
         pointer.setDropping(!pointer.dropping),
@@ -65,7 +65,7 @@ export class Toolbar {
     );
     this.rate.onchange = async () => {
       this.rate.blur();
-      if (!(await link.act(`tick rate ${this.rate.value}`)).ok) this.shownRate = 0;
+      if (!(await connection.act(`tick rate ${this.rate.value}`)).ok) this.shownRate = 0;
     };
     this.element = element(
       "nav",
@@ -81,11 +81,12 @@ export class Toolbar {
   }
 
   refresh(): void {
-    const { link, mirror, pointer, driver, heat, cutaway } = this.viewer;
+    const { connection, mirror, pointer, driver, heat, cutaway } = this.viewer;
     const { tools } = this;
-    for (const control of [tools.freeze, tools.step, this.rate]) control.disabled = !link.canAsk;
-    for (const control of [tools.drop, tools.walk]) control.disabled = !link.canChange;
-    if (pointer.dropping && !link.canChange) pointer.setDropping(false);
+    for (const control of [tools.freeze, tools.step, this.rate])
+      control.disabled = !connection.canQuery;
+    for (const control of [tools.drop, tools.walk]) control.disabled = !connection.canChange;
+    if (pointer.dropping && !connection.canChange) pointer.setDropping(false);
     const clock = this.frozen ? "Resume" : "Freeze";
     if (tools.freeze.ariaLabel !== clock) {
       tools.freeze.ariaLabel = clock;

@@ -1,4 +1,4 @@
-import type { Link } from "../net/link";
+import type { Connection } from "../net/connection";
 import { tokenInLink } from "../net/token";
 import { closer } from "./buttons";
 import { element, write } from "./dom";
@@ -13,7 +13,7 @@ export class UnlockDialog {
     autofocus: true,
     required: true,
   });
-  private readonly complaint = element("p", "failed");
+  private readonly errorText = element("p", "failed");
   private readonly form = element("form", {}, this.input, element("button", "primary", "Unlock"));
   readonly element: HTMLDialogElement = element(
     "dialog",
@@ -26,29 +26,29 @@ export class UnlockDialog {
     ),
     element("p", {}, "Paste the browser link that clumpsim serve printed, or just its token."),
     this.form,
-    this.complaint,
+    this.errorText,
   );
   private tried = false;
 
-  constructor(link: Link) {
+  constructor(connection: Connection) {
     this.form.onsubmit = (event) => {
       event.preventDefault();
       const text = this.input.value.trim();
       this.input.value = "";
       this.tried = true;
       this.element.close();
-      link.unlock(tokenInLink(text) ?? text);
+      connection.unlock(tokenInLink(text) ?? text);
     };
-    link.changed.listen(() => {
-      if (link.state !== "live" && link.state !== "locked") return;
-      if (link.canAsk) this.element.close();
-      else if (this.tried || link.state === "locked") this.open(this.tried);
+    connection.changed.listen(() => {
+      if (connection.state !== "live" && connection.state !== "locked") return;
+      if (connection.canQuery) this.element.close();
+      else if (this.tried || connection.state === "locked") this.open(this.tried);
       this.tried = false;
     });
   }
 
   open(refused = false): void {
-    write(this.complaint, refused ? "That token does not let you command this server." : "");
+    write(this.errorText, refused ? "That token does not let you command this server." : "");
     if (!this.element.open) this.element.showModal();
   }
 }

@@ -3,20 +3,20 @@ import { Meter } from "../meter";
 import type { Mirror } from "../mirror/mirror";
 import { Signal } from "../signal";
 import { type Message, type Piece, PROTOCOL, type Reply, type View } from "./protocol";
-import { findToken, keepToken } from "./token";
+import { findToken, saveToken } from "./token";
 
 export type State = "connecting" | "live" | "cut off" | "server full" | "locked" | "refused";
 
 const RETRY_MS_MIN = 250;
 const RETRY_MS_MAX = 3000;
-// The server sends a frame every second, so this much silence means that the line is dead.
+// The server sends a frame every second, so this much silence means that the connection is lost.
 const SILENCE_MS_MAX = 20_000;
-const CUT_OFF: Reply = { ok: false, message: "Not connected to the server", data: {} };
+const NOT_CONNECTED: Reply = { ok: false, message: "Not connected to the server", data: {} };
 
 /** The socket: it feeds the mirror, carries commands, and reconnects. */
-export class Link {
+export class Connection {
   state: State = "connecting";
-  /** The server's words, if it refused us. */
+  /** The server's message, if it refused us. */
   refusal = "";
   token = findToken();
   view: View | null = null;
@@ -40,34 +40,34 @@ export class Link {
   }
 
   /** Whether queries and pace commands can work. */
-  get canAsk(): boolean {
+  get canQuery(): boolean {
     return this.state === "live" && this.mirror.welcome.can_command;
   }
 
   /** Whether commands that change the world can work. */
   get canChange(): boolean {
-    return this.canAsk && !this.mirror.status.playback;
+    return this.canQuery && !this.mirror.status.playback;
   }
 
   connect(): void {
-    this.hangUp();
-    // Beside the page, wherever a proxy has put that.
+    this.disconnect();
+    // Relative to the page's URL, so that it works under a proxy's path.
     const socket = new WebSocket(new URL(".", location.href).href.replace(/^http/, "ws"));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.opening.send();
       this.send({ type: "hello", protocol: PROTOCOL, token: this.token, view: this.view });
     };
-    socket.onmessage = (event) => this.hear(event.data);
+    socket.onmessage = (event) => this.receive(event.data);
     socket.onclose = () => this.retry();
     this.socket = socket;
-    this.expectWord();
+    this.resetSilenceTimer();
   }
 
   unlock(token: string): void {
     this.token = token;
-    keepToken(token);
-    this.enter("connecting");
+    saveToken(token);
+    this.setState("connecting");
     this.connect();
   }
 
@@ -78,13 +78,13 @@ export class Link {
 
   command<Data>(text: string): Promise<Reply<Data>> {
     return new Promise<Reply>((resolve) => {
-      if (this.state !== "live") return resolve(CUT_OFF);
+      if (this.state !== "live") return resolve(NOT_CONNECTED);
       this.waiting.set(++this.commands, resolve);
       this.send({ type: "command", id: this.commands, text });
     }) as Promise<Reply<Data>>;
   }
 
-  /** A command that the user gave through a control, and so should hear about. */
+  /** Runs a command from a control, and shows its reply to the user. */
   async act(text: string): Promise<Reply> {
     const reply = await this.command(text);
     this.acted.send({ text, reply });
@@ -95,8 +95,8 @@ export class Link {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(encode(message));
   }
 
-  private hear(data: ArrayBuffer): void {
-    this.expectWord();
+  private receive(data: ArrayBuffer): void {
+    this.resetSilenceTimer();
     const message = this.decoding.time(() => decode(data) as Message);
     if (message.type === "frame") {
       this.pieces.push(message);
@@ -109,9 +109,9 @@ export class Link {
     } else if (message.type === "error" && message.code === "full") {
       this.retry("server full");
     } else if (message.type === "error") {
-      this.hangUp();
+      this.disconnect();
       this.refusal = message.message;
-      this.enter(message.code === "token" ? "locked" : "refused");
+      this.setState(message.code === "token" ? "locked" : "refused");
     }
   }
 
@@ -120,34 +120,34 @@ export class Link {
     this.decoding.endRound();
     this.send({ type: "ack", frames: ++this.frames });
     this.retryMs = RETRY_MS_MIN;
-    if (this.state !== "live") this.enter("live");
+    if (this.state !== "live") this.setState("live");
   }
 
-  private expectWord(): void {
+  private resetSilenceTimer(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.retry(), SILENCE_MS_MAX);
   }
 
   private retry(state: State = "cut off"): void {
-    this.hangUp();
-    this.enter(state);
+    this.disconnect();
+    this.setState(state);
     this.timer = setTimeout(() => this.connect(), this.retryMs);
     this.retryMs = Math.min(2 * this.retryMs, RETRY_MS_MAX);
   }
 
-  private hangUp(): void {
+  private disconnect(): void {
     clearTimeout(this.timer);
     if (this.socket) {
       this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
       this.socket.close();
     }
-    for (const resolve of this.waiting.values()) resolve(CUT_OFF);
+    for (const resolve of this.waiting.values()) resolve(NOT_CONNECTED);
     this.waiting.clear();
     this.pieces = [];
     this.frames = 0;
   }
 
-  private enter(state: State): void {
+  private setState(state: State): void {
     this.state = state;
     this.changed.send();
   }

@@ -15,7 +15,7 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Triple } from "../net/protocol";
 import { type Colour, scatterText } from "./colours";
 
-// Each joint's parent, and its place in a figure that stands at the origin and faces +z.
+// Each joint's parent, and its place in a model that stands at the origin and faces +z.
 const JOINTS = {
   hips: [null, 0, 0.76, 0],
   chest: ["hips", 0, 1, 0],
@@ -84,7 +84,7 @@ function body(name: string): BufferGeometry {
   ]);
 }
 
-export class Figure {
+export class PlayerModel {
   readonly mesh: SkinnedMesh;
   private readonly bones = {} as Record<Joint, Bone>;
 

@@ -1,8 +1,8 @@
 import { byPattern, byPrefix, type Colour, DYES, shade, WOODS } from "./colours";
 import type { Pattern } from "./patterns";
 
-/** How a block is painted. */
-export interface Coat {
+/** A block's colours and texture pattern. */
+export interface BlockMaterial {
   top: Colour;
   side: Colour;
   pattern: Pattern;
@@ -12,7 +12,7 @@ export const LEAF = 0x55a845;
 const SOIL = 0x96694a;
 
 // The first match counts. Sides are a darker top unless given.
-const COATS: [names: RegExp, pattern: Pattern, top: Colour, side?: Colour][] = [
+const MATERIALS: [names: RegExp, pattern: Pattern, top: Colour, side?: Colour][] = [
   [/^grass_block/, "soft", 0x7dbd4e, SOIL],
   [/^dirt_path/, "soft", 0xd2b075, SOIL],
   [/^farmland/, "planks", 0x6e4a31, SOIL],
@@ -57,21 +57,25 @@ const COATS: [names: RegExp, pattern: Pattern, top: Colour, side?: Colour][] = [
 ];
 
 /** Undefined for a block that we have no art for. */
-export function coatOf(name: string): Coat | undefined {
+export function materialOf(name: string): BlockMaterial | undefined {
   const dye = byPrefix(DYES, name);
-  if (/glass|^barrier/.test(name)) return coat("glass", dye ?? 0xe6f6ff);
+  if (/glass|^barrier/.test(name)) return blockMaterial("glass", dye ?? 0xe6f6ff);
   if (dye && /wool|concrete|terracotta|carpet|bed$|shulker|candle|banner/.test(name)) {
-    return coat("soft", dye);
+    return blockMaterial("soft", dye);
   }
   const wood = byPrefix(WOODS, name.replace("stripped_", ""));
   if (wood && !/leaves|nylium/.test(name)) {
     const barked = /^(?!stripped).*_(log|wood|stem|hyphae)$/.test(name);
-    return barked ? coat("bark", ...wood) : coat("planks", wood[0]);
+    return barked ? blockMaterial("bark", ...wood) : blockMaterial("planks", wood[0]);
   }
-  const row = byPattern(COATS, name);
-  return row && coat(row[1], row[2], row[3]);
+  const row = byPattern(MATERIALS, name);
+  return row && blockMaterial(row[1], row[2], row[3]);
 }
 
-export function coat(pattern: Pattern, top: Colour, side = shade(top, 0.92)): Coat {
+export function blockMaterial(
+  pattern: Pattern,
+  top: Colour,
+  side = shade(top, 0.92),
+): BlockMaterial {
   return { top, side, pattern };
 }

@@ -1,6 +1,6 @@
 import { css, DYES } from "../art/colours";
 import type { Mirror } from "../mirror/mirror";
-import type { Link } from "../net/link";
+import type { Connection } from "../net/connection";
 import type { Status } from "../net/protocol";
 import { counted, element, fill, inWords, whole, write } from "./dom";
 import { Plot } from "./plot";
@@ -13,7 +13,7 @@ function figure(name: string, caption: string) {
 }
 
 /** The world's state in numbers and plots. */
-export class Figures {
+export class StatsPanel {
   private readonly state = element("span", { className: "state", role: "status" });
   private readonly items = figure("items", "items");
   private readonly entities = figure("entities", "entities");
@@ -22,7 +22,7 @@ export class Figures {
   private readonly tick = element("span");
   private readonly tps = element("span", "tps");
   private readonly counters = element("div", "counters");
-  // By their square roots, or the entities would lie flat under the items.
+  // A square-root scale, or the entities' line would lie flat beneath the items'.
   private readonly crowd = new Plot(
     "Items and entities, on one square-root scale",
     ["items", "entities"],
@@ -30,7 +30,7 @@ export class Figures {
   );
   private readonly cost = new Plot("Milliseconds a tick", ["load"]);
   private plotted = -1;
-  /** A frozen world has no time to report, so the latest stays. */
+  /** A frozen world reports no tick time, so the latest one stays on show. */
   private ms = 0;
   readonly element = element(
     "section",
@@ -51,7 +51,7 @@ export class Figures {
   );
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: Connection,
     private readonly mirror: Mirror,
   ) {
     mirror.changed.listen(({ rewound }) => {
@@ -65,7 +65,7 @@ export class Figures {
   refresh(): void {
     const { status } = this.mirror;
     const { pace } = status;
-    const state = this.link.state === "live" ? paceInWords(status) : this.link.state;
+    const state = this.connection.state === "live" ? paceInWords(status) : this.connection.state;
     write(this.state, inWords(state));
     this.state.dataset.state = state;
     const short = (number: number) => (number < 1e7 ? whole(number) : compact.format(number));
@@ -77,7 +77,7 @@ export class Figures {
     write(this.tick, `tick ${whole(status.tick)}`);
     write(this.merges, counted(status.merges, "merge"));
     fill(this.counters, Object.entries(status.counters).map(counterRow));
-    if (status.revision === this.plotted || this.link.state !== "live") return;
+    if (status.revision === this.plotted || this.connection.state !== "live") return;
     this.plotted = status.revision;
     this.crowd.add(status.items, status.entities);
     this.cost.add(this.ms);

@@ -2,8 +2,8 @@ import { Vector3 } from "three";
 import type { Triple } from "../net/protocol";
 
 /** Spreads a frame's moves over the time until the next frame. */
-export class Glide {
-  /** How much of the way is still to go, from 1 down to 0. */
+export class Interpolation {
+  /** The share of the move that remains, from 1 down to 0. */
   remaining = 0;
   private start = 0;
   private durationMs = 1;
@@ -22,15 +22,15 @@ export class Glide {
   }
 }
 
-/** Anything that goes further in one frame has been put there, and is not seen to travel. */
+/** A longer move in one frame counts as a teleport, and is not interpolated. */
 export const LEAP = 24;
 
-/** One gliding point, such as a player's feet. */
-export class Glider {
+/** One interpolated point, such as a player's feet. */
+export class InterpolatedPoint {
   readonly shown = new Vector3();
   readonly goal = new Vector3();
   private readonly from = new Vector3();
-  private readonly glide = new Glide();
+  private readonly interpolation = new Interpolation();
 
   constructor(place: Triple) {
     this.shown.copy(this.goal.set(...place));
@@ -39,16 +39,16 @@ export class Glider {
   moveTo(place: Triple, now: number, durationMs: number): void {
     const goal = new Vector3(...place);
     if (goal.equals(this.goal)) return;
-    this.glide.advance(now);
-    this.from.lerpVectors(this.goal, this.from, this.glide.remaining);
+    this.interpolation.advance(now);
+    this.from.lerpVectors(this.goal, this.from, this.interpolation.remaining);
     if (this.from.distanceTo(goal) >= LEAP) this.from.copy(goal);
     this.goal.copy(goal);
-    this.glide.begin(now, durationMs);
+    this.interpolation.begin(now, durationMs);
   }
 
   advance(now: number): boolean {
-    if (!this.glide.advance(now)) return false;
-    this.shown.lerpVectors(this.goal, this.from, this.glide.remaining);
+    if (!this.interpolation.advance(now)) return false;
+    this.shown.lerpVectors(this.goal, this.from, this.interpolation.remaining);
     return true;
   }
 }

@@ -1,8 +1,8 @@
 import type { Triple } from "../net/protocol";
-import { coatOf } from "./coats";
-import { bare, byPattern, byPrefix, type Colour, DYES, invented } from "./colours";
+import { byPattern, byPrefix, type Colour, DYES, hashedColour, withoutNamespace } from "./colours";
+import { materialOf } from "./materials";
 
-/** Each shape is a cube, stretched so much and then tipped by up to so many radians. */
+/** Each shape is a cube, with its scale on each axis and its largest tilt in radians. */
 export const SHAPES = {
   block: [1, 1, 1, 0.25],
   lump: [0.92, 0.85, 0.92, 0.9],
@@ -15,7 +15,7 @@ export const SHAPES = {
 type Shape = keyof typeof SHAPES;
 
 // The first match counts.
-const GOODS: [names: RegExp, colour: Colour, shape: Shape][] = [
+const ITEM_SHAPES: [names: RegExp, colour: Colour, shape: Shape][] = [
   [/^diamond(?!_block|_ore)/, 0x3ff0e0, "gem"],
   [/^emerald$/, 0x22d964, "gem"],
   [/^amethyst_shard|^chorus|shulker_shell/, 0xb671f7, "gem"],
@@ -44,24 +44,25 @@ const GOODS: [names: RegExp, colour: Colour, shape: Shape][] = [
   [/seeds|sapling|^sugar_cane|^bamboo$|^kelp/, 0x7ccf48, "rod"],
 ];
 
-export interface Good {
+export interface ItemShape {
   colour: Colour;
   /** An index into SHAPES. */
   shape: number;
 }
 
 /** How an item of this id is drawn. */
-export function goodOf(item: string): Good {
-  const name = bare(item);
-  const good = (colour: Colour, shape: Shape) => ({
+export function itemShapeOf(item: string): ItemShape {
+  const name = withoutNamespace(item);
+  const itemShape = (colour: Colour, shape: Shape) => ({
     colour,
     shape: Object.keys(SHAPES).indexOf(shape),
   });
-  const row = byPattern(GOODS, name);
-  if (row) return good(row[1], row[2]);
-  const paint = coatOf(name);
-  if (paint) return good(paint.pattern === "bark" ? paint.side : paint.top, "block");
-  return good(byPrefix(DYES, name) ?? invented(item, 0.72), "lump");
+  const row = byPattern(ITEM_SHAPES, name);
+  if (row) return itemShape(row[1], row[2]);
+  const material = materialOf(name);
+  if (material)
+    return itemShape(material.pattern === "bark" ? material.side : material.top, "block");
+  return itemShape(byPrefix(DYES, name) ?? hashedColour(item, 0.72), "lump");
 }
 
 /** About half the width, and half the height, of the pile that is drawn for a count. */
