@@ -234,3 +234,23 @@ def test_a_server_needs_no_reader_of_its_banner_or_its_log(tmp_path, capsys, mon
             assert (status, process.wait(60)) == (0, 0)
         finally:
             process.kill()
+
+
+BLOCKED_PRINT = """
+import signal, sys
+import clumpsim.cli, clumpsim.cli.watch
+
+def blocked(*_, **__):
+    signal.raise_signal(signal.SIGINT)
+    sys.exit("it would still be waiting")
+
+clumpsim.cli.watch.print = blocked
+clumpsim.cli.main()
+"""
+
+
+def test_an_interrupt_stops_a_watch_whose_pipe_is_full(empty):
+    with server(empty, "--port", "0", "--no-record") as process:
+        command = [sys.executable, "-c", BLOCKED_PRINT, "watch", "--json", process.url]
+        done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")

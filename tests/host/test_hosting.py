@@ -107,7 +107,8 @@ def test_after_a_tick_that_fails_nothing_more_runs_or_is_recorded(monkeypatch):
         before = simulation.world.digest()
         simulation.execute(parse("tick step"))
         fail_after(monkeypatch, "advance", MemoryError)
-        simulation.run_due_ticks()
+        with pytest.raises(MemoryError):
+            simulation.run_due_ticks()
         assert not simulation.execute(parse(SCATTER))[0].ok
     assert replayed_digest() == before
 

@@ -3,7 +3,6 @@
 import asyncio
 import shutil
 import tempfile
-from collections import Counter
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
@@ -27,8 +26,6 @@ from clumpsim.scenario import Run, from_text, load
 from tests.frontends.support import PATIENCE_SECONDS, TOKEN, Served
 from tests.runs.support import BUSY, CHANGES, assert_balanced
 
-AT_RESTARTS = Counter()  # what the world held
-
 
 class Service(RuleBasedStateMachine):
     """The twin gets the same commands and ticks, and never stops."""
@@ -43,11 +40,11 @@ class Service(RuleBasedStateMachine):
     def do(self, job):
         return self.runner.run(asyncio.wait_for(job, PATIENCE_SECONDS))
 
-    async def _live(self, begin):
+    async def _live(self, build):
         ready, self.stop = asyncio.Event(), asyncio.Event()
 
         async def serve():
-            with closing(begin()) as simulation, listen("127.0.0.1", 0) as listener:
+            with closing(build()) as simulation, listen("127.0.0.1", 0) as listener:
                 simulation.pacer.frozen = True
                 auth = Auth("localhost", "127.0.0.1", TOKEN)
                 async with serving(simulation, listener, auth) as server:
@@ -123,7 +120,6 @@ class Service(RuleBasedStateMachine):
         if crash:
             copy.replace(self.path)
         self.do(self._live(startup.resumed_run(self.path, True, lambda warning: None)))
-        AT_RESTARTS.update(name for name, part in self.twin.world.snapshot().items() if part)
 
     @invariant()
     def equals_the_twin(self):
@@ -140,4 +136,18 @@ class Service(RuleBasedStateMachine):
 
 def test_a_resumed_world_equals_one_that_never_stopped():
     run_state_machine_as_test(Service, settings=settings(max_examples=8, stateful_step_count=25))
-    assert {"items", "players", "containers", "fluids", "tasks", "eyes"} <= AT_RESTARTS.keys()
+
+
+def test_a_restart_with_something_of_every_kind_in_the_world():
+    """Random examples may never have an eye of ender in flight at a restart."""
+    service = Service()
+    try:
+        service.command(CHANGES)
+        held = {name for name, part in service.twin.world.snapshot().items() if part}
+        assert {"items", "players", "containers", "fluids", "tasks", "eyes"} <= held
+        for crash in (False, True):
+            service.restart(crash)
+            service.step(10)
+            service.equals_the_twin()
+    finally:
+        service.teardown()

@@ -2,11 +2,14 @@
 
 import argparse
 import json
+import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from clumpsim.cli import log
+from clumpsim.cli import INTERRUPTED, log
 from clumpsim.cli.token_option import add_token_option, given_token
 from clumpsim.errors import InputError
 
@@ -39,14 +42,23 @@ def main(arguments: argparse.Namespace) -> int:
     try:
         parse_address(url)
         if arguments.json:
-            # asyncio's own handler would wait for a print that a full pipe has blocked.
-            signal.signal(signal.SIGINT, lambda *given: signal.default_int_handler(*given))
-            asyncio.run(_print_frames(url, token, arguments.frames))
+            with _exit_on_interrupt():
+                asyncio.run(_print_frames(url, token, arguments.frames))
         else:
             _show(url, token, arguments.frames)
     except ProtocolError as error:
         raise InputError(str(error)) from None
     return 0
+
+
+@contextmanager
+def _exit_on_interrupt() -> Iterator[None]:
+    """asyncio's own handler would wait for a print that a full pipe has blocked."""
+    usual = signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _show(url: str, token: str | None, frames: int | None) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import traceback
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -59,11 +60,13 @@ class Simulation:
 
     def run_due_ticks(self) -> None:
         """Runs the ticks that are due, but returns soon. Any error becomes the `fault`."""
-        if self.fault is None:
-            try:
-                self._advance()
-            except Exception as error:
-                self.fault = error
+        if self.fault:
+            raise self.fault
+        try:
+            self._advance()
+        except Exception as error:
+            self.fault = error
+            raise
 
     def _advance(self) -> None:
         pacer = self.pacer
@@ -164,6 +167,7 @@ class Simulation:
 
     def _recover(self, error: Exception) -> CommandReply:
         """A command broke off halfway. Goes back to the world in the run's file, or else stops."""
+        traceback.clear_frames(error.__traceback__)  # frees the command's working memory
         cause = describe_fault(error)
         self.revision += 1
         if self.recorder:
