@@ -99,15 +99,6 @@ class LoadedChunks:
         number = UNTOUCHED if packed is None else _recent_section(packed)[y & 15, z & 15, x & 15]
         return self.palettes.blocks[number]
 
-    def set_block(self, cell: Cell, number: int) -> None:
-        x, y, z = cell
-        place = x >> 4, y >> 4, z >> 4
-        cube = np.zeros((16, 16, 16), np.uint16)
-        if place in self.sections:
-            cube[...] = unpack_section(self.sections[place])
-        cube[y & 15, z & 15, x & 15] = number
-        self.sections[place] = pack_section(cube)
-
     def update(self, other: "LoadedChunks") -> None:
         self.sections |= other.sections
         self.blocks.update(other.blocks)
