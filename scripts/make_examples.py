@@ -223,8 +223,8 @@ def main():
     write_laggy_world(world)
     write_collector(collector)
     print(f"clumpsim inspect {world}")
-    print(f"clumpsim replay {world} --drop bone 20000 0 70 0 8 70 8 --counter 16 63 4")
-    print(f"clumpsim replay {collector} --drop bone 20000 1 68 1 3 68 3 --counter 14 65 2")
+    print(f"clumpsim replay {world} --drop bone 8000 1 65 4 5 65 5 --counter 16 63 4")
+    print(f"clumpsim replay {collector} --drop bone 8000 1 68 1 4 68 4 --counter 14 65 2")
 
 
 if __name__ == "__main__":

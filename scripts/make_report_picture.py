@@ -18,8 +18,10 @@ WIDTH = 1100
 
 def main():
     page_text = (ROOT / "docs/how-to-admin.md").read_text("utf-8")
-    sweep = re.search(r"^\$ (clumpsim sweep .*)", page_text, re.MULTILINE)[1].split()
+    sweep = re.findall(r"^\$ (clumpsim sweep .*)", page_text, re.MULTILINE)[-1].split()
+    name, scenario = re.search(r"```toml\n# (\S+)\n(.*?)```", page_text, re.DOTALL).groups()
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        Path(folder, name).write_text(scenario, "utf-8")
         for words in ([ROOT / "scripts/make_examples.py", "examples"], ["-m", *sweep]):
             subprocess.run([sys.executable, *words], cwd=folder, check=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -5,4 +5,4 @@ import pytest
 def no_plots(monkeypatch):
     """Drawing takes longer than these sweeps do."""
     for plot in ("compare", "over_time"):
-        monkeypatch.setattr(f"clumpsim.sweep.plots.{plot}", lambda *arguments: "")
+        monkeypatch.setattr(f"clumpsim.sweep.plots.{plot}", lambda *arguments: [])

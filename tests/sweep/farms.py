@@ -2,8 +2,8 @@
 
 import csv
 
+from clumpsim.measuring import measure
 from clumpsim.scenario import from_text
-from clumpsim.sweep.measuring import measure
 from clumpsim.sweep.plan import make_plan, read_axes
 from clumpsim.sweep.results import Results
 

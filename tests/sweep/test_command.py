@@ -19,7 +19,7 @@ OUT = Path("sweeps/farm")
 @pytest.fixture(autouse=True)
 def farm(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("farm.toml").write_text(chute(6000, ticks=200) + LITTER)
+    Path("farm.toml").write_text(chute(7200, ticks=200) + LITTER)
 
 
 def sweep(*options, source="farm.toml"):
@@ -41,25 +41,32 @@ class Page(HTMLParser):
 
 
 def test_a_sweep_writes_a_table_and_a_self_contained_page(capsys):
-    assert sweep() == 0
+    assert sweep("--ticks=2400") == 0
     rows, page, printed = read_rows(OUT), Page(OUT / "report.html"), capsys.readouterr()
     assert [(row["enable_clumping"], row["merge_radius"], row["seed"]) for row in rows] == [
         (clumping, radius, seed)
         for clumping, radius in (("false", ""), ("true", "1"), ("true", "3"))
         for seed in "01"
     ]
-    assert sum(address.startswith("data:image/svg") for address in page.addresses) == 2
+    assert sum(address.startswith("data:image/svg") for address in page.addresses) == 5
     assert all(address.startswith("data:") for address in page.addresses)
     for text in (page.text, printed.out):
         assert "/gamerule item_clumps:merge_radius 3" in text
+        assert "/gamerule item_clumps:max_clump_size 99" in text
+        assert "Item Clumps 1.0.28 for Fabric" in text
+        assert "we have not seen it happen" in " ".join(text.split())
     for text in (page.text, printed.err):
-        assert "vanilla_cadence is on" in text
+        assert "--rule merge_height=0.5" in text
+    for row in rows:
+        assert float(row["items_per_hour"]) == pytest.approx(7200, rel=0.01)
+        assert float(row["inflow_per_hour"]) == pytest.approx(7200, rel=0.01)
 
 
 def test_replay_gives_a_rows_digest(no_plots, capsys):
     sweep()
     capsys.readouterr()
     rules = ["--rule=merge_radius=3", "--rule=vanilla_cadence=true"]
+    rules += ["--rule=merge_height=0.5", "--rule=max_clump_size=99"]
     main(["replay", "farm.toml", "--json", "--seed=1", *rules])
     assert json.loads(capsys.readouterr().out)["digest"] == read_rows(OUT)[-1]["digest"]
 
@@ -81,7 +88,85 @@ def test_with_no_inflow_there_is_no_rate_and_the_drop_shown_works(no_plots, caps
     drop = re.search("--drop .*", capsys.readouterr().out)[0]
     assert drop in Page(OUT / "report.html").text
     sweep("--ticks=100", *drop.split(), source="farm.litematic")
-    assert all(row["items_per_hour"] for row in read_rows(OUT))
+    assert all(int(row["collected"]) for row in read_rows(OUT))
+
+
+def test_too_short_a_run_gives_no_rate_anywhere(no_plots, capsys):
+    sweep()
+    assert {row["items_per_hour"] + row["lime_per_hour"] for row in read_rows(OUT)} == {""}
+    assert "/h" not in capsys.readouterr().out
+    assert "Delivered an hour" not in Page(OUT / "report.html").text
+
+
+def test_a_jam_behind_filling_hoppers_is_the_headline_of_both_reports(no_plots, capsys):
+    EXAMPLES["write_collector"](Path("farm.litematic"))
+    drop = ["--drop", "bone", "18000", "1", "68", "1", "4", "68", "4"]
+    sweep(*drop, "--seeds=1", source="farm.litematic")
+    assert capsys.readouterr().out.startswith("The line backs up at 14 65 ")
+    row = read_rows(OUT)[0]
+    assert (row["backup_x"], row["backup_y"]) == ("14", "65")
+    assert float(row["items_per_hour"]) == pytest.approx(9000, rel=0.01)
+    main(["replay", "farm.litematic", *drop, "--rule=enable_clumping=false", "--report=one.html"])
+    for path in (OUT / "report.html", Path("one.html")):
+        assert re.search("<h2>(.*?)</h2>", path.read_text("utf-8"))[1].startswith("The line backs")
+
+
+@pytest.mark.parametrize(
+    "command", ["sweep --seeds=1 --jobs=1 --out=.", "replay --report=report.html"]
+)
+def test_a_report_states_all_that_it_assumed(command, no_plots):
+    EXAMPLES["write_collector"](Path("farm.litematic"))
+    options = "--drop bone 6000 1 68 1 4 68 4.5 --counter 14 65 2 --area 0 0 20 5 --ticks 20"
+    main([*command.split(), "farm.litematic", *options.split(), "--rule=despawn_ticks=77"])
+    text = Page("report.html").text
+    assert "bone, 6,000 an hour, in the box from 1 68 1 to 4 68 4.5" in text
+    assert re.search("white counter .* at 14 65 2", text)
+    assert "2 chunks within x 0 to 31 and z 0 to 15" in text
+    for rule in ("despawn_ticks=77", "merge_through_walls=true", "max_clump_size=99"):
+        assert rule in text
+
+
+def test_a_single_report_has_the_warnings_of_a_sweep(no_plots):
+    Path("farm.toml").write_text(
+        chute(7200, ticks=50) + "[[step]]\nrun = 'gamerule merge_radius 2'\nat = 5"
+    )
+    main(["replay", "farm.toml", "--report=one.html"])
+    text = Page("one.html").text
+    for warning in ("There is no rate", "Rules change during the run", "Not as on a real server"):
+        assert warning in text
+    assert "--rule max_clump_size=99 --rule merge_height=0.5 --rule vanilla_cadence=true" in text
+
+
+def test_in_a_save_only_redstone_near_the_counted_farm_rules_out_advice(no_plots, capsys):
+    blocks = EXAMPLES["stream"](1, 64, 1, 8) | {(40, 64, 2): "piston"}
+    EXAMPLES["write_save"](Path("world"), blocks)
+    farm = "--drop bone 7200 1 64 2 3 64 3 --area 0 0 47 15 --ticks 2400 --seeds 1"
+    sweep(*farm.split(), source="world")
+    assert capsys.readouterr().out.startswith("A part of this farm is not simulated")
+    sweep(*farm.split(), "--counter", "8", "63", "2", source="world")
+    printed = capsys.readouterr().out
+    assert "/gamerule" in printed
+    assert "The total is incomplete" in printed
+
+
+@pytest.mark.parametrize(
+    ("source", "out", "inside"),
+    [
+        ("world/level.dat", "world/out", "."),
+        ("world/dimensions/minecraft/overworld/region/r.0.0.mca", "world/data/out", "."),
+        ("world.toml", "world/out", "."),
+        ("../world.toml", None, "world"),
+        ("level.dat", None, "world"),
+    ],
+)
+def test_nothing_is_written_into_a_save(source, out, inside, tmp_path, monkeypatch, capsys):
+    EXAMPLES["write_save"](Path("world"), {(0, 64, 0): "stone"})
+    Path("world.toml").write_text("ticks = 5\nworld.source = 'world'")
+    before = sorted(tmp_path.rglob("*"))
+    monkeypatch.chdir(inside)
+    assert sweep(*([f"--out={out}"] if out else []), source=source) == 2
+    assert "which is only read" in capsys.readouterr().err
+    assert sorted(tmp_path.rglob("*")) == before
 
 
 def test_a_rate_that_depends_on_a_machine_is_marked_and_names_stay_text(no_plots):
@@ -98,7 +183,7 @@ def test_a_rate_that_depends_on_a_machine_is_marked_and_names_stay_text(no_plots
     rows, page = read_rows(OUT), Page(OUT / "report.html")
     assert {row["incomplete"] for row in rows} == {"items_per_hour"}
     assert all(re.fullmatch(r"[\w. ]*", cell) for row in rows for cell in (*row, *row.values()))
-    assert "is incomplete" in page.text
+    assert "A part of this farm is not simulated" in page.text
     assert "=a&lt.litematic" in page.text
     assert name in page.text
     assert "script" not in page.tags
@@ -127,7 +212,7 @@ def test_more_seeds_reuse_the_runs_that_are_done(no_plots, capsys):
 def test_runs_of_other_input_are_never_reused(change, no_plots, capsys, monkeypatch):
     sweep()
     if change == "file":
-        Path("farm.toml").write_text(chute(6001, ticks=200) + LITTER)
+        Path("farm.toml").write_text(chute(7201, ticks=200) + LITTER)
     if change == "code":
         monkeypatch.setattr("clumpsim.sweep.running.code_fingerprint", lambda: "another release")
     sweep(*(change.split() if change.startswith("--") else ()))

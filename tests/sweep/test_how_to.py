@@ -10,6 +10,7 @@ from scripts import make_examples
 
 ROOT = Path(__file__).parents[2]
 SESSION = re.compile(r"^```console\n\$ clumpsim (.*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+SCENARIO = re.compile(r"^```toml\n# (\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", ["admin", "designer"])
@@ -19,7 +20,10 @@ def test_commands(page, no_plots, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", ["make_examples.py", "examples"])
     make_examples.main()
     capsys.readouterr()
-    sessions = SESSION.findall((ROOT / "docs" / f"how-to-{page}.md").read_text("utf-8"))
+    text = (ROOT / "docs" / f"how-to-{page}.md").read_text("utf-8")
+    for name, scenario in SCENARIO.findall(text):
+        Path(name).write_text(scenario, "utf-8")
+    sessions = SESSION.findall(text)
     assert sessions
     for call, shown in sessions:
         assert main(call.split()) == 0

@@ -1,7 +1,7 @@
 import pytest
 
 from clumpsim.errors import InputError
-from clumpsim.rules import RULES
+from clumpsim.rules import RULES, Rules
 from clumpsim.scenario import from_text
 from clumpsim.sweep import mod
 from clumpsim.sweep.plan import make_plan, read_axes
@@ -41,9 +41,10 @@ def test_values_are_read_as_people_type_them():
     assert typed == {"merge_radius": [1, 2, 3]}
 
 
-def test_vanilla_cadence_is_on_unless_an_option_or_the_scenario_says_otherwise():
-    assert plan().scenario.rules["vanilla_cadence"] is True
-    assert not plan("vanilla_cadence=false").sets_cadence
+def test_the_published_mod_is_modelled_unless_an_option_or_the_scenario_says_otherwise():
+    published = {"vanilla_cadence": True, "merge_height": 0.5, "max_clump_size": 99}
+    assert plan().scenario.rules == published
+    assert "merge_height" not in plan("merge_height=0").defaults
     assert plan(text="[rules]\nvanilla_cadence = false").scenario.rules["vanilla_cadence"] is False
 
 
@@ -67,11 +68,13 @@ def test_bad_plans_are_refused(rules, seeds, cause):
         plan(*rules, seeds=seeds)
 
 
-def test_each_rule_is_known_to_be_the_mods_or_not():
-    real = {name: rule.default for name, rule in RULES.items()} | {"vanilla_cadence": True}
-    assert [name for name, value in real.items() if not mod.is_realistic(name, value)] == []
+def test_the_sweeps_defaults_are_a_setting_that_can_be_recommended():
+    assert mod.objection(Rules(plan().scenario.rules)) == ""
 
 
-def test_lines_hold_only_what_the_mod_accepts():
-    rules = {"merge_radius": 3, "max_clump_size": 63, "merge_height": 0.5, "vanilla_cadence": True}
-    assert mod.gamerule_lines(rules, rules) == ["/gamerule item_clumps:merge_radius 3"]
+def test_each_rule_is_either_pasted_or_checked_against_the_mod():
+    usual = Rules(mod.SWEEP_DEFAULTS)
+    for name in RULES.keys() - mod.BATCH_SIZE_RULES:  # those do nothing without batches
+        value = not usual[name] if RULES[name].type == "bool" else usual[name] + 1
+        rules = Rules({**usual, name: value})
+        assert mod.objection(rules) or mod.gamerule_lines(rules) != mod.gamerule_lines(usual), name

@@ -1,10 +1,7 @@
 """`clumpsim sweep`: compare settings over several seeds, and recommend one."""
 
 import argparse
-import textwrap
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, counting_bar, load_scenario
@@ -12,14 +9,9 @@ from clumpsim.cores import usable_cores
 from clumpsim.errors import InputError
 from clumpsim_client.text import plain
 
-if TYPE_CHECKING:
-    from clumpsim.sweep.advice import Advice
-    from clumpsim.sweep.results import Results
-
 HELP = "Compare merge settings over several seeds, and recommend one in a report."
 
 DEFAULT_SEEDS = 5
-_TEXT_WIDTH = 80
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,8 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from clumpsim.core.text import counted
     from clumpsim.sweep.advice import advise
-    from clumpsim.sweep.cautions import CADENCE_NOTE
-    from clumpsim.sweep.folder import REPORT, TABLE, Folder
+    from clumpsim.sweep.assumptions import describe_defaults
+    from clumpsim.sweep.folder import REPORT, TABLE, Folder, choose_folder
     from clumpsim.sweep.plan import make_plan, read_axes
     from clumpsim.sweep.running import carry_out
     from clumpsim.sweep.table import render_table
@@ -64,15 +56,15 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.scheduler is not None and not arguments.scheduler.strip():
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     axes = read_axes(arguments.rule)
-    folder = Folder(_choose_folder(arguments.source, arguments.out))
+    folder = Folder(choose_folder(arguments.source, arguments.out))
     scenario = load_scenario(argparse.Namespace(**vars(arguments) | {"rule": []}))
     plan = make_plan(scenario, axes, arguments.seeds)
     log(
         f"{counted(len(plan.settings), 'setting')} with the baseline, "
         f"{counted(len(plan.seeds), 'seed')}, {counted(scenario.ticks, 'tick')} a run"
     )
-    if plan.sets_cadence:
-        log(f"note: {CADENCE_NOTE}")
+    if plan.defaults:
+        log(f"note: {describe_defaults(plan)}")
     try:
         with counting_bar("run", len(plan.jobs)) as show:
             results = carry_out(
@@ -88,55 +80,12 @@ def main(arguments: argparse.Namespace) -> int:
         raise
 
     from clumpsim.sweep.report import render_report
+    from clumpsim.sweep.terminal import paragraphs
 
-    for note in results.outcomes[-1].notes:
+    for note in results.notes:
         log(f"note: {note}")
     advice = advise(results)
     folder.write({TABLE: render_table(results), REPORT: render_report(results, advice)})
     files = f"report:  {folder.path / REPORT}\nresults: {folder.path / TABLE}"
-    print(plain("\n\n".join([_as_table(results), *_as_paragraphs(results, advice), files])))
+    print(plain("\n\n".join([*paragraphs(results, advice), files])))
     return 1 if any(outcome.failures for outcome in results.outcomes) else 0
-
-
-def _choose_folder(source: Path, out: Path | None) -> Path:
-    source = source.resolve()
-    out = out or Path("sweeps", source.name if source.is_dir() else source.stem)
-    if out.resolve().is_relative_to(source):
-        raise InputError(f"{out} is inside the source, which is only read; choose another --out")
-    return out
-
-
-def _as_table(results: "Results") -> str:
-    from statistics import fmean
-
-    from clumpsim.sweep.advice import amount
-    from clumpsim.sweep.measuring import TOTAL
-
-    figures = {"entities": "mean_entities", "peak": "peak_entities", "collected": "collected"}
-    figures |= {"despawned": "despawned", "destroyed": "destroyed", "move": "mean_merge_distance"}
-    trials = results.trials
-    columns = [
-        [title, *(amount(trial.mean(name)) for trial in trials)] for title, name in figures.items()
-    ]
-    for where in (TOTAL, *results.counters) if results.has_rate else ():
-        title = "an hour" if where == TOTAL else f"{where}/h"
-        mark = "?" if where in results.incomplete else ""
-        columns.append([title, *(amount(fmean(trial.rates(where))) + mark for trial in trials)])
-    labels = ["", *(trial.label for trial in trials)]
-    padded = [[label.ljust(max(map(len, labels))) for label in labels]]
-    padded += [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
-    return "\n".join("  ".join(row) for row in zip(*padded, strict=True))
-
-
-def _as_paragraphs(results: "Results", advice: "Advice") -> Iterator[str]:
-    from clumpsim.sweep.cautions import about_advice, about_figures
-
-    def paragraph(text: str, *code: str) -> str:
-        lines = textwrap.wrap(text, _TEXT_WIDTH, break_on_hyphens=False)
-        return "\n".join([*lines, *(f"  {line}" for line in code if line)])
-
-    yield paragraph(f"{advice.headline}. {advice.reason}", *advice.lines)
-    if advice.next_options:
-        yield paragraph("Sweep again, adding:", advice.next_options)
-    for caution in (*about_figures(results), *about_advice(results)):
-        yield paragraph(f"{caution.title}. {caution.text}", caution.code)

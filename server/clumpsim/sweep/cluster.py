@@ -9,8 +9,8 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from clumpsim.errors import InputError
+from clumpsim.measuring import Outcome
 from clumpsim.sweep.fingerprint import code_fingerprint
-from clumpsim.sweep.measuring import Outcome
 from clumpsim.sweep.plan import Job
 from clumpsim.sweep.workers import Finished, perform
 

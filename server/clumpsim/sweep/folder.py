@@ -10,9 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from clumpsim.errors import InputError
-from clumpsim.sweep.measuring import Outcome
+from clumpsim.measuring import Outcome
 
 TABLE, REPORT, STATE = "results.csv", "report.html", "finished-runs.sqlite"
+_PARTS_OF_A_SAVE = ("level.dat", "region/*.mca", "entities/*.mca", "dimensions/*/*/region/*.mca")
 _APPLICATION_ID = int.from_bytes(b"clmp")
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -21,6 +22,21 @@ CREATE TABLE IF NOT EXISTS runs (key TEXT PRIMARY KEY, outcome TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS written (sha256 TEXT PRIMARY KEY);
 COMMIT;
 """
+
+
+def choose_folder(source: Path, out: Path | None) -> Path:
+    """No save is written into, since a scenario or a single file may stand for a whole one."""
+    source = source.resolve()
+    out = out or Path("sweeps", source.name if source.is_dir() else source.stem)
+    resolved = out.resolve()
+    if resolved.is_relative_to(source):
+        raise InputError(f"{out} is inside the source, which is only read; choose another --out")
+    for folder in (resolved, *resolved.parents):
+        if any(any(folder.glob(pattern)) for pattern in _PARTS_OF_A_SAVE):
+            raise InputError(
+                f"{out} is inside the save {folder}, which is only read; choose another --out"
+            )
+    return out
 
 
 class Folder:

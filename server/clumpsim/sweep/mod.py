@@ -1,50 +1,60 @@
-"""What a real server with the Item Clumps mod can be set to."""
+"""The Item Clumps mod as it is published: what it does, and what an admin can set it to."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from clumpsim.rules import NAMESPACE, RULES, Value, spell
 
-BATCH_RULES = ("batch_hopper_siphoning", "hopper_batch_size", "batch_siphon_min_threshold")
-GAME_RULES = (
-    "enable_clumping",
-    "merge_radius",
-    "max_clump_size",
-    *BATCH_RULES,
-    "render_labels",
-    "label_min_count",
+RELEASE = "Item Clumps 1.0.28 for Fabric, on Minecraft 26.2"
+DEFAULT_RADIUS = 1
+CLUMP_SIZE_MIN = 64  # the mod refuses a lower cap
+CLUMP_SIZE_MAX = 99  # the largest stack that the game saves
+CAP_REASON = (
+    f"Do not leave out max_clump_size. The game saves only stacks of up to {CLUMP_SIZE_MAX}, so "
+    "under the mod's default of 9999 a larger clump is lost when its chunk unloads or the server "
+    "restarts. That follows from the mod's source and the game's save format; we have not seen it "
+    "happen."
 )
-CLUMP_SIZE_MIN = 64
 
-# The mod has no game rule for these. Its releases behave as one of the values.
-_BUILT_IN: Mapping[str, Collection[Value]] = {
-    "merge_height": (0.0, 0.5),
-    "partial_merge_timers": (True, False),
-    "vanilla_cadence": (True,),
-    "merge_through_walls": (True,),
-    "despawn_ticks": (6000,),
+# What a sweep sets by itself, where our own defaults are not those of a well-set server.
+SWEEP_DEFAULTS: Mapping[str, Value] = {
+    "vanilla_cadence": True,
+    "merge_height": 0.5,
+    "max_clump_size": CLUMP_SIZE_MAX,
+}
+LABEL_RULES = ("render_labels", "label_min_count")
+BATCH_SIZE_RULES = ("hopper_batch_size", "batch_siphon_min_threshold")
+
+# The release has no game rule for these.
+_BUILT_IN: Mapping[str, Value] = {
+    "merge_height": 0.5,
+    "partial_merge_timers": True,
+    "vanilla_cadence": True,
+    "merge_through_walls": True,
+    "despawn_ticks": 6000,
+    "batch_hopper_siphoning": False,
 }
 
 
-def accepts(name: str, value: Value) -> bool:
-    """Whether `/gamerule` takes this on a real server."""
-    return name in GAME_RULES and not (name == "max_clump_size" and value < CLUMP_SIZE_MIN)
+def corrections(rules: Mapping[str, Value]) -> dict[str, Value]:
+    """For each rule that cannot be recommended at its value, the nearest value that can."""
+    cap = min(max(rules["max_clump_size"], CLUMP_SIZE_MIN), CLUMP_SIZE_MAX)
+    allowed = {"max_clump_size": cap, **_BUILT_IN}
+    return {name: value for name, value in allowed.items() if rules[name] != value}
 
 
-def is_realistic(name: str, value: Value) -> bool:
-    return accepts(name, value) or value in _BUILT_IN.get(name, ())
+def objection(rules: Mapping[str, Value]) -> str:
+    """Why these rules are never recommended, or nothing if they can be."""
+    wrong = corrections(rules)
+    if rules["max_clump_size"] > CLUMP_SIZE_MAX:
+        return f"the game cannot save a clump above {CLUMP_SIZE_MAX}"
+    if "batch_hopper_siphoning" in wrong:
+        return "no published release of the mod has the batch rules"
+    settings = " or ".join(f"{name} {spell(rules[name])}" for name in wrong)
+    return f"the published mod cannot be set to {settings}" if wrong else ""
 
 
-def gamerule_lines(rules: Mapping[str, Value], named: Collection[str] = ()) -> list[str]:
-    """The commands that take a server from the mod's defaults to these rules.
-
-    A rule in `named` is set even to its default, except a batch rule that does nothing: older
-    releases of the mod would refuse it.
-    """
-    batching = rules.get("batch_hopper_siphoning")
-    return [
-        f"/gamerule {NAMESPACE}{name} {spell(rules[name])}"
-        for name in GAME_RULES
-        if name in rules and accepts(name, rules[name])
-        if name in named or rules[name] != RULES[name].default
-        if batching or name not in BATCH_RULES
-    ]
+def gamerule_lines(rules: Mapping[str, Value]) -> list[str]:
+    """The commands that give a server these rules. The cap comes first, before clumps grow."""
+    labels = (name for name in LABEL_RULES if rules[name] != RULES[name].default)
+    names = ("max_clump_size", "enable_clumping", "merge_radius", *labels)
+    return [f"/gamerule {NAMESPACE}{name} {spell(rules[name])}" for name in names]

@@ -1,7 +1,7 @@
 """Which runs a sweep makes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from clumpsim.errors import InputError
 from clumpsim.limits import SEED_MIN
 from clumpsim.rules import Value, find_rule, spell
 from clumpsim.scenario import Scenario
+from clumpsim.sweep import mod
 
 RADII_OPTION = "--rule merge_radius=1,2,3,4,6"  # what a sweep with no --rule tries
 SETTINGS_MAX = 200
@@ -17,7 +18,7 @@ RUNS_MAX = 10_000
 BASELINE_LABEL = "the game's own"
 
 # With clumping off, no other rule changes what happens.
-_RULES_WITHOUT_CLUMPING = ("vanilla_cadence", "despawn_ticks", "merge_through_walls")
+RULES_WITHOUT_CLUMPING = ("vanilla_cadence", "despawn_ticks", "merge_through_walls")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Setting:
 
     @property
     def baseline(self) -> "Setting":
-        kept = (pair for pair in self.values if pair[0] in _RULES_WITHOUT_CLUMPING)
+        kept = (pair for pair in self.values if pair[0] in RULES_WITHOUT_CLUMPING)
         return Setting(False, tuple(kept))
 
 
@@ -46,7 +47,7 @@ class Plan:
     axes: Mapping[str, Sequence[Value]]  # the rules named, but enable_clumping, with their values
     settings: tuple[Setting, ...]  # the baselines first
     seeds: tuple[int, ...]
-    sets_cadence: bool = False  # whether the sweep chose vanilla_cadence by itself
+    defaults: Mapping[str, Value] = field(default_factory=dict)  # the rules that the sweep chose
 
     @property
     def jobs(self) -> list[Job]:
@@ -81,6 +82,10 @@ def read_axes(options: Iterable[str]) -> dict[str, list[Value]]:
     return axes
 
 
+def as_options(rules: Mapping[str, Value]) -> str:
+    return " ".join(f"--rule {name}={spell(value)}" for name, value in rules.items())
+
+
 def make_plan(scenario: Scenario, axes: Mapping[str, Sequence[Value]], seeds: int) -> Plan:
     if seeds < 1:
         raise InputError(f"--seeds is how many seeds to try, 1 or more, not {seeds}")
@@ -97,7 +102,8 @@ def make_plan(scenario: Scenario, axes: Mapping[str, Sequence[Value]], seeds: in
     settings = (*baselines, *(combinations if clumping else ()))
     if (runs := len(settings) * seeds) > RUNS_MAX:
         raise InputError(f"that makes {runs:,} runs; a sweep takes {RUNS_MAX:,} at most")
-    sets_cadence = "vanilla_cadence" not in {*axes, *scenario.rules}
-    scenario = scenario.override(rules={"vanilla_cadence": True} if sets_cadence else {})
+    named = {*axes, *scenario.rules}
+    defaults = {name: value for name, value in mod.SWEEP_DEFAULTS.items() if name not in named}
+    scenario = scenario.override(rules=defaults)
     numbers = ((scenario.seed + step - SEED_MIN) % 2**64 + SEED_MIN for step in range(seeds))
-    return Plan(replace(scenario, expectations=()), axes, settings, tuple(numbers), sets_cadence)
+    return Plan(replace(scenario, expectations=()), axes, settings, tuple(numbers), defaults)

@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 import matplotlib.style
 import numpy as np
@@ -12,13 +13,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from clumpsim.sweep.advice import amount
-from clumpsim.sweep.measuring import TOTAL, Outcome
-from clumpsim.sweep.results import Results, Trial
+from clumpsim.measuring import TOTAL, Outcome
+from clumpsim.sweep.results import Results, Trial, amount
 
 INK, MUTED, GRID = "#1d2733", "#5b6775", "#e6eaee"
 BASELINE, CHOSEN, HARMFUL, PLAIN = "#6b7683", "#15804d", "#c8502e", "#3f76b5"
-WIDTH_INCHES = 10.4
+# Each chart is an image of its own and about as wide as a phone, where they stand in one column.
+BARS_WIDTH_INCHES, BAR_ROW_INCHES, LINE_INCHES = 3.4, 0.28, 0.15
+LINES_INCHES = 4.1, 2.8
 CURVES_MAX = 8
 TICKS_PER_SECOND = 20
 SETTLING_SECONDS = 3
@@ -43,74 +45,93 @@ _STYLE = {
 _styled = matplotlib.style.context(_STYLE, after_reset=True)
 
 
+class Chart(NamedTuple):
+    title: str
+    address: str
+
+
 @_styled
-def compare(results: Results, colours: Sequence[str]) -> str:
+def compare(results: Results, colours: Sequence[str]) -> list[Chart]:
     """A bar for each setting's mean, and a dot for each seed."""
     trials = results.trials
     panels = {"Entities, on average": [trial.values("mean_entities") for trial in trials]}
     if results.collects:
         mark = " (incomplete)" if TOTAL in results.incomplete else ""
-        if results.has_rate:
-            panels[f"Collected an hour{mark}"] = [trial.rates() for trial in trials]
+        if results.has_rate():
+            panels[f"Delivered an hour{mark}"] = [trial.rates() for trial in trials]
         else:
-            totals = [[*map(float, trial.in_the_end(TOTAL))] for trial in trials]
-            panels[f"Collected in the end{mark}"] = totals
+            panels[f"Items collected{mark}"] = [trial.values("collected") for trial in trials]
     panels["Mean move, in blocks"] = [trial.values("mean_merge_distance") for trial in trials]
     labels = [trial.label.replace(", ", "\n") for trial in trials]
-    row_inches = 0.2 + 0.15 * max(label.count("\n") + 1 for label in labels)
-    figure = Figure((WIDTH_INCHES, 0.7 + row_inches * len(trials)), layout="constrained")
-    all_axes = figure.subplots(1, len(panels), sharey=True)
-    for axes, (title, rows) in zip(all_axes, panels.items(), strict=True):
-        _draw_bars(axes, rows, colours)
+    label_inches = LINE_INCHES * max(label.count("\n") + 1 for label in labels)
+    height = 0.6 + (label_inches + BAR_ROW_INCHES) * len(trials)
+    charts = []
+    for title, rows in panels.items():
+        figure = Figure((BARS_WIDTH_INCHES, height), layout="constrained")
+        axes = figure.subplots()
+        _draw_bars(axes, rows, colours, labels, BAR_ROW_INCHES / (label_inches + BAR_ROW_INCHES))
         axes.set_title(title)
-    all_axes[0].set_yticks(range(len(trials)), labels, color=INK)
-    all_axes[0].set_ylim(len(trials) - 0.4, -0.6)
-    return _as_address(figure)
+        charts.append(Chart(title, _as_address(figure)))
+    return charts
 
 
 @_styled
-def over_time(results: Results, choice: Trial | None) -> str:
+def over_time(results: Results, lines: Sequence[tuple[Trial, str]]) -> list[Chart]:
     """A line for each setting's mean, in a band from its lowest seed to its highest."""
     panels: dict[str, Callable[[Outcome], list[int]]] = {"Entities": lambda one: one.entities}
     if results.collects:
         panels["Items collected"] = lambda one: one.curve(TOTAL)
-    trials = _thin_out(results.trials, choice)
     seconds = np.array(results.outcomes[0].ticks) / TICKS_PER_SECOND
-    figure = Figure((WIDTH_INCHES, 3.6), layout="constrained")
-    all_axes = figure.subplots(1, len(panels), squeeze=False)[0]
-    for axes, (title, curve) in zip(all_axes, panels.items(), strict=True):
-        top = 1
-        for trial, colour in zip(trials, _line_colours(trials, choice), strict=True):
+    charts = []
+    for title, curve in panels.items():
+        figure = Figure(LINES_INCHES, layout="constrained")
+        axes, top = figure.subplots(), 1
+        for trial, colour in lines:
             curves = np.array([curve(outcome) for outcome in trial.outcomes])
             top = max(top, curves[:, seconds >= min(SETTLING_SECONDS, seconds[-1] / 4)].max())
             axes.fill_between(seconds, curves.min(0), curves.max(0), color=colour, alpha=0.15, lw=0)
-            (line,) = axes.plot(seconds, curves.mean(0), color=colour, label=trial.label, lw=1.3)
-            if trial is choice:
-                line.set(linewidth=2.4, zorder=3)
+            (line,) = axes.plot(seconds, curves.mean(0), color=colour, lw=1.1)
+            if colour == CHOSEN:
+                line.set(linewidth=2, zorder=3)
             elif colour == BASELINE:
                 line.set(linestyle="--", zorder=4)
         axes.set(title=title, xlabel="seconds of game time", xmargin=0)
         axes.set_ylim(0, 1.12 * top)  # a pile that merges at the start would flatten all else
         axes.yaxis.set_major_formatter(FuncFormatter(_spell_tick))
         axes.grid(axis="y")
-    if len(trials) > 1:
-        columns = max(1, 130 // (6 + max(len(trial.label) for trial in trials)))
-        handles = all_axes[0].get_lines()
-        figure.legend(handles=handles, loc="outside lower center", ncols=columns)
-    return _as_address(figure)
+        charts.append(Chart(title, _as_address(figure)))
+    return charts
 
 
-def _draw_bars(axes: Axes, rows: Sequence[Sequence[float]], colours: Sequence[str]) -> None:
-    axes.barh(range(len(rows)), [*map(fmean, rows)], 0.62, color=colours, alpha=0.3)
-    widest = max(map(max, rows)) or 1
-    for place, (values, colour) in enumerate(zip(rows, colours, strict=True)):
-        fan = np.linspace(-0.27, 0.27, len(values) + 2)[1:-1]  # equal values stay apart
-        axes.plot(values, place + fan, "o", color=colour, markersize=3, clip_on=False)
+def choose_lines(trials: Sequence[Trial], choice: Trial | None) -> list[tuple[Trial, str]]:
+    """The settings to draw over time, each with its colour."""
+    shown = _thin_out(trials, choice)
+    return list(zip(shown, _line_colours(shown, choice), strict=True))
+
+
+def _draw_bars(
+    axes: Axes,
+    rows: Sequence[Sequence[float]],
+    colours: Sequence[str],
+    labels: Sequence[str],
+    bar_share: float,
+) -> None:
+    """Each label stands above its bar, so that a narrow chart has room for both."""
+    thickness = 0.7 * bar_share
+    widest = max(max(values, default=0) for values in rows) or 1
+    for place, (values, colour, label) in enumerate(zip(rows, colours, labels, strict=True)):
+        axes.text(0.015 * widest, place - 0.55 * thickness, label, va="bottom", size=8.5)
+        if not values:
+            axes.text(0.015 * widest, place, "no rate that lasts", va="center", color=MUTED)
+            continue
+        axes.barh(place, fmean(values), thickness, color=colour, alpha=0.3)
+        fan = np.linspace(-0.45, 0.45, len(values) + 2)[1:-1]  # equal values stay apart
+        axes.plot(values, place + thickness * fan, "o", color=colour, markersize=3, clip_on=False)
         axes.text(max(values) + 0.03 * widest, place, amount(fmean(values)), va="center")
-    axes.set_xlim(0, 1.25 * widest)
+    axes.set(xlim=(0, 1.25 * widest), yticks=[])
+    axes.set_ylim(len(rows) - 1 + 0.6 * bar_share, 0.5 * bar_share - 1)
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(_spell_tick))
-    axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
 
 

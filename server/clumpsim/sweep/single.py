@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from clumpsim.measuring import Meter
 from clumpsim.scenario import Run
-from clumpsim.sweep.measuring import Meter
+from clumpsim.sweep.advice import sum_up_single_run
 from clumpsim.sweep.plan import Job, Plan, Setting
 from clumpsim.sweep.report import render_report
 from clumpsim.sweep.results import Results
@@ -20,4 +21,5 @@ def reporting(
     yield meter.advance
     job = Job(Setting(bool(run.world.rules["enable_clumping"])), run.scenario.seed)
     plan = Plan(run.scenario, {}, (job.setting,), (job.seed,))
-    path.write_bytes(render_report(Results(plan, {job: meter.outcome()}), advice=None))
+    results = Results(plan, {job: meter.outcome()})
+    path.write_bytes(render_report(results, sum_up_single_run(results), is_sweep=False))

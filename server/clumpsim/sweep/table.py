@@ -7,10 +7,10 @@ in it can be a formula to a spreadsheet.
 import csv
 import io
 
+from clumpsim.measuring import TOTAL, Outcome
 from clumpsim.rules import spell
-from clumpsim.sweep.measuring import TOTAL, Outcome
 from clumpsim.sweep.plan import Job
-from clumpsim.sweep.results import Results
+from clumpsim.sweep.results import Results, backup_per_hour
 
 
 def render_table(results: Results) -> bytes:
@@ -24,9 +24,8 @@ def render_table(results: Results) -> bytes:
 
 
 def _row(results: Results, job: Job, outcome: Outcome) -> dict[str, object]:
-    def rate(where: str) -> object:
-        return round(outcome.per_hour(where), 1) if results.has_rate else ""
-
+    """None makes an empty cell."""
+    rate = outcome.per_hour
     rules = job.setting.rules
     row: dict[str, object] = {
         **{name: spell(rules.get(name, "")) for name in ("enable_clumping", *results.plan.axes)},
@@ -38,7 +37,14 @@ def _row(results: Results, job: Job, outcome: Outcome) -> dict[str, object]:
     }
     for colour in results.counters:
         row |= {f"{colour}_items": outcome.curve(colour)[-1], _rate_column(colour): rate(colour)}
-    return row | {"incomplete": " ".join(map(_rate_column, results.incomplete))}
+    backups = outcome.flow["backups"]
+    x, y, z = backups[0]["pos"] if backups else (None, None, None)
+    return row | {
+        "incomplete": " ".join(map(_rate_column, results.incomplete)),
+        "inflow_per_hour": outcome.inflow_per_hour(),
+        "backup_per_hour": round(backup_per_hour(outcome), 1),
+        **{"backup_x": x, "backup_y": y, "backup_z": z},
+    }
 
 
 def _rate_column(where: str) -> str:

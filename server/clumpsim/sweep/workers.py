@@ -14,8 +14,8 @@ from multiprocessing.connection import Connection
 
 from clumpsim.errors import InputError
 from clumpsim.kernels import warm_up
+from clumpsim.measuring import Outcome, measure
 from clumpsim.scenario import Scenario
-from clumpsim.sweep.measuring import Outcome, measure
 from clumpsim.sweep.plan import Job
 
 PROCESSES_MAX = 61  # the most that Windows can wait for

@@ -2,8 +2,8 @@ from statistics import fmean
 
 import pytest
 
+from clumpsim.measuring import TOTAL, measure
 from clumpsim.scenario import Run, from_text
-from clumpsim.sweep.measuring import TOTAL, measure
 from tests.sweep.farms import LITTER, chute
 
 

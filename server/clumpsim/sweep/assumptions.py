@@ -1,0 +1,99 @@
+"""All that a report's figures rest on, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from clumpsim.core.text import counted
+from clumpsim.limits import TICKS_PER_HOUR
+from clumpsim.rules import spell
+from clumpsim.scenario import Scenario
+from clumpsim.scenario.model import Drop
+from clumpsim.sweep import mod
+from clumpsim.sweep.plan import Plan, as_options
+from clumpsim.sweep.results import Results, amount
+
+LINES_MAX = 100  # under one heading
+
+
+def list_assumptions(results: Results) -> dict[str, list[str]]:
+    """The lines under each heading."""
+    plan, scenario = results.plan, results.plan.scenario
+    first, last = plan.seeds[0], plan.seeds[-1]
+    minutes = amount(60 * scenario.ticks / TICKS_PER_HOUR)
+    counters = list(_describe_counters(results))
+    assumptions = {
+        "Drops": list(map(_describe_drop, scenario.drops)) or ["none"],
+        "Counters": counters or ["none"],
+        "Area": [_describe_area(scenario)],
+        "Commands": list(_describe_commands(scenario)),
+        "Runs": [
+            f"{counted(scenario.ticks, 'tick')} ({minutes} min of game time), "
+            + (f"seed {first}" if first == last else f"seeds {first} to {last}")
+        ],
+        "Rules tried": [f"{name}={','.join(map(spell, plan.axes[name]))}" for name in plan.varied],
+        "Rules": [", ".join(_shared_rules(results))],
+        "Mod": [describe_defaults(plan)] if plan.defaults else [],
+        "Notes": [note for note in results.notes if note not in counters],
+    }
+    return {heading: _shorten(lines) for heading, lines in assumptions.items() if lines}
+
+
+def describe_defaults(plan: Plan) -> str:
+    return f"to model {mod.RELEASE}, the sweep sets {as_options(plan.defaults)}"
+
+
+def _describe_drop(drop: Drop) -> str:
+    item = drop.kind.item.removeprefix("minecraft:")
+    stacks = f" in stacks of {drop.count:,}" if drop.count > 1 else ""
+    box = f"from {_spell_point(drop.low)} to {_spell_point(drop.high)}"
+    return f"{item}, {drop.per_hour:,.10g} an hour{stacks}, in the box {box}"
+
+
+def _describe_counters(results: Results) -> Iterator[str]:
+    """The run's notes say which place has which colour."""
+    for colour in results.counters:
+        own = [note for note in results.notes if note.startswith(f"the {colour} counter ")]
+        yield from own or [f"the {colour} counter takes all items of hoppers facing {colour} wool"]
+    if results.plan.scenario.counters:
+        yield "the storage at the end of a counter's line never fills"
+
+
+def _shorten(lines: list[str]) -> list[str]:
+    unlisted = len(lines) - LINES_MAX
+    return [*lines[:LINES_MAX], f"and {unlisted:,} more"] if unlisted > 0 else lines
+
+
+def _describe_area(scenario: Scenario) -> str:
+    site = scenario.site
+    if site is None:
+        return f"the whole {scenario.world.get('kind', 'flat')} world"
+    if site.area is None:
+        return "the whole build"
+    if not len(site.area):
+        return "no chunks"
+    low, high = 16 * site.area.min(axis=0), 16 * site.area.max(axis=0) + 15
+    corners = f"x {low[0]} to {high[0]} and z {low[1]} to {high[1]}"
+    return f"{counted(len(site.area), 'chunk')} within {corners}, with a wall around them"
+
+
+def _describe_commands(scenario: Scenario) -> Iterator[str]:
+    if commands := sum(len(step.commands) for step in scenario.steps):
+        yield f"{commands:,} in the source's steps"
+    if scenario.past and scenario.past.commands:
+        yield f"{len(scenario.past.commands):,} in the recording"
+
+
+def _shared_rules(results: Results) -> Iterator[str]:
+    """Each rule that is not varied, as it stands at the end of a run."""
+    rules = results.trials[-1].rules
+    idle = (
+        ()
+        if any(one.rules["batch_hopper_siphoning"] for one in results.trials)
+        else (mod.BATCH_SIZE_RULES)
+    )
+    for name, value in rules.items():
+        if name not in (*results.plan.varied, *idle):
+            yield f"{name}={spell(value)}"
+
+
+def _spell_point(point: Sequence[float]) -> str:
+    return " ".join(f"{part:.12g}" for part in point)
