@@ -75,12 +75,17 @@ def _add_site_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load_scenario(arguments: argparse.Namespace) -> "Scenario":
+def load_scenario(
+    arguments: argparse.Namespace, on_source: Callable[[Path], object] = lambda path: None
+) -> "Scenario":
     from clumpsim.scenario import load
 
     seed, ticks, rules, drops = read_options(arguments)
     with progress_bar() as progress:
-        scenario = load(arguments.source, read_request(arguments), drops=drops, progress=progress)
+        request = read_request(arguments)
+        scenario = load(
+            arguments.source, request, drops=drops, progress=progress, on_source=on_source
+        )
     return scenario.override(seed=seed, ticks=ticks, rules=rules)
 
 

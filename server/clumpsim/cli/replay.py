@@ -3,7 +3,6 @@
 import argparse
 import csv
 import json
-import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, counting_bar, load_scenario
-from clumpsim.errors import InputError
+from clumpsim.cli.outputs import check_outputs, replacing
 from clumpsim_client.text import plain
 
 if TYPE_CHECKING:
@@ -39,8 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    scenario = load_scenario(arguments)
-    _check_outputs(arguments)
+    sources: list[Path] = []
+    scenario = load_scenario(arguments, sources.append)
+    given = {"--dump": arguments.dump, "--trace": arguments.trace, "--report": arguments.report}
+    outputs = {option: path for option, path in given.items() if path}
+    check_outputs(outputs, sources)
 
     from clumpsim.kernels import warm_up
     from clumpsim.measuring import Sampler
@@ -52,46 +54,23 @@ def main(arguments: argparse.Namespace) -> int:
     with ExitStack() as stack:
         advance: Callable[[int], None] = run.advance
         if arguments.trace:
-            file = stack.enter_context(arguments.trace.open("w", encoding="utf-8", newline=""))
+            draft = stack.enter_context(replacing("--trace", arguments.trace))
+            file = stack.enter_context(draft.open("a", encoding="utf-8", newline=""))
             advance = _tracing(run, file)
         if arguments.report:
             from clumpsim.sweep.single import reporting
 
-            advance = stack.enter_context(reporting(run, advance, arguments.report))
+            draft = stack.enter_context(replacing("--report", arguments.report))
+            advance = stack.enter_context(reporting(run, advance, draft))
         sampler = Sampler(run, advance)
         _play(run, sampler.advance, stack.enter_context(counting_bar("tick", scenario.ticks)))
     flow = sampler.flow() if sampler.has_line_to_measure() else None
     seconds = perf_counter() - started
     if arguments.dump:
-        _dump(run, arguments.dump)
+        with replacing("--dump", arguments.dump) as draft:
+            _dump(run, draft)
     print(_as_json(run, flow) if arguments.json else plain(_as_text(run, flow, seconds)))
     return 1 if run.failures else 0
-
-
-def _check_outputs(arguments: argparse.Namespace) -> None:
-    """Refuses before the run what would fail after it, or destroy a scenario."""
-    from clumpsim.scenario.files import FORMATS
-
-    taken = {"the source": arguments.source}
-    outputs = {"--dump": arguments.dump, "--trace": arguments.trace, "--report": arguments.report}
-    for option, path in outputs.items():
-        if path is None:
-            continue
-        for owner, other in taken.items():
-            both_exist = path.exists() and other.exists()
-            if path.samefile(other) if both_exist else path.resolve() == other.resolve():
-                raise InputError(f"{option} {path} would overwrite {owner}")
-        if path.suffix.lower() in FORMATS:
-            raise InputError(
-                f"{option} {path}: that ending is for sources; use .jsonl, .csv or .html"
-            )
-        if path.is_dir():
-            raise InputError(f"{option} {path} is a folder; name a file")
-        if not path.parent.is_dir():
-            raise InputError(f"{option} {path}: there is no folder {path.parent}")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"{option} {path}: no permission to write there")
-        taken[f"the file of {option}"] = path
 
 
 def _play(run: "Run", advance: Callable[[int], None], show: Callable[[int], None]) -> None:
@@ -123,7 +102,7 @@ def _tracing(run: "Run", file: TextIO) -> Callable[[int], None]:
 
 
 def _dump(run: "Run", path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
+    with path.open("a", encoding="utf-8", newline="\n") as file:
         for record in run.world.records():
             row = {key: record[key] for key in _DUMP_KEYS}
             if record["components"]:

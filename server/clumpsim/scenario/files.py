@@ -1,7 +1,7 @@
 """From a file, or from its text, to a scenario."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
@@ -28,10 +28,12 @@ def load(
     *,
     drops: Sequence[Drop] = (),
     progress: Progress = no_progress,
+    on_source: Callable[[Path], object] = lambda path: None,
 ) -> Scenario:
     """The scenario in a file, a recorded run, a save or a build; with no path, the built-in demo.
 
-    `request` and `drops` go on top of what a scenario file asks for itself.
+    `request` and `drops` go on top of what a scenario file asks for itself. `on_source` hears
+    of the path, and of the one that a scenario names as its `source`.
     """
     file = _demo_path() if path is None else Path(path)
     name, format = file.name if path is None else str(file), format_of(file)
@@ -39,8 +41,11 @@ def load(
     extra = replace(options, drops=tuple((*drop.low, *drop.high) for drop in drops))
 
     def fetch(source: str, own: Request) -> Site | str:
-        return _read_source(file.parent / source.replace("\\", "/"), own | extra, progress)
+        named = file.parent / source.replace("\\", "/")
+        on_source(named)
+        return _read_source(named, own | extra, progress)
 
+    on_source(file)
     if format == "site":
         scenario = on_site(Scenario(name, format, ""), _load_site(file, extra, progress))
     elif format == "run":
