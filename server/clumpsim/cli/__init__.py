@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import NoReturn
 
+from clumpsim.cli.places import split_places
 from clumpsim.cli.streams import discard_output, flush_or_discard, prepare_streams
 from clumpsim.errors import InputError, suggestion
 from clumpsim_client.text import plain
@@ -103,7 +104,7 @@ def _dispatch(argv: Sequence[str]) -> int:
         module.add_arguments(choices.add_parser(name, help=module.HELP, description=module.HELP))
     if argv and argv[0] not in subcommands and (hint := suggestion(argv[0], subcommands)):
         parser.error(f"unknown command {argv[0]}{hint}")
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_args(split_places(argv))
     if arguments.version:
         from importlib.metadata import distributions
 
