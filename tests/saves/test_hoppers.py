@@ -3,6 +3,7 @@
 import pytest
 
 from clumpsim import InputError
+from clumpsim.cli import main
 from clumpsim.engine.snapshots import digest
 from scripts.make_examples import box, container
 from tests.saves.support import build, notes, start
@@ -96,6 +97,27 @@ def test_a_real_filter_lets_no_dirt_through_its_counter(samples, answer):
     summary = answer("replay", file, *drop, "--counter", 0, 67, 1, "--ticks", 1200)
     assert summary["counters"]["white"]["items"] == 0
     assert all("stays locked" in rate["incomplete"] for rate in summary["flow"]["rates"].values())
+
+
+def test_replay_says_that_a_line_backs_up_and_prints_only_the_rate_that_lasts(examples, capsys):
+    drop = [
+        "--drop",
+        "bone",
+        "18000",
+        "1",
+        "68",
+        "1",
+        "4",
+        "68",
+        "4",
+        "--rule",
+        "enable_clumping=false",
+    ]
+    for ticks, rate in (("6000", "9,000"), ("24000", "0")):
+        assert main(["replay", str(examples / "collector.litematic"), *drop, "--ticks", ticks]) == 0
+        lines = capsys.readouterr().out.splitlines()
+        assert lines[1].startswith("The line backs up") and "at 14 6" in lines[1]
+        assert lines[2] == f"Delivered: {rate} items an hour, of an inflow of 18,000."
 
 
 def test_a_drop_gives_a_build_its_rate(examples, answer):

@@ -44,6 +44,23 @@ def test_the_worst_chunk_comes_first_with_a_place_to_go(tmp_path, answer):
     assert (worst[0]["chunk"], worst[0]["pos"]) == ([2, 0], [40, 64, 5])
 
 
+def test_every_suggested_area_and_drop_can_be_run(tmp_path, answer, capsys):
+    found = answer("inspect", pair(tmp_path))
+    areas = {tuple(row["chunk"]): row["area"] for row in found["worst_chunks"]}
+    assert areas == {(2, 0): None, (-1, 0): None, (0, 0): [-32, -32, 47, 47]}
+    options = ("--area", *areas[0, 0], *found["suggested_drop"].split())
+    assert answer("replay", tmp_path, *options, "--ticks", 0)["items"] == 3
+    shutil.rmtree(tmp_path / "region")
+    assert main(["inspect", str(tmp_path)]) == 0 and "--area" not in capsys.readouterr().out
+    assert answer("inspect", tmp_path)["suggested_drop"] is None
+
+
+def test_the_suggested_area_keeps_its_dimension(tmp_path, capsys):
+    write_dimension(tmp_path / "DIM-1", ground(), [item("bone", (5, 64, 5))])
+    assert main(["inspect", str(pair(tmp_path)), "--dimension", "nether"]) == 0
+    assert "--area -32 -32 47 47 --dimension nether" in capsys.readouterr().out
+
+
 def test_an_area_narrows_it(tmp_path, answer):
     found = answer("inspect", pair(tmp_path), "--area", -5, 0, -1, 9)
     assert (found["by_item"], found["blocks"]) == ({"minecraft:bone": 3}, {})

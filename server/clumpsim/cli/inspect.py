@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     figures = _survey(arguments)
-    text = "\n".join(_describe(str(arguments.source), figures))
+    text = "\n".join(_describe(arguments, figures))
     print(json.dumps(figures) if arguments.json else plain(text))
     return 1 if figures["failures"] else 0
 
@@ -64,7 +65,7 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
     return figures | run.summary() | {"notes": run.notes}
 
 
-def _describe(name: str, figures: Mapping[str, Any]) -> Iterator[str]:
+def _describe(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iterator[str]:
     from clumpsim.core.text import counted, spell_place
     from clumpsim.saves.omissions import describe_counts
     from clumpsim.scenario import describe_failure
@@ -73,7 +74,7 @@ def _describe(name: str, figures: Mapping[str, Any]) -> Iterator[str]:
         return f" ({describe_counts(counts, _KINDS_SHOWN)})" if counts else ""
 
     seed = "" if figures["seed"] is None else f", seed {figures['seed']}"
-    yield f"{name}: {figures['source']}{seed}"
+    yield f"{arguments.source}: {figures['source']}{seed}"
     if figures["bounds"]:
         yield "bounds: " + " to ".join(map(spell_place, figures["bounds"]))
     yield f"blocks: {sum(figures['blocks'].values()):,}{listed(figures['blocks'])}"
@@ -89,14 +90,14 @@ def _describe(name: str, figures: Mapping[str, Any]) -> Iterator[str]:
         f"{counted(figures['entities'], 'entity', 'entities')}{listed(figures['by_item'])}"
     )
     if figures["entities"]:
-        yield from _describe_items(figures)
+        yield from _describe_items(figures, arguments.dimension)
     if figures["notes"] or figures["failures"]:
         yield ""
     yield from (f"note: {note}" for note in figures["notes"])
     yield from (f"FAILED at {describe_failure(failure)}" for failure in figures["failures"])
 
 
-def _describe_items(figures: Mapping[str, Any]) -> Iterator[str]:
+def _describe_items(figures: Mapping[str, Any], dimension: str | None) -> Iterator[str]:
     from clumpsim.core.text import spell_place
     from clumpsim.rules import spell
 
@@ -107,7 +108,11 @@ def _describe_items(figures: Mapping[str, Any]) -> Iterator[str]:
             f"{row['hoppers']:>9,}  /tp @s {spell_place(row['pos'])}"
         )
     if figures["digest"] is None:  # a save
-        yield f"to run the worst alone: --area {spell_place(figures['worst_chunks'][0]['area'])}"
+        if area := figures["worst_chunks"][0]["area"]:
+            where = f" --dimension {shlex.quote(dimension)}" if dimension else ""
+            yield f"to run the worst alone: --area {spell_place(area)}{where}"
+        else:
+            yield "the worst cannot be run: its terrain is missing from the save's region files"
     merging = figures["merging"]
     cadence = spell(merging["vanilla_cadence"])
     yield f"\nentities left if the items merged where they lie (vanilla_cadence={cadence})"

@@ -83,7 +83,7 @@ def suggest_drop(reading: Reading) -> str:
 def _busiest_place(reading: Reading) -> tuple[str, Position]:
     """The largest pile and its item; or a hopper that is open above; or the middle of it all."""
     loaded = reading.loaded
-    if len(items := loaded.items):
+    if len(items := loaded.items[_over_terrain(reading)]):
         cells = np.floor([items["x"], items["y"], items["z"]]).T
         _, first, counts = np.unique(cells, axis=0, return_index=True, return_counts=True)
         top = items[first[counts.argmax()]]
@@ -100,13 +100,20 @@ def _busiest_place(reading: Reading) -> tuple[str, Position]:
     return "bone", (x + 0.5, y + 1.0, z + 0.5)
 
 
+def _over_terrain(reading: Reading) -> NDArray[np.bool_]:
+    """For each item, whether its chunk is there."""
+    items, chunks = reading.loaded.items, reading.chunks
+    if chunks is None:
+        return np.ones(len(items), bool)
+    return np.array([chunk_of(place) in chunks for place in items[["x", "y", "z"]].tolist()], bool)
+
+
 def _keep_to_ground(reading: Reading) -> None:
     """An item over terrain that is not there would fall through ground that the game has."""
     loaded, items = reading.loaded, reading.loaded.items
     if reading.chunks is None:
         return
-    places = items[["x", "y", "z"]].tolist()
-    kept = np.array([chunk_of(place) in reading.chunks for place in places], bool)
+    kept = _over_terrain(reading)
     if loaded.exceeds_height:
         kept &= (items["y"] > Y_MIN) & (items["y"] <= Y_MAX + 1)
     kinds = list(loaded.palettes.kinds)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from clumpsim.gamedata.blocks import AIR, parse_state, state_name
 from clumpsim.gamedata.traits import WATER, traits
+from clumpsim.limits import BORDER
 from clumpsim.rules import RULES, Value
 from clumpsim.saves import hoppers
 from clumpsim.saves.area import chunk_of
@@ -49,9 +50,9 @@ def survey(reading: Reading, rules: Mapping[str, Value]) -> dict[str, Any]:
         "hoppers": len(loaded.hoppers),
         "last_hoppers": sorted(hoppers.last_hoppers(loaded)),
         "streams": _streams(loaded),
-        "worst_chunks": _worst_chunks(loaded),
+        "worst_chunks": _worst_chunks(reading),
         "merging": {"vanilla_cadence": rules["vanilla_cadence"], **_entities_left(loaded, rules)},
-        "suggested_drop": suggest_drop(reading),
+        "suggested_drop": None if reading.chunks == set() else suggest_drop(reading),
         "not_simulated": omissions,
         "gaps": [{"pos": gap.cell, "text": gap.text} for gap in gaps],
         "damaged": reading.damage,
@@ -96,12 +97,13 @@ def _streams(loaded: LoadedChunks) -> dict[str, int]:
     return found
 
 
-def _worst_chunks(loaded: LoadedChunks) -> list[dict[str, Any]]:
+def _worst_chunks(reading: Reading) -> list[dict[str, Any]]:
+    loaded = reading.loaded
     items, hoppers_in = loaded.items, Counter(map(chunk_of, loaded.hoppers))
     xs, zs = (np.floor(items[axis]).astype(np.int64) >> 4 for axis in "xz")
     keys = xs << 32 | zs & 0xFFFFFFFF
     distinct, counts = np.unique(keys, return_counts=True)
-    worst, reach = [], 16 * MARGIN
+    worst = []
     for key in distinct[np.argsort(-counts, kind="stable")[:WORST_CHUNKS]]:
         own = items[keys == key]
         middle = _middle_item(own)
@@ -113,10 +115,22 @@ def _worst_chunks(loaded: LoadedChunks) -> list[dict[str, Any]]:
                 "items": int(own["count"].sum(dtype=np.int64)),
                 "hoppers": hoppers_in[x, z],
                 "pos": [floor(axis) for axis in middle],
-                "area": [16 * x - reach, 16 * z - reach, 16 * x + 15 + reach, 16 * z + 15 + reach],
+                "area": _area_to_run(reading, x, z),
             }
         )
     return worst
+
+
+def _area_to_run(reading: Reading, x: int, z: int) -> list[int] | None:
+    """Around a chunk. None if a run would refuse it, or would leave that chunk's items out."""
+    has_terrain = reading.is_build if reading.chunks is None else (x, z) in reading.chunks
+    if not has_terrain or reading.bounds is None:
+        return None
+    (west, _, north), (east, _, south) = reading.bounds
+    lows = [max(16 * (axis - MARGIN), -BORDER) for axis in (x, z)]
+    highs = [min(16 * (axis + MARGIN) + 15, BORDER - 1) for axis in (x, z)]
+    overlaps = lows[0] <= east and highs[0] >= west and lows[1] <= south and highs[1] >= north
+    return lows + highs if overlaps else None
 
 
 def _middle_item(items: NDArray[Any]) -> Sequence[float]:
