@@ -1,6 +1,7 @@
 """Advancing a run, with a pause for each reading."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from clumpsim.measuring.judging import WINDOW_TICKS_MIN, judge
 from clumpsim.measuring.model import Flow
@@ -22,6 +23,7 @@ class Sampler:
         self._window_starts = last // 2, 3 * last // 4
         self._with_items = {*self._window_starts, last - _STILL_POINTS, last}
         self.readings: list[Reading] = []
+        self._quiet_until = -1
         self._read()
 
     def advance(self, ticks: int) -> None:
@@ -56,7 +58,12 @@ class Sampler:
     def _read(self) -> None:
         previous = self.readings[-1] if self.readings else None
         with_items = len(self.readings) in self._with_items
-        self.readings.append(take_reading(self._run.world, previous, with_items=with_items))
+        world = self._run.world
+        if previous and world.now <= self._quiet_until and not with_items:
+            self.readings.append(replace(previous, tick=world.now, items=None))
+        else:
+            self.readings.append(take_reading(world, previous, with_items=with_items))
+        self._quiet_until = world.now + self._run.quiet_ticks()
 
 
 def _rates_given(flow: Flow) -> int:
