@@ -22,6 +22,7 @@ def test_a_build_that_needs_redstone(build, options, samples, no_plots, tmp_path
     assert main(["sweep", str(source), *options.split(), *short]) == 0
     printed = " ".join(capsys.readouterr().out.split())
     assert printed.startswith(NOT_SIMULATED)
+    assert "The line backs up" not in printed
     for text in (printed, (tmp_path / "report.html").read_text("utf-8")):
         assert "/gamerule" not in text
         assert "collects no less" not in text

@@ -29,12 +29,10 @@ class Finding(NamedTuple):
 def find_problems(results: Results) -> list[Finding]:
     """Why the runs show no working farm, the root cause first. Any of them rules out advice."""
     flow_problems = (_flow_problem(results, trial) for trial in results.references)
-    found = (
-        _failed_steps(results),
-        _not_simulated(results),
-        next(filter(None, flow_problems), None),
-        _changing_rules(results),
-    )
+    flow_problem, not_simulated = next(filter(None, flow_problems), None), _not_simulated(results)
+    if not_simulated and results.collects:
+        flow_problem = None  # a jam behind a part that never works here says nothing of the farm
+    found = _failed_steps(results), not_simulated, flow_problem, _changing_rules(results)
     return list(filter(None, found))
 
 
@@ -72,8 +70,8 @@ def _not_simulated(results: Results) -> Finding | None:
     if not reasons:
         return None
     text = (
-        f"In these figures, {reasons[0]}. So they are incomplete, and not those of the game. Test "
-        "the farm there, or run a copy that has only its stream, plain hoppers and chests."
+        f"Here {reasons[0]}. So the figures are incomplete, and not those of the game. Test the "
+        "farm there, or run a copy that has only its stream, plain hoppers and chests."
     )
     if in_a_save and not results.counters:
         text += " If that is no part of the farm, name the farm's last hopper with --counter."
