@@ -150,9 +150,10 @@ def test_mistyped_subcommand(capsys):
     assert "did you mean replay?" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("arguments", "status"), [(["--help"], 0), (["replay", "bad.toml"], 2)])
+@pytest.mark.parametrize(
+    ("arguments", "status"), [(["--help"], 0), (["replay", "a.toml", "--seed", "x"], 2)]
+)
 def test_help_and_refusals_do_not_wait_for_numba(tmp_path, arguments, status):
-    (tmp_path / "bad.toml").write_text("step.run = 'stats'")
     program = [sys.executable, "-X", "importtime", "-m", "clumpsim", *arguments]
     done = subprocess.run(program, capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == status

@@ -1,5 +1,5 @@
 from clumpsim import World
-from clumpsim.engine.world import SPARE_KINDS
+from clumpsim.engine.items.spawn import SPARE_KINDS
 from clumpsim.gamedata.items import Kind
 
 

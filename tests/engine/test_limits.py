@@ -3,7 +3,9 @@ from math import inf, nan
 import pytest
 
 from clumpsim import InputError, World
-from clumpsim.engine import blocks, building, store
+from clumpsim.engine.block_entities import store as block_entities
+from clumpsim.engine.blocks import edit, storage
+from clumpsim.engine.items import store
 from clumpsim.gamedata.blocks import state_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.limits import BORDER, ENTITIES_MAX
@@ -45,9 +47,10 @@ def test_a_refusal_names_its_cause_and_changes_nothing(action, cause):
 @pytest.mark.parametrize(
     ("module", "limit", "line", "cause"),
     [
-        (blocks, "CHUNKS_MAX", "fill 0 70 0 40 70 0 stone", "chunks"),
-        (blocks, "MIXED_SECTIONS_MAX", "fill 0 70 0 40 70 0 stone", "sections"),
-        (building, "CONTAINERS_MAX", "fill 0 70 0 2 70 0 chest", "containers"),
+        (storage, "CHUNKS_MAX", "fill 0 70 0 40 70 0 stone", "chunks"),
+        (storage, "MIXED_SECTIONS_MAX", "fill 0 70 0 40 70 0 stone", "sections"),
+        (edit, "SCHEDULED_TICKS_MAX", "fill 0 70 0 2 70 0 water", "wait for a tick"),
+        (block_entities, "CONTAINERS_MAX", "fill 0 70 0 2 70 0 chest", "containers"),
         (store, "ID_MAX", "scatter stone 3 0 64 0 1 64 1", "in its life"),
     ],
 )

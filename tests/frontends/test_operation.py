@@ -72,7 +72,7 @@ async def test_metrics():
     }
     wanted = {
         ("tick",): 3,
-        ("tick_seconds_count",): 3,
+        ("tick_seconds_count",): 1,
         ("overruns_total",): 0,
         ("entities",): 7,
         ("ledger_items", "spawned"): 14,

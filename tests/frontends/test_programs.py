@@ -133,12 +133,12 @@ INTERRUPTED_IN_A_CALLBACK = """
 import ctypes, signal, sys
 import clumpsim.cli, clumpsim.kernels
 
-def warm_up(announce):
+def start_compiler(announce):
     ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))()
     sys.exit("it went on")
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # as for a script's job in the background
-clumpsim.kernels.warm_up = warm_up
+clumpsim.kernels.start_compiler = start_compiler
 clumpsim.cli.main(["serve", "--port", "0"])
 """
 
@@ -178,7 +178,7 @@ ENDLESS_TICK = """
 import sys, time
 import clumpsim.cli, clumpsim.host.hosting, clumpsim.scenario
 
-def advance(run, ticks):
+def advance(run, ticks, seconds):
     print("ticking", flush=True)
     time.sleep(600)
 

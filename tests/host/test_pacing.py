@@ -13,6 +13,7 @@ def run(pacer, tick_seconds, now=0.0, oversleep=0.0):
         starts.append(now)
         pacer.begin_tick(now)
         now += seconds
+        pacer.count_off(1)
         pacer.end_tick(starts[-1], now)
     return starts
 

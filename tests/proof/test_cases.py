@@ -55,7 +55,7 @@ def test_a_merge_and_a_hopper_in_one_tick_leave_no_ghost(height):
             assert (counts(world), ledger(world)["stored"]) == ([2], 1)
         assert sum(counts(world)) + ledger(world)["stored"] == 3
         assert 0 not in counts(world)
-        seen = set(world.sight()["id"].tolist())
+        seen = set(world.visible_items()["id"].tolist())
         assert seen == set(world.items()["id"].tolist()) <= alive
         alive = seen
     assert not alive
@@ -104,7 +104,7 @@ def pairs_examined(entities, count, named, rules):
         kinds = [Kind.of("stone", f'{{"minecraft:custom_name":"{n}"}}') for n in range(entities)]
     world.scatter(kinds, entities, (0.0, 64.0, 0.0), (1.0, 64.0, 1.0), count=count)
     world.tick(10)
-    return world.pairs_examined
+    return world.level.ledger.pairs_examined
 
 
 @pytest.mark.parametrize(

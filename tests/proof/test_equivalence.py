@@ -6,7 +6,10 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from clumpsim.engine import fluids, passes, store
+from clumpsim.engine import threads
+from clumpsim.engine.blocks import edit
+from clumpsim.engine.items import sorting, store
+from clumpsim.engine.merging import serial_pass
 from tests.proof import scenes
 from tests.proof.stage import STONE
 from tests.proof.twins import Mismatch, play, prove
@@ -27,11 +30,15 @@ def test_engine_equals_reference(scene, seed):
 @pytest.mark.parametrize("scene", [scenes.crowded_pile, scenes.long_rests, scenes.hopper_line])
 def test_rows_may_be_sorted_grown_and_shrunk_at_any_time(monkeypatch, scene):
     """Small worlds get the housekeeping that is meant for large ones."""
-    thresholds = {"CAPACITY_MIN": 4, "SPARE_ROWS_MAX": 0, "SORT_ROWS_MIN": 1, "SORT_TICKS": 3}
-    for name, value in thresholds.items():
-        monkeypatch.setattr(store, name, value)
-    monkeypatch.setattr(passes, "STAGED_TURNS_MIN", 1)
-    monkeypatch.setattr(passes, "PIECE_ROWS_MIN", 4)
+    for module, name, value in (
+        (store, "CAPACITY_MIN", 4),
+        (store, "SPARE_ROWS_MAX", 0),
+        (sorting, "SORT_ROWS_MIN", 1),
+        (sorting, "SORT_TICKS", 3),
+        (serial_pass, "SCHEDULED_TURNS_MIN", 1),
+        (threads, "SHARED_ROWS_MIN", 8),
+    ):
+        monkeypatch.setattr(module, name, value)
     for seed in range(EXAMPLES // 3):
         prove(scene(seed))
 
@@ -43,8 +50,8 @@ def test_a_hopper_finds_nothing_of_an_item_that_despawned_asleep(age):
     play([("start",), hopper, on_its_rim, ("tick", 45)])
 
 
-def test_fluid_ticks_booked_in_bulk_run_like_single_ones(monkeypatch):
-    monkeypatch.setattr(fluids, "_BATCH_CELLS", 9)
+def test_fluid_ticks_scheduled_in_bulk_run_like_single_ones(monkeypatch):
+    monkeypatch.setattr(edit, "BULK_CELLS", 9)
     monkeypatch.setattr(spreading, "BULK_CELLS", 9)
     for seed in range(EXAMPLES):
         prove(scenes.floods(seed))

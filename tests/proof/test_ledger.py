@@ -60,7 +60,7 @@ def recount(side):
     for counted in view["counters"].values():
         for item, count in counted.items():
             found[item, "stored"] += count
-    found["minecraft:ender_eye", "held"] += len(side.world.eyes.view())
+    found["minecraft:ender_eye", "held"] += len(side.world.view()["eyes"])
     return found
 
 

@@ -7,12 +7,14 @@ from contextlib import suppress
 from pprint import pformat
 from unittest import mock
 
+from clumpsim.engine.items import drops
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import AIR
 from tests.proof.sides import EngineSide, ReferenceSide
 from tests.reference import hoppers
 from tests.reference.arithmetic import draw
 from tests.reference.players import Player
+from tests.reference.sources import Source
 
 
 class Mismatch(AssertionError):  # noqa: N818
@@ -64,7 +66,7 @@ class Twins:
     def tick(self, ticks=1):
         """Compares after every tick."""
         for _ in range(ticks):
-            self._copy_births(self.engine.tick)
+            self.engine.tick()
             self._copy_players()
             self.reference.tick()
             self.compare()
@@ -84,6 +86,7 @@ class Twins:
 
     def source(self, *arguments):
         self.engine.world.sources.add(*arguments)
+        self.reference.world.sources.append(Source(*arguments, start=self.reference.world.now))
 
     def scatter(self, kinds, entities, low, high, speed):
         self.engine.world.scatter(kinds, entities, low, high, speed=speed)
@@ -101,7 +104,9 @@ class Twins:
     def dropper(self, cell):
         engine, reference = self.engine.world, self.reference.world
         if reference.terrain[cell].name == "dropper":
-            hoppers.fire_dropper(reference, cell, draw(reference.seed, 0, engine.chance.drawn))
+            hoppers.fire_dropper(
+                reference, cell, draw(reference.seed, 0, engine.level.spawner.rng.drawn)
+            )
             self._copy_births(lambda: engine.fire_dropper(cell))
 
     def destroy(self, cell):
@@ -112,19 +117,27 @@ class Twins:
 
     def _copy_births(self, act):
         """Items born of seeded draws enter the reference as the engine made them."""
-        world = self.engine.world
-        with mock.patch.object(world, "summon", wraps=world.summon) as summon:
+        spawner = self.engine.world.level.spawner
+        with (
+            mock.patch.object(spawner, "summon", wraps=spawner.summon) as summon,
+            mock.patch.object(drops, "drop_item", wraps=drops.drop_item) as drop,
+        ):
             act()
         for call in summon.call_args_list:
             self.reference.world.summon(*call.args, **call.kwargs)
+        for _, kind, count, pos, motion, delay, booked in (
+            call.args for call in drop.call_args_list
+        ):
+            fields = {"count": count, "motion": motion, "pickup_delay": delay, "booked": booked}
+            self.reference.world.summon(spawner.kinds[kind], pos, **fields)
 
     def _copy_players(self):
         known = self.reference.world.players
         self.reference.world.players = {
             seen["name"]: known.get(seen["name"]) or Player(seen["name"], None)
-            for seen in self.engine.world.players.view()
+            for seen in self.engine.world.view()["players"]
         }
-        for seen in self.engine.world.players.view():
+        for seen in self.engine.world.view()["players"]:
             player = self.reference.world.players[seen["name"]]
             player.position, player.magnet = tuple(seen["pos"]), seen["magnet"]
 

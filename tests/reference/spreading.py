@@ -19,6 +19,7 @@ class Fluid(NamedTuple):
 FLUIDS = {"water": Fluid("water", 5, 1, 4, True), "lava": Fluid("lava", 30, 2, 2, False)}
 COLUMNS = {"soul_sand": "bubble_column[drag=false]", "magma_block": "bubble_column[drag=true]"}
 FORMING_DELAY, FOLLOWING_DELAY = 20, 5
+TICKS_PER_PHASE_MAX = 65_536  # the rest run late
 BULK_CELLS = 2048  # a larger change in or beside fluid is booked in the order x, y, z
 
 
@@ -57,7 +58,8 @@ class Spreading:
                 self._flow(cell, fluid)
 
     def _due(self, booked):
-        return [key for key, due in booked.items() if due == self.world.now]
+        due = [key for key, tick in booked.items() if tick <= self.world.now]
+        return sorted(due, key=booked.get)[:TICKS_PER_PHASE_MAX]
 
     def _book(self, cell, fluid):
         self.fluid_ticks.setdefault((cell, fluid), self.world.now + fluid.delay)

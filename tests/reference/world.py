@@ -20,12 +20,15 @@ class Reference:
         self.items = {}  # by id, ascending
         self.containers = {}  # by cell, in placing order
         self.players = {}
+        self.sources = []
         self.counters = defaultdict(Counter)
         self.attached = {}  # the colours of the counters at containers, by cell
         self.booked = Counter()  # by (item id, column)
 
     def tick(self):
         self.now += 1
+        for index, source in enumerate(self.sources):
+            source.tick(self, stream=-1 - index)
         self.spreading.tick()
         for item in list(self.items.values()):
             if not item.gone:

@@ -109,7 +109,7 @@ def describe(run):
         "chest": sorted(
             (kind.item, n) for kind, n in world.containers.contents((4, 63, 0)).values()
         ),
-        "players": [[player["name"], player["pos"]] for player in world.players.view()],
-        "pending": {name: len(system.state()) for name, system in world.systems.items()},
+        "players": [[player["name"], player["pos"]] for player in world.view()["players"]],
+        "pending": {one.name: len(one.state()) for one in world.systems if one.name},
         "sections": world.blocks.sections(),
     }

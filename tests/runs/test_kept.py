@@ -31,8 +31,7 @@ def test_a_kept_run_opens_whole(version, tmp_path, capsys):
 
     main(["replay", str(path), "--json"])
     summary = json.loads(capsys.readouterr().out)
-    if not recording.other_mechanics:
-        assert summary["digests"] == {"stored": 3, "met": 3}, "raise MECHANICS_VERSION"
+    assert summary["digests"] == {"stored": 3, "met": 3}
 
     run, _ = resumed(path)
     assert holds(json.loads(json.dumps(describe(run))), facts["end"])

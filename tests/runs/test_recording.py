@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from clumpsim.cli import main
-from clumpsim.engine import snapshots
+from clumpsim.engine import snapshot
 from clumpsim.errors import InputError
 from clumpsim.runs import recording, tables
 from clumpsim.runs.packing import pack
@@ -127,11 +127,14 @@ def test_a_damaged_command_is_read_from_its_twin_or_else_named(path, original):
 
 
 def test_under_other_mechanics(path, original, monkeypatch, capsys):
-    for module in (snapshots, recording):
+    for module in (snapshot, recording):
         monkeypatch.setattr(module, "MECHANICS_VERSION", 1000)
     status, summary = replay(capsys, path)
-    assert (status, "digests" in summary) == (0, False)
-    assert "not comparable" in summary["notes"][0]
+    assert (status, summary["digests"]["met"]) == (0, summary["digests"]["stored"])
+    sql(path, "UPDATE snapshots SET digest = 'other' WHERE tick = 0")
+    status, summary = replay(capsys, path)
+    assert (status, summary["digests"]["met"]) == (0, 0)
+    assert "not comparable from tick 0 on" in summary["notes"][-1]
     monkeypatch.delattr("clumpsim.scenario.run._build_world")  # it must not go by the start
     run, (warning,) = resumed(path)
     assert (run.world.digest(), "last snapshot" in warning) == (original[1], True)
@@ -189,7 +192,7 @@ def torn_states(before, after):
 def test_the_file_alone_survives_a_kill_after_any_page_of_any_write(tmp_path):
     path, copy, commands = tmp_path / "run.clump", tmp_path / "copy.clump", []
     path.touch()
-    writer, tears = Writer(path, pack(to_plain(from_text(""))), snapshots.MECHANICS_VERSION), 0
+    writer, tears = Writer(path, pack(to_plain(from_text(""))), snapshot.MECHANICS_VERSION), 0
     for tick in range(1, 14):
         before, acknowledged = path.read_bytes(), tuple(commands)
         if tick % 3:

@@ -4,7 +4,7 @@ import pytest
 
 from clumpsim import InputError
 from clumpsim.cli import main
-from clumpsim.engine.snapshots import digest
+from clumpsim.engine.snapshot import digest_of as digest
 from scripts.make_examples import box, container
 from tests.saves.support import build, notes, start
 

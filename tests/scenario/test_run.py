@@ -138,7 +138,9 @@ def test_world_gets_whole_stretches(monkeypatch):
     )
     tick = type(run.world).tick
     monkeypatch.setattr(
-        type(run.world), "tick", lambda world, ticks: (stretches.append(ticks), tick(world, ticks))
+        type(run.world),
+        "tick",
+        lambda world, ticks, seconds: (stretches.append(ticks), tick(world, ticks)),
     )
     run.advance(5000)
     assert stretches == [1000, 500, 3500]

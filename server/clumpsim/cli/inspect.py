@@ -35,7 +35,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
-    from clumpsim.kernels import warm_up
+    from clumpsim.kernels import start_compiler
     from clumpsim.saves.reading import read_whole
     from clumpsim.saves.survey import read_world, survey
     from clumpsim.scenario import Run
@@ -48,7 +48,7 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
             reading = read_whole(source, read_request(arguments), progress)
     if reading and not reading.is_build:
         # All of a save may be too much for one world, so it has no digest.
-        warm_up(log)
+        start_compiler(log)
         notes = Run(load_scenario(arguments)).notes if arguments.counter else ()
         reading.notes += [note for note in notes if " counter" in note]
         if arguments.area and reading.bounds is None:
@@ -57,7 +57,7 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
             )
         return survey(reading, rules) | ({} if seed is None else {"seed": seed})
     scenario = load_scenario(arguments)
-    warm_up(log)
+    start_compiler(log)
     run = Run(scenario)
     figures = survey(
         reading or read_world(run.world), {**scenario.rules, **run.world.rules.changed()}

@@ -44,13 +44,14 @@ def main(arguments: argparse.Namespace) -> int:
     outputs = {option: path for option, path in given.items() if path}
     check_outputs(outputs, sources)
 
-    from clumpsim.kernels import warm_up
+    from clumpsim.kernels import prepare, start_compiler
     from clumpsim.measuring import Sampler
     from clumpsim.scenario import Run
 
-    warm_up(log)
-    started = perf_counter()
+    start_compiler(log)
     run = Run(scenario, on_message=log)
+    prepare(run.world)
+    started = perf_counter()
     with ExitStack() as stack:
         advance: Callable[[int], None] = run.advance
         if arguments.trace:

@@ -88,7 +88,7 @@ def _serve(arguments: argparse.Namespace) -> int:
 
         from clumpsim.frontends.launch import serve_until_stopped
         from clumpsim.frontends.listening import listen
-        from clumpsim.kernels import warm_up
+        from clumpsim.kernels import prepare, start_compiler
         from clumpsim_client.wire import DEFAULT_PORT
 
     port = DEFAULT_PORT if arguments.port is None else arguments.port
@@ -99,12 +99,12 @@ def _serve(arguments: argparse.Namespace) -> int:
     access, build = _read_access(arguments), _plan(arguments, logger.warning)
     with listen(access.host, port) as listener:
         with exit_on_stop_signal():
-            warm_up(logger.info)
+            start_compiler(logger.info)
         sys.setswitchinterval(SWITCH_SECONDS)
-        # A full collection over numba's objects would take a whole tick. The world is built
-        # afterwards, so that it can still be freed when another replaces it.
-        gc.freeze()
         simulation = build()
+        with exit_on_stop_signal():
+            prepare(simulation.world)
+        gc.freeze()  # a full collection over numba's objects would take a whole tick
         if arguments.frozen:
             simulation.pacer.apply("freeze", None)
         return serve_until_stopped(simulation, listener, access)

@@ -6,9 +6,9 @@ from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.block_predicates import read_block_predicate, read_properties
 from clumpsim.commands.reader import NAME
 from clumpsim.core.text import counted, spell_place
+from clumpsim.engine.registry import block_tables
 from clumpsim.gamedata.blocks import block_of, find_block, state_of
 from clumpsim.gamedata.items import Kind
-from clumpsim.gamedata.traits import traits
 from clumpsim.limits import COUNT_MAX
 from clumpsim.nbt import fields
 from clumpsim.nbt.stacks import read_stack
@@ -95,7 +95,11 @@ def _read_placement(reader: Reader) -> _Placement:
     state = _read_state(reader)
     if reader.peek() != "{":
         return _Placement(state, None)
-    tag, name, slots = reader.value(), block_of(state).name, int(traits()["slots"][state])
+    tag, name, slots = (
+        reader.value(),
+        block_of(state).name,
+        int(block_tables().traits["slots"][state]),
+    )
     data = fields.entries(tag, name, _CONTAINER_KEYS if slots else None)
     for key in _UNSIMULATED:
         if key in data and data[key].value:

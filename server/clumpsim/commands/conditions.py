@@ -20,11 +20,11 @@ from clumpsim.nbt.stacks import (
 from clumpsim.nbt.tags import Tag
 
 if TYPE_CHECKING:
-    from clumpsim.engine.world import World
+    from clumpsim.engine.base_world import BaseWorld
 
 Rows = NDArray[Any]
 Mask = NDArray[np.bool_]
-Condition = Callable[["World", Rows], Mask]
+Condition = Callable[["BaseWorld", Rows], Mask]
 
 
 def constant(value: bool) -> Condition:
@@ -36,7 +36,7 @@ def negation(condition: Condition) -> Condition:
 
 
 def all_of(conditions: list[Condition]) -> Condition:
-    def test(world: "World", rows: Rows) -> Mask:
+    def test(world: "BaseWorld", rows: Rows) -> Mask:
         mask = np.ones(len(rows), bool)
         for condition in conditions:
             mask &= condition(world, rows)

@@ -3,7 +3,7 @@
 import math
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
-from clumpsim.engine.strongholds import nearest_stronghold
+from clumpsim.engine.worldgen.strongholds import nearest_stronghold
 
 
 @command({"locate structure stronghold": "Finds the nearest stronghold, to within 7 chunks"})

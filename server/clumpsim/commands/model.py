@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from clumpsim.core.geometry import Position
 
 if TYPE_CHECKING:
-    from clumpsim.engine.world import World
+    from clumpsim.engine.base_world import BaseWorld
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +17,7 @@ class Reply:
 
 
 class Context(NamedTuple):
-    world: "World"
+    world: "BaseWorld"
     origin: Position  # where ~ and ^ start from
 
 
@@ -41,7 +41,7 @@ class Command:
     text: str = ""
     notes: tuple[str, ...] = ()
 
-    def execute(self, world: "World") -> Reply:
+    def execute(self, world: "BaseWorld") -> Reply:
         """Raises InputError if the command fails, having changed nothing."""
         reply = self.action(Context(world, world.spawn))
         if not self.notes:

@@ -14,7 +14,7 @@ from clumpsim.commands.player_items import (
     read_use,
 )
 from clumpsim.core.text import counted, spell_place
-from clumpsim.engine.player import GAITS, LAUNCH_SPEED, Player
+from clumpsim.engine.entities.player.player import GAITS, LAUNCH_SPEED, Player
 from clumpsim.limits import BORDER, MOTION_MAX
 
 _YAW_MAX = 10**9
@@ -68,7 +68,7 @@ def list_players(reader: Reader) -> Command:
         players = context.world.players
         lines = [_describe_briefly(player) for player in players]
         nobody = "There are no players; player NAME spawn adds one"
-        return Reply("\n".join(lines) or nobody, {"players": players.view()})
+        return Reply("\n".join(lines) or nobody, players.view())
 
     return Command("query", show)
 
@@ -91,7 +91,7 @@ def _describe_briefly(player: Player) -> str:
 def _describe(player: Player) -> Reply:
     doing = [
         f"yaw {player.yaw:g}, pitch {player.pitch:g}",
-        "on the ground" if player.body.on_ground else "off the ground",
+        "on the ground" if player.on_ground else "off the ground",
         *([f"walking {player.gait.replace('_', ' ')}"] if player.gait else []),
         *(["magnet on"] if player.magnet else []),
         *(["frost walk on"] if player.frost_walk else []),
@@ -103,7 +103,7 @@ def _describe(player: Player) -> Reply:
         slots.append(
             {"slot": slot, "item": kind.item, "count": count, "components": kind.components}
         )
-    more = {"motion": list(player.body.motion), "frost_walk": player.frost_walk}
+    more = {"motion": list(player.motion), "frost_walk": player.frost_walk}
     return Reply("\n".join(lines), {**player.view(), **more, "inventory": slots})
 
 
@@ -119,8 +119,8 @@ def _read_spawn(reader: Reader, name: str) -> Callable[[Context], Reply]:
     def spawn(context: Context) -> Reply:
         wanted = place.position(context) if place else context.origin
         player = context.world.players.spawn(name, wanted, yaw, pitch)
-        lifted = ", above the blocks in its way" if player.body.pos != wanted else ""
-        return Reply(f"Spawned {name} at {spell_place(player.body.pos)}{lifted}", player.view())
+        lifted = ", above the blocks in its way" if player.pos != wanted else ""
+        return Reply(f"Spawned {name} at {spell_place(player.pos)}{lifted}", player.view())
 
     return spawn
 
@@ -199,7 +199,7 @@ def _read_launch(reader: Reader) -> PlayerAction:
 
     def launch(player: Player, context: Context) -> Reply:
         player.launch(speed)
-        return Reply(f"is launched at {speed:g} blocks a tick", {"motion": [*player.body.motion]})
+        return Reply(f"is launched at {speed:g} blocks a tick", {"motion": [*player.motion]})
 
     return launch
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from clumpsim.commands import Context, Reader, Reply
 from clumpsim.core.text import counted
-from clumpsim.engine.chance import angle_degrees
-from clumpsim.engine.inventory import SLOTS
-from clumpsim.engine.player import Player, check_name
+from clumpsim.core.trig import angle_degrees
+from clumpsim.engine.entities.player.player import SLOTS, Player, check_name
 from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from clumpsim.limits import COUNT_MAX

@@ -10,7 +10,7 @@ from clumpsim.commands import Context, Reader, conditions
 from clumpsim.commands.conditions import Condition, Rows
 from clumpsim.commands.reader import NAME, to_number
 from clumpsim.core.geometry import Position
-from clumpsim.engine.chance import Chance
+from clumpsim.core.rng import Rng
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata import full_name
 from clumpsim.limits import BORDER, COUNT_MAX
@@ -51,7 +51,7 @@ class Selector:
             return rows["id"][: self.limit]
         if self.sort == "random":
             # A separate generator, because a query must not advance the world's own.
-            keys = Chance(world.seed ^ (world.now << 32) ^ world.next_id).uniforms(len(rows))
+            keys = Rng(world.seed ^ (world.now << 32) ^ world.next_id).uniforms(len(rows))
         else:
             keys = _squared_distances(rows, (x, y, z)) * (1 if self.sort == "nearest" else -1)
         return rows["id"][np.argsort(keys, kind="stable")[: self.limit]]

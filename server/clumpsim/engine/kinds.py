@@ -1,12 +1,26 @@
 """Small numbers in place of kinds and tag sets, so that kernels compare them in one step."""
 
 from collections.abc import Hashable, Iterable
-from typing import Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
 
+from clumpsim.engine.arrays import enlarged
 from clumpsim.gamedata.items import Kind
-from clumpsim.kernels.records import KIND, Array
+from clumpsim.gamedata.traits import COLOURS
+from clumpsim.jit import Array, Shared, record
+
+KIND = record(
+    # What kernels have booked and the ledger has not yet moved to item ids.
+    spawned="i8",
+    despawned="i8",
+    destroyed="i8",
+    stored_away="i8",  # taken out of the world by wool, or by storage that never fills
+    counted=("i8", len(COLOURS)),
+    untargeted="i4",  # the number of this kind as it lies in a slot
+    stack_size="u1",
+    fireproof="?",
+)
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -18,6 +32,7 @@ class Numbering(Generic[Value]):
         self._numbers: dict[Value, int] = {}
         self._values: dict[int, Value] = {}
         self._free: list[int] = []
+        self._pinned: set[int] = set()
 
     def __getitem__(self, number: int) -> Value:
         return self._values[number]
@@ -36,6 +51,11 @@ class Numbering(Generic[Value]):
             self._added(number, value)
         return number
 
+    def pin(self, value: Value) -> int:
+        """A number that is never released."""
+        self._pinned.add(number := self.number(value))
+        return number
+
     def unused(self, columns: Iterable[Array]) -> list[int]:
         """The numbers that stand in none of these columns."""
         used = self._used(columns)
@@ -48,6 +68,7 @@ class Numbering(Generic[Value]):
 
     def _used(self, columns: Iterable[Array]) -> Array:
         used = np.zeros(len(self._values) + len(self._free), bool)
+        used[list(self._pinned)] = True
         for column in columns:
             used[column] = True
         return used
@@ -56,12 +77,18 @@ class Numbering(Generic[Value]):
         pass
 
 
-class Kinds(Numbering[Kind]):
+class Kinds(Numbering[Kind], Shared):
     """Kinds, with the table of what kernels need to know and to book for each."""
+
+    table: Annotated[Array, KIND]
 
     def __init__(self) -> None:
         super().__init__()
         self.table = np.zeros(16, KIND)
+
+    def numbers(self, stored_kinds: Iterable[Any]) -> Array:
+        """For kinds as a snapshot has them."""
+        return np.array([self.number(Kind(*fields)) for fields in stored_kinds], np.int32)
 
     def totals_by_item(self, numbers: Array, counts: Array) -> dict[str, int]:
         sums = np.zeros(len(self.table), np.int64)
@@ -83,6 +110,16 @@ class Kinds(Numbering[Kind]):
 
     def _added(self, number: int, value: Kind) -> None:
         if number == len(self.table):
-            self.table = np.concatenate([self.table, np.zeros_like(self.table)])
+            self.table = enlarged(self.table, 2 * number)
         untargeted = number if value.target is None else self.number(value.untargeted)
-        self.table[number] = (0, 0, 0, 0, untargeted, value.stack_size, value.fireproof)
+        self.table[number] = (0, 0, 0, 0, 0, untargeted, value.stack_size, value.fireproof)
+
+
+def in_order_of_appearance(numbers: Array) -> tuple[list[int], Array]:
+    """The distinct numbers in that order, and a table of each one's index among them."""
+    first_seen = np.full(numbers.max(initial=0) + 1, len(numbers), np.int32)
+    np.minimum.at(first_seen, numbers, np.arange(len(numbers), dtype=np.int32))
+    distinct = first_seen.argsort()[: np.count_nonzero(first_seen < len(numbers))]
+    indexes = np.zeros(len(first_seen), np.int32)
+    indexes[distinct] = np.arange(len(distinct))
+    return distinct.tolist(), indexes

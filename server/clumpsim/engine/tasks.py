@@ -1,20 +1,28 @@
-"""Delayed tasks. A task is a name and plain arguments, so it can be digested and saved."""
+"""Delayed tasks for Python. A task is a name and plain arguments, so it can be digested and saved.
 
-import heapq
+They share the scheduler's phase of block ticks.
+"""
+
 import itertools
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from numbers import Integral
+from typing import Any, TypeVar
 
+from clumpsim.engine.blocks.behaviour import BlockBehaviour
+from clumpsim.engine.blocks.scheduled_ticks import ScheduledTicks
+from clumpsim.engine.blocks.scheduler import BLOCK_PHASE, TASK, schedule
+from clumpsim.engine.clock import NEVER
+from clumpsim.engine.level import Level
 from clumpsim.errors import InputError, suggestion
-
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
+from clumpsim.jit import Array
 
 Argument = int | float | str
 Task = tuple[str, tuple[Argument, ...]]
 Action = TypeVar("Action", bound=Callable[..., None])
 
 _ACTIONS: dict[str, Callable[..., None]] = {}
+_LOW_BITS = 30  # of a task's number, which takes the place of two coordinates
 
 
 def action(function: Action) -> Action:
@@ -23,47 +31,65 @@ def action(function: Action) -> Action:
     return function
 
 
-class Tasks:
-    """Runs tasks by due tick, then in booking order."""
+class Tasks(ScheduledTicks):
+    """In a snapshot each is its due tick, its name and its arguments. A block's tick has its cell
+    as the arguments, and then its priority unless that is 0."""
 
-    def __init__(self, world: "World") -> None:
+    name = "tasks"
+
+    def __init__(
+        self, level: Level, behaviours: Sequence[BlockBehaviour], world: Callable[[], object]
+    ) -> None:
+        super().__init__(level, BLOCK_PHASE, behaviours)
         self._world = world
-        self._orders = itertools.count()
-        self._pending: dict[Task, tuple[int, int]] = {}  # due tick and booking order
-        self._queue: list[tuple[int, int, Task]] = []  # a heap; cancelled tasks stay until due
+        self._new_numbers = itertools.count()
+        self._numbers: dict[Task, int] = {}
+        self._pending: dict[int, Task] = {}  # a cancelled one stays in the scheduler until due
 
     def schedule(self, delay: int, name: str, *arguments: Argument) -> None:
-        """Books a task, unless an equal one is pending."""
+        """Schedules a task, unless an equal one is pending."""
         if name not in _ACTIONS:
             raise InputError(f"unknown task {name}{suggestion(name, _ACTIONS)}")
-        if not isinstance(delay, int) or delay < 1:
+        if not isinstance(delay, Integral) or not 1 <= delay < NEVER // 2:
             raise InputError(f"a task's delay is a whole number of ticks from 1, not {delay}")
-        self._book(self._world.now + delay, (name, arguments))
+        self._schedule(self.level.clock.now + int(delay), (name, arguments))
 
     def cancel(self, name: str, *arguments: Argument) -> None:
-        self._pending.pop((name, arguments), None)
+        if (name, arguments) in self._numbers:
+            del self._pending[self._numbers.pop((name, arguments))]
 
-    def tick(self) -> None:
-        while self._queue and self._queue[0][0] <= self._world.now:
-            due, order, task = heapq.heappop(self._queue)
-            if self._pending.get(task) == (due, order):
-                del self._pending[task]
-                name, arguments = task
-                _ACTIONS[name](self._world, *arguments)
+    def run_task(self, high: int, low: int) -> None:
+        if task := self._pending.pop(high << _LOW_BITS | low, None):
+            del self._numbers[task]
+            _ACTIONS[task[0]](self._world(), *task[1])
 
-    def next_due(self) -> int | None:
-        return self._queue[0][0] if self._queue else None
+    def lister(self) -> Callable[[Array], list[Any]]:
+        return partial(_list_ticks, self.names, self._pending.copy())
 
-    def state(self) -> list[Any]:
-        in_order = sorted(self._pending.items(), key=lambda entry: entry[1])
-        return [[due, name, *arguments] for (name, arguments), (due, _) in in_order]
+    def restore_entry(self, due: int, name: str, *details: Any) -> None:
+        if name in _ACTIONS:
+            self._schedule(due, (name, details))
+        else:
+            x, y, z, priority = details if len(details) == 4 else (*details, 0)
+            schedule(
+                self.level.scheduler, self.queue, (x, y, z), self.number_of(name), due, priority
+            )
 
-    def restore(self, state: list[Any]) -> None:
-        self._pending, self._queue = {}, []
-        for due, name, *arguments in state:
-            self._book(due, (name, tuple(arguments)))
+    def _schedule(self, due: int, task: Task) -> None:
+        if task not in self._numbers:
+            self._numbers[task] = number = next(self._new_numbers)
+            self._pending[number] = task
+            high, low = divmod(number, 1 << _LOW_BITS)
+            schedule(self.level.scheduler, self.queue, (high, 0, low), TASK, due, 0)
 
-    def _book(self, due: int, task: Task) -> None:
-        if task not in self._pending:
-            self._pending[task] = (due, next(self._orders))
-            heapq.heappush(self._queue, (*self._pending[task], task))
+
+def _list_ticks(names: Sequence[str], tasks: Mapping[int, Task], ticks: Array) -> list[Any]:
+    listed = []
+    for due, behaviour, x, y, z, priority in ticks[
+        ["due", "behaviour", "x", "y", "z", "priority"]
+    ].tolist():
+        if behaviour != TASK:
+            listed.append([due, names[behaviour], x, y, z, *([priority] if priority else [])])
+        elif task := tasks.get(x << _LOW_BITS | z):
+            listed.append([due, task[0], *task[1]])
+    return listed

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from clumpsim.core.geometry import Box
 from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata import current_name, full_name, tables
-
-Box = tuple[float, float, float, float, float, float]  # low x, y, z, then high x, y, z
 
 AIR = 0
 FULL_CUBE: Box = (0.0, 0.0, 0.0, 1.0, 1.0, 1.0)

@@ -1,4 +1,4 @@
-"""How each block state behaves, as one table that the kernels index by state."""
+"""The physical facts of each block state, as one table that is indexed by state."""
 
 from functools import cache
 from typing import Any
@@ -6,17 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from clumpsim.core.geometry import DIRECTIONS, STEPS
 from clumpsim.gamedata.blocks import EDGE_BLOCK, FULL_CUBE, Block, all_blocks, all_shapes
 
 # Values of `fluid`.
 WATER, LAVA = 1, 2
-# Values of `effect`: what a cell does to an item inside it.
-COBWEB, BUBBLE_UP, BUBBLE_DOWN, HOPPER, FIRE, SOUL_FIRE, CACTUS = range(1, 8)
 # Values of `surface`: what a block does to an item on it.
 SLIME, BED, STICKY, ICE, OPEN_WATER, EDGE = range(1, 7)
-# The order of `facing` and of the bits of `full_faces`.
-DIRECTIONS = ("down", "up", "north", "south", "west", "east")
-STEPS = ((0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0))
 # Values of `chest_half`.
 FIRST_HALF, SECOND_HALF = 1, 2
 COLOURS = (
@@ -32,16 +28,15 @@ TRAIT = np.dtype(
         ("fluid", "u1"),
         ("amount", "u1"),  # 8 for sources and falling fluid
         ("falling", "?"),
-        ("effect", "u1"),
+        ("fluid_source", "?"),
+        ("stops_fluid", "?"),  # no fluid flows into it
         ("surface", "u1"),
         ("full_cube", "?"),
         ("solid", "?"),  # it also blocks motion
-        ("full_faces", "u1"),
-        ("inert", "?"),  # no shape, fluid or effect: as good as air
-        ("plain", "?"),  # a full cube with nothing but its friction
+        ("full_faces", "u1"),  # a bit for each of DIRECTIONS
         ("overhangs", "?"),  # its shape leaves the cell other than upwards
-        ("slots", "i1"),
-        ("facing", "i1"),
+        ("facing", "i1"),  # an index into DIRECTIONS
+        ("hopper", "?"),
         ("enabled", "?"),  # a hopper that is not locked
         ("chest_half", "u1"),
         ("other_half", "i1"),  # the direction in which it stands
@@ -53,13 +48,6 @@ TRAIT = np.dtype(
 
 _FRICTION = {"ice": 0.98, "packed_ice": 0.98, "frosted_ice": 0.98, "blue_ice": 0.989}
 _FRICTION["slime_block"] = 0.8
-_EFFECTS = {
-    "cobweb": COBWEB,
-    "hopper": HOPPER,
-    "fire": FIRE,
-    "soul_fire": SOUL_FIRE,
-    "cactus": CACTUS,
-}
 _SURFACES = {
     "slime_block": SLIME,
     "soul_sand": STICKY,
@@ -70,8 +58,15 @@ _SURFACES = {
     "bubble_column": OPEN_WATER,
     EDGE_BLOCK: EDGE,
 }
-_SLOTS = {"hopper": 5, "dropper": 9, "dispenser": 9, "crafter": 9}
-_SLOTS |= {"chest": 27, "trapped_chest": 27, "barrel": 27}
+_STOPS_FLUID = (
+    "_door",
+    "_sign",
+    "ladder",
+    "sugar_cane",
+    "_portal",
+    "end_gateway",
+    "structure_void",
+)
 _ALWAYS_WET = {"bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"}
 _ALWAYS_SOLID = ("_sign", "_pressure_plate", "_fence_gate")
 _SOLID_MEAN_SIDE = 0.729
@@ -91,9 +86,7 @@ def traits() -> NDArray[Any]:
     table["block"] = np.repeat(np.arange(len(blocks)), [len(block.shapes) for block in blocks])
     for block in blocks:
         _describe(block, table[block.first : block.states.stop])
-    harmless = (table["fluid"] == 0) & (table["effect"] == 0)
-    table["inert"] = harmless & (table["boxes"] == 0)
-    table["plain"] = harmless & table["full_cube"] & np.isin(table["surface"], (0, ICE))
+    table["fluid_source"] = (table["amount"] == 8) & ~table["falling"]
     return table
 
 
@@ -127,18 +120,19 @@ def _describe(block: Block, rows: NDArray[Any]) -> None:
     name = block.name.removeprefix("minecraft:")
     if name in _FRICTION:
         rows["drag"] = _drag(_FRICTION[name])
-    if name in _EFFECTS:
-        rows["effect"] = _EFFECTS[name]
     if name in _SURFACES or name.endswith("_bed"):
         rows["surface"] = _SURFACES.get(name, BED)
     if name.endswith(_ALWAYS_SOLID):
         rows["solid"] = True
-    if name in _SLOTS or name.endswith(("shulker_box", "copper_chest")):
-        _describe_container(block, name, rows)
+    if "facing" in block.properties:
+        faces = [DIRECTIONS.index(word) for word in block.properties["facing"]]
+        rows["facing"] = np.take(faces, _indexes(block, "facing"))
+    if name == "hopper":
+        rows["hopper"], rows["enabled"] = True, _values(block, "enabled") == "true"
+    if name.endswith("chest") and "type" in block.properties:
+        _describe_chest(block, rows)
     if name.endswith("_wool"):
         rows["wool"] = 1 + COLOURS.index(name.removesuffix("_wool"))
-    if name == "bubble_column":
-        rows["effect"] = np.where(_values(block, "drag") == "true", BUBBLE_DOWN, BUBBLE_UP)
     if name in ("water", "lava"):
         level = _values(block, "level").astype(int)
         rows["fluid"] = WATER if name == "water" else LAVA
@@ -148,31 +142,28 @@ def _describe(block: Block, rows: NDArray[Any]) -> None:
         wet = slice(None) if name in _ALWAYS_WET else _values(block, "waterlogged") == "true"
         rows["fluid"][wet] = WATER
         rows["amount"][wet] = 8
+    can_be_wet = name in _ALWAYS_WET or "waterlogged" in block.properties
+    rows["stops_fluid"] = rows["solid"] | (can_be_wet or name.endswith(_STOPS_FLUID))
 
 
-def _describe_container(block: Block, name: str, rows: NDArray[Any]) -> None:
-    rows["slots"] = _SLOTS.get(name, 27)
-    if "facing" in block.properties:
-        rows["facing"] = [DIRECTIONS.index(word) for word in _values(block, "facing")]
-    if name == "hopper":
-        rows["enabled"] = _values(block, "enabled") == "true"
-    if name.endswith("chest"):
-        sides = _values(block, "type")
-        rows["chest_half"] = np.select(
-            [sides == "right", sides == "left"], [FIRST_HALF, SECOND_HALF]
-        )
-        turned = [
-            _CLOCKWISE[(_CLOCKWISE.index(facing) + (1 if side == "left" else -1)) % 4]
-            for facing, side in zip(_values(block, "facing"), sides, strict=True)
-        ]
-        rows["other_half"] = [DIRECTIONS.index(word) for word in turned]
+def _describe_chest(block: Block, rows: NDArray[Any]) -> None:
+    sides = _values(block, "type")
+    rows["chest_half"] = np.select([sides == "right", sides == "left"], [FIRST_HALF, SECOND_HALF])
+    turned = [
+        _CLOCKWISE[(_CLOCKWISE.index(facing) + (1 if side == "left" else -1)) % 4]
+        for facing, side in zip(_values(block, "facing"), sides, strict=True)
+    ]
+    rows["other_half"] = [DIRECTIONS.index(word) for word in turned]
+
+
+def _indexes(block: Block, key: str) -> NDArray[np.intp]:
+    """For each of the block's states, the index of one property's value."""
+    sizes = [len(values) for values in block.properties.values()]
+    return np.unravel_index(np.arange(len(block.shapes)), sizes)[list(block.properties).index(key)]
 
 
 def _values(block: Block, key: str) -> NDArray[np.str_]:
-    """One property's value in each of the block's states."""
-    sizes = [len(values) for values in block.properties.values()]
-    indexes = np.unravel_index(np.arange(len(block.shapes)), sizes)
-    return np.array(block.properties[key])[indexes[list(block.properties).index(key)]]
+    return np.array(block.properties[key])[_indexes(block, key)]
 
 
 def _drag(friction: float) -> float:

@@ -17,7 +17,7 @@ _MEASURED_SECONDS = 2.0
 class _Tick(NamedTuple):
     started: float
     seconds: float
-    ticks: int  # more than one where a sprint skips an idle stretch
+    ticks: int  # more than one in a sprint
 
 
 class Pacer:
@@ -39,20 +39,22 @@ class Pacer:
             return None
         return 0.0 if self._due is None else max(0.0, self._due - now)
 
-    def begin_tick(self, now: float, ticks: int = 1) -> None:
-        """Counts a tick off before it runs, since a scenario's step in it may change the pace."""
+    def begin_tick(self, now: float) -> None:
+        if not (self.step or self.sprint):
+            due = now if self._due is None else max(self._due, now - BACKLOG_SECONDS_MAX)
+            self._due = due + 1 / self.rate
+
+    def count_off(self, ticks: int) -> None:
+        """So many ticks of the step or the sprint, if there is one, have run."""
         if self.step:
             self.step -= ticks
         elif self.sprint:
             self.sprint -= ticks
             if not self.sprint:
                 self.restart()
-        else:
-            due = now if self._due is None else max(self._due, now - BACKLOG_SECONDS_MAX)
-            self._due = due + 1 / self.rate
 
     def end_tick(self, started: float, now: float, ticks: int = 1) -> None:
-        self.on_tick(now - started)
+        self.on_tick((now - started) / ticks)
         if self._due is not None and now - started > 1 / self.rate:
             self.overruns += 1
         self._recent.append(_Tick(started, now - started, ticks))

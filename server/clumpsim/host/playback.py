@@ -1,6 +1,5 @@
 """A recorded run in real time: read-only, and able to seek."""
 
-import gc
 import logging
 from time import perf_counter
 
@@ -11,8 +10,6 @@ from clumpsim.runs.recorder import Receipt
 from clumpsim.runs.recording import Recording
 from clumpsim.scenario import Run, Scenario
 from clumpsim_client.wire import CommandReply, Message
-
-_LARGE_ENTITIES = 10_000
 
 log = logging.getLogger(__name__)
 
@@ -99,16 +96,13 @@ class Playback(Simulation):
     def _advance_seek(self, target: int) -> None:
         started = perf_counter()
         seeker = self._seeker = self._nearest_run(target)
-        while (left := target - seeker.world.now) and perf_counter() - started < TIME_SLICE_SECONDS:
-            seeker.advance(min(left, seeker.quiet_ticks() + 1))
+        seeker.advance(target - seeker.world.now, TIME_SLICE_SECONDS - (perf_counter() - started))
+        left = target - seeker.world.now
         if seeker is self.run or not left:
             self.revision += 1
         if not left:
-            large = self.world.entities > _LARGE_ENTITIES
             self.run, self._target, self._seeker = seeker, None, None
             self.pacer.restart()
-            if large:
-                gc.collect()  # frees the old world now, and not at the next seek
 
     def _nearest_run(self, target: int) -> Run:
         """The run to advance. A damaged snapshot is tried only once, so a seek makes progress."""
@@ -119,8 +113,6 @@ class Playback(Simulation):
         return self._run_before(target)
 
     def _run_before(self, tick: int) -> Run:
-        # A world refers to itself, and its arrays do not count towards an automatic collection.
-        gc.collect()
         if self._recording is None:
             return Run(self._scenario)
         return self._recording.run_before(tick, lambda text: log.warning("%s", text))

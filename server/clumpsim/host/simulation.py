@@ -38,6 +38,7 @@ class Simulation:
         self.revision = 0
         self.fault: Exception | None = None  # it left the world half changed, so the run is over
         self.abandoned = False  # a stop could not wait for the engine thread, which is still busy
+        self._counted_until: int | None = None  # while ticks are under way
         if isinstance(start, Run):
             self._adopt(start)
         else:
@@ -72,16 +73,16 @@ class Simulation:
         pacer = self.pacer
         started = now = perf_counter()
         while pacer.wait(now) == 0 and now - started < TIME_SLICE_SECONDS:
-            ticks_left = pacer.step or pacer.sprint
-            ticks = self._limit_ticks(
-                min(ticks_left, self.run.quiet_ticks() + 1) if ticks_left else 1
-            )
+            ticks = self._limit_ticks(pacer.step or pacer.sprint or 1)
             if not ticks:
                 break
-            pacer.begin_tick(now, ticks)
-            self.run.advance(ticks)
+            first = self._counted_until = self.world.now
+            pacer.begin_tick(now)
+            self.run.advance(ticks, TIME_SLICE_SECONDS - (now - started))
+            self._count_off_ticks()
+            self._counted_until = None
             tick_started, now = now, perf_counter()
-            pacer.end_tick(tick_started, now, ticks)
+            pacer.end_tick(tick_started, now, self.world.now - first)
             self.revision += 1
         if self.recorder:
             self.recorder.progress(now - started)
@@ -136,8 +137,7 @@ class Simulation:
             "awake": world.awake,
             "rules": dict(world.rules),
             "pace": self.pacer.state(),
-            "players": world.players.view(),
-            "eyes": world.eyes.view(),
+            **world.view(),
         }
 
     def close(self) -> None:
@@ -177,7 +177,7 @@ class Simulation:
                 log.error("Cannot restore the world from %s: %r", self.recorder.path, second)
             else:
                 log.error("A command failed halfway, and was undone", exc_info=error)
-                gc.collect()  # a world refers to itself, so the old one would linger
+                gc.collect()  # the error's frames still refer to the old world
                 return self.refusal(f"{cause}; the world was restored from the run's file")
         self.fault = error
         message = f"{cause}; the command may have run in part, so the server stops"
@@ -196,7 +196,13 @@ class Simulation:
     def _apply_pace(self, pace: Pace) -> str:
         if pace.action == "seek":
             raise InputError("tick seek is for playing a run back: clumpsim serve FILE.clump")
+        self._count_off_ticks()  # a scenario's step changes the pace in the middle of a sprint
         return self.pacer.apply(pace.action, pace.amount)
+
+    def _count_off_ticks(self) -> None:
+        if self._counted_until is not None:
+            self.pacer.count_off(self.world.now - self._counted_until)
+            self._counted_until = self.world.now
 
     def _report_overruns(self) -> None:
         overruns = self.pacer.overruns - self._overruns_logged

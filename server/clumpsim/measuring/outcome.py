@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from clumpsim.engine.items.census import Census
 from clumpsim.measuring.model import TOTAL, Flow
 from clumpsim.measuring.sampling import Sampler
 from clumpsim.measuring.series import trend
@@ -65,12 +66,12 @@ class Outcome:
 
 
 class Meter:
-    """A sampler that also follows the number of entities, which costs a look at every tick."""
+    """A sampler that also follows the number of entities."""
 
     def __init__(self, run: Run, advance: Callable[[int], None] | None = None) -> None:
-        self._run, self._advance = run, advance or run.advance
-        self._entity_ticks = self._peak = 0
-        self._sampler = Sampler(run, self._advance_counting_entities)
+        self._run, self._sampler = run, Sampler(run, advance)
+        self._census = run.world.system(Census)
+        self._census.reset()
 
     def advance(self, ticks: int) -> None:
         self._sampler.advance(ticks)
@@ -79,8 +80,8 @@ class Meter:
         world, run, readings = self._run.world, self._run, self._sampler.readings
         summary, distances = world.summary(), world.merge_distances()
         figures = {
-            "mean_entities": self._entity_ticks / world.now if world.now else world.entities,
-            "peak_entities": self._peak if world.now else world.entities,
+            "mean_entities": self._census.mean(),
+            "peak_entities": self._census.peak if world.now else world.entities,
             "collected": world.collected,
             "despawned": summary["ledger"]["despawned"],
             "destroyed": summary["ledger"]["destroyed"],
@@ -109,15 +110,6 @@ class Meter:
             failures=[describe_failure(failure) for failure in run.failures],
         )
 
-    def _advance_counting_entities(self, ticks: int) -> None:
-        world = self._run.world
-        while ticks:
-            step = min(self._run.quiet_ticks() or 1, ticks)
-            self._advance(step)
-            ticks -= step
-            self._entity_ticks += world.entities * step
-            self._peak = max(self._peak, world.entities)
-
 
 def measure(scenario: Scenario) -> Outcome:
     run = Run(scenario, threads=1)
@@ -136,7 +128,7 @@ def _run_out(world: "World") -> None:
     """Stops the inflow and lets the items that are on their way arrive."""
     if not len(world.containers) and not list(world.players):
         return
-    world.sources.restore([])
+    world.sources.clear()
     for _ in range(RUN_OUT_TICKS_MAX // RUN_OUT_QUIET_TICKS):
         before = _totals(world)
         world.tick(RUN_OUT_QUIET_TICKS)

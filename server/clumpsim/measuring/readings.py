@@ -23,7 +23,7 @@ class Reading:
     counted: dict[str, int]  # by colour, across resets
     cells: Table  # of the containers; shared between readings while they stay the same
     held: Table  # by each of them
-    items: Table | None  # a `World.sight`, only in the few readings that need one
+    items: Table | None  # `World.visible_items`, only in the few readings that need one
 
     @property
     def arrived(self) -> int:
@@ -39,8 +39,7 @@ class Reading:
 
 
 def take_reading(world: "World", previous: Reading | None, *, with_items: bool) -> Reading:
-    summary, stock = world.summary(digest=False), world.container_stock()
-    cells = stock["cell"].copy()
+    summary, (cells, held) = world.summary(digest=False), world.containers.items_held()
     if previous and np.array_equal(cells, previous.cells):
         cells = previous.cells
     return Reading(
@@ -52,6 +51,6 @@ def take_reading(world: "World", previous: Reading | None, *, with_items: bool) 
         stored_away=world.counters.total(),
         counted=world.counters.running_totals(),
         cells=cells,
-        held=stock["held"].astype(np.int16),
-        items=world.sight() if with_items else None,
+        held=held,
+        items=world.visible_items() if with_items else None,
     )

@@ -1,7 +1,6 @@
 """Advancing a run, with a pause for each reading."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from clumpsim.measuring.judging import WINDOW_TICKS_MIN, judge
 from clumpsim.measuring.model import Flow
@@ -23,7 +22,6 @@ class Sampler:
         self._window_starts = last // 2, 3 * last // 4
         self._with_items = {*self._window_starts, last - _STILL_POINTS, last}
         self.readings: list[Reading] = []
-        self._quiet_until = -1
         self._read()
 
     def advance(self, ticks: int) -> None:
@@ -41,7 +39,7 @@ class Sampler:
         world, first, last = self._run.world, self.readings[0], self.readings[-1]
         if last.counted or world.counters.attached:
             return True
-        collects = last.collected or world.container_stock()["is_hopper"].any()
+        collects = last.collected or world.containers.stock()["is_hopper"].any()
         return bool(collects and (last.arrived > first.arrived or self._run.scenario.drops))
 
     def flow(self) -> Flow:
@@ -58,12 +56,7 @@ class Sampler:
     def _read(self) -> None:
         previous = self.readings[-1] if self.readings else None
         with_items = len(self.readings) in self._with_items
-        world = self._run.world
-        if previous and world.now <= self._quiet_until and not with_items:
-            self.readings.append(replace(previous, tick=world.now, items=None))
-        else:
-            self.readings.append(take_reading(world, previous, with_items=with_items))
-        self._quiet_until = world.now + self._run.quiet_ticks()
+        self.readings.append(take_reading(self._run.world, previous, with_items=with_items))
 
 
 def _rates_given(flow: Flow) -> int:

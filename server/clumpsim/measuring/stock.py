@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from clumpsim.core.geometry import Cell
+from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.gamedata.blocks import block_of
-from clumpsim.hopper_lines import HopperLines
 from clumpsim.limits import TICKS_PER_HOUR
 from clumpsim.measuring.model import FullStorage
 from clumpsim.measuring.readings import Reading
@@ -24,8 +24,8 @@ class Stock:
     """Storage is meant to fill. All other containers are buffers, whose stock should not grow."""
 
     def __init__(self, world: "World", readings: Sequence[Reading]) -> None:
-        self._world, self._now = world, world.container_stock()
-        self.lines = HopperLines(lambda cell: world.blocks.get(*cell))
+        self._world, self._now = world, world.containers.stock()
+        self.lines = HopperLines(world.blocks.traits, lambda cell: world.blocks.get(*cell))
         self._ticks = np.array([reading.tick for reading in readings])
         cells = readings[-1].cells
         held = np.stack([reading.held_in(cells) for reading in readings])
@@ -115,7 +115,10 @@ class Stock:
 
 def filled_storage(world: "World", readings: Sequence[Reading]) -> FullStorage | None:
     """Storage at the end of a line that has filled up at any time in the run."""
-    lines, stock = HopperLines(lambda cell: world.blocks.get(*cell)), world.container_stock()
+    lines, stock = (
+        HopperLines(world.blocks.traits, lambda cell: world.blocks.get(*cell)),
+        world.containers.stock(),
+    )
     cells = readings[-1].cells
     full = (stock["room"] == 0) & ~stock["never_fills"] & ~stock["is_hopper"]
     full_cells = {(x, y, z) for x, y, z in cells[full].tolist()}

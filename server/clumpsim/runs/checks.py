@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from clumpsim import limits
+from clumpsim.engine.registry import block_tables
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import parse_state
-from clumpsim.gamedata.traits import traits
-from clumpsim.kernels.records import Array
+from clumpsim.jit import Array
 from clumpsim.runs import layout
 from clumpsim.runs.forms import DamageError, require
 from clumpsim.runs.packing import unpack
@@ -72,7 +72,7 @@ def _check_snapshot(snapshot: Plain) -> None:
         _check_containers(room, cells, stacks, containers["kinds"])
     else:
         require(not room, "a container block has no container")
-    for _, _, _, *batch in snapshot["fluids"]:
+    for _, _, _, *batch in snapshot["fluids"] if isinstance(snapshot["fluids"], list) else ():
         require(not batch or math.prod(batch[0]) <= 8 * len(batch[1]), "a fluid mask is short")
 
 
@@ -97,7 +97,7 @@ def _room(palette: Sequence[str], places: Array, cubes: Iterable[Array]) -> Room
     """Each cube is indexed [y, z, x]."""
     require(len(np.unique(places, axis=0)) == len(places), "a section is given twice")
     require(len(np.unique(places[:, ::2], axis=0)) <= limits.CHUNKS_MAX, "it has too many chunks")
-    slots_of = traits()["slots"][[parse_state(name) for name in palette]]
+    slots_of = block_tables().traits["slots"][[parse_state(name) for name in palette]]
     room: Room = {}
     for place, cube in zip(places, cubes, strict=True):
         if slots_of.any() and (slots := slots_of.take(cube).transpose(2, 0, 1)).any():
@@ -136,14 +136,10 @@ def _check_site(site: Plain) -> None:
 
 
 def _check_world(world: "World") -> None:
-    from clumpsim.engine.player import GAITS
-    from clumpsim.engine.sources import DROPS_PER_HOUR_MAX
+    from clumpsim.engine.items.sources import DROPS_PER_HOUR_MAX
 
     for item, account in world.accounts().items():
         require(2 * account["spawned"] == sum(account.values()), f"{item} is not accounted for")
-    for name, system in world.systems.items():
-        due = system.next_due()
-        require(due is None or due > world.now, f"its {name} are overdue")
-    require(all(player.gait in (None, *GAITS) for player in world.players), "a gait is unknown")
+    require(world.sources.due > world.now, "its sources are overdue")
     drops = sum(per_hour / count for _, per_hour, _, _, count, *_ in world.sources.state())
     require(drops <= DROPS_PER_HOUR_MAX + 1, "its sources drop too much")

@@ -26,6 +26,7 @@ _CHUNK_LOW, _CHUNK_HIGH = -limits.BORDER // 16, limits.BORDER // 16 - 1
 _SECTION_LOW = (_CHUNK_LOW, limits.Y_MIN // 16, _CHUNK_LOW)
 _SECTION_HIGH = (_CHUNK_HIGH, limits.Y_MAX // 16, _CHUNK_HIGH)
 _SECTIONS_MAX = limits.CHUNKS_MAX * (limits.Y_MAX + 1 - limits.Y_MIN) // 16
+_MIXED_SECTIONS_MAX = 2**19  # format 1 allowed more than a world may now grow to
 _SLOTS = 27
 
 _TEXT_OR_NONE = Either(None, str)
@@ -66,8 +67,8 @@ _BLOCKS = {
     "palette": Each(str, 2**16),
     "uniform_places": _section_places("<i4", _SECTIONS_MAX),
     "uniform_states": Column("<u2", _SECTIONS_MAX),
-    "mixed_places": _section_places("<i4", limits.MIXED_SECTIONS_MAX),
-    "mixed_states": Column("<u2", limits.MIXED_SECTIONS_MAX, (16, 16, 16)),
+    "mixed_places": _section_places("<i4", _MIXED_SECTIONS_MAX),
+    "mixed_states": Column("<u2", _MIXED_SECTIONS_MAX, (16, 16, 16)),
 }
 _CONTAINERS = {
     "kinds": Each(_KIND),
@@ -99,6 +100,14 @@ _FLUID_TICK = Either(
     (_TICK, _LIQUID, _CELL), (_TICK, _LIQUID, _CELL, (Whole(1, 2**23),) * 3, bytes)
 )
 _TASK = Either((_TICK, "update_column", *_CELL), (_TICK, "thaw", *_CELL, Whole(0, 15)))
+_TICKS_MAX = 2 * limits.SCHEDULED_TICKS_MAX
+_TICK_COLUMNS = {
+    "names": Each(str, 255),
+    "due": Column("<i8", _TICKS_MAX, (), 0, TICK_MAX),
+    **dict.fromkeys("xyz", Column("<i4", _TICKS_MAX, (), -_ACROSS, _ACROSS)),
+    "behaviour": Column("u1", _TICKS_MAX),
+    "priority": Column("i1", _TICKS_MAX),
+}
 _WORLD = {
     "seed": _SEED,
     "tick": _TICK,
@@ -111,8 +120,8 @@ _WORLD = {
     "rules": _RULES,
     "books": _BOOKS,
     "sources": Each((_KIND, Number(0.001, 2**63), _PLACE, _PLACE, _COUNT, _TICK, _TOTAL), 10_000),
-    "tasks": Each(_TASK),
-    "fluids": Each(_FLUID_TICK),
+    "tasks": Either(Each(_TASK), _TICK_COLUMNS),
+    "fluids": Either(Each(_FLUID_TICK), _TICK_COLUMNS),
     "players": Each(_PLAYER, 256),
     "eyes": Each((_KIND, _TOTAL, _PLACE, _PLACE, _MOTION, Whole(0, 100)), 1000),
     "items": Either({}, _ITEMS),

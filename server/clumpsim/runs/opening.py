@@ -10,9 +10,8 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from time import perf_counter
 
-from clumpsim.engine.snapshots import MECHANICS_VERSION
+from clumpsim.engine.snapshot import MECHANICS_VERSION
 from clumpsim.errors import InputError
 from clumpsim.runs import SUFFIX, tables
 from clumpsim.runs.forms import DamageError
@@ -25,7 +24,6 @@ from clumpsim.scenario import Run, to_plain
 FOLDER = Path("runs")
 _STEM_LENGTH_MAX = 60
 _LONG_CATCH_UP_TICKS = 10_000
-_SLICE_SECONDS, _SLICE_TICKS_MAX = 0.1, 256
 
 log = logging.getLogger(__name__)
 
@@ -102,12 +100,8 @@ def catch_up(recording: Recording, warn: Callable[[str], object]) -> Run:
     run = recording.run_before(end, warn)
     if end - run.world.now > _LONG_CATCH_UP_TICKS:
         log.info("Catching up from tick %d to tick %d", run.world.now, end)
-    ticks = 1
-    while run.world.now < end:  # in short slices, since Python handles no signal inside a kernel
-        started = perf_counter()
-        run.advance(min(end - run.world.now, ticks + run.quiet_ticks()))
-        quick = perf_counter() - started < _SLICE_SECONDS
-        ticks = min(2 * ticks, _SLICE_TICKS_MAX) if quick else 1
+    while run.world.now < end:
+        run.advance(end - run.world.now)
     run.forget_past()
     return run
 

@@ -12,7 +12,7 @@ from time import monotonic
 from typing import Any
 
 from clumpsim.core.text import counted
-from clumpsim.engine import snapshots
+from clumpsim.engine.snapshot import MECHANICS_VERSION, Capture, digest_of
 from clumpsim.runs.packing import pack
 from clumpsim.runs.tables import describe_error
 from clumpsim.runs.writing import OverwrittenError, Packed, Writer
@@ -129,13 +129,13 @@ class Recorder:
             self._thread.join()
             self._writer.close()
 
-    def _pack(self, capture: snapshots.Capture, state: dict[str, Any]) -> None:
+    def _pack(self, capture: Capture, state: dict[str, Any]) -> None:
         try:
             world = capture.snapshot()
-            data, digest = pack({"world": world, "run": state}), snapshots.digest(world)
+            data, digest = pack({"world": world, "run": state}), digest_of(world)
             place, checksum = (world["tick"], state["commands"]), hashlib.sha256(data).hexdigest()
             with self._news:
-                self._packed = Packed(*place, snapshots.MECHANICS_VERSION, digest, checksum, data)
+                self._packed = Packed(*place, MECHANICS_VERSION, digest, checksum, data)
                 self._news.notify()
         except Exception as error:
             self._skip_snapshot(error)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from clumpsim.engine.snapshots import MECHANICS_VERSION
+from clumpsim.engine.snapshot import MECHANICS_VERSION
 from clumpsim.errors import InputError
 from clumpsim.runs import TICK_MAX, checks, tables
 from clumpsim.runs.forms import DamageError, require
@@ -32,11 +32,8 @@ def load_run(path: Path) -> Scenario:
                 recording.read(entry)
             except DamageError as error:
                 notes.append(f"the snapshot at tick {entry.tick:,} is damaged: {error}")
-        if recording.other_mechanics:
-            notes.append(f"{recording.other_mechanics}, so its digests are not comparable")
-        else:
-            digests = ((entry.tick, entry.commands, entry.digest) for entry in recording.snapshots)
-            past = replace(past, digests=tuple(digests))
+        digests = ((entry.tick, entry.commands, entry.digest) for entry in recording.snapshots)
+        past = replace(past, digests=tuple(digests), other_mechanics=recording.other_mechanics)
         return replace(recording.scenario, past=replace(past, notes=(*past.notes, *notes)))
 
 

@@ -6,10 +6,11 @@ from math import floor
 
 import numpy as np
 
-from clumpsim.core.geometry import Cell, Position
+from clumpsim.core.geometry import DOWN, UP, Cell, Position, beside
 from clumpsim.core.text import spell_place
+from clumpsim.engine.block_entities.hopper_lines import HopperLines
+from clumpsim.engine.registry import block_tables
 from clumpsim.gamedata.traits import traits
-from clumpsim.hopper_lines import DOWN, UP, HopperLines, beside
 from clumpsim.saves.entities import HOPPER_MINECART
 from clumpsim.saves.loaded_chunks import LoadedChunks
 
@@ -91,7 +92,7 @@ def incomplete_counters(
 
 
 def _lines(loaded: LoadedChunks) -> HopperLines:
-    return HopperLines(lambda cell: loaded.block_at(cell).state)
+    return HopperLines(block_tables().traits, lambda cell: loaded.block_at(cell).state)
 
 
 def _faced(loaded: LoadedChunks, hopper: Cell) -> Cell:

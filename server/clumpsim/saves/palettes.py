@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from clumpsim.engine.registry import block_tables
 from clumpsim.errors import InputError
 from clumpsim.gamedata import current_name, tables
 from clumpsim.gamedata.blocks import UNKNOWN_BLOCK, all_blocks, state_of
 from clumpsim.gamedata.items import Kind, item_id
-from clumpsim.gamedata.traits import traits
 from clumpsim.nbt.stacks import OLD_TAG, item_kind
 from clumpsim.nbt.values import Compound, to_tag
 
@@ -133,5 +133,5 @@ def _entry(name: str, properties: Mapping[str, str], version: int) -> PaletteEnt
     understood = {key: value for key, value in given.items() if value in allowed.get(key, ())}
     state = state_of(name, understood)
     machine = name.removeprefix("minecraft:") in _MACHINES or name.endswith("_shelf")
-    slots = int(traits()["slots"][state])
+    slots = int(block_tables().traits["slots"][state])
     return PaletteEntry(name, state, exact=understood == given, slots=slots, machine=machine)

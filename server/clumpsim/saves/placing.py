@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from clumpsim.engine.reading import FLAGS
+from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
+from clumpsim.engine.items.columns import FLAGS
 from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind
-from clumpsim.kernels.records import Array
+from clumpsim.jit import Array
 from clumpsim.saves.loaded_chunks import unpack_section
 from clumpsim.saves.palettes import UNTOUCHED
 from clumpsim.saves.site import Site
@@ -20,11 +21,11 @@ def place_site(world: World, site: Site) -> None:
     kinds = [Kind(*fields) for fields in site.kinds]
     _place_containers(world, site, kinds)
     place_items(world, site.items, kinds, site.tag_sets)
-    fluid_ticks = [[due, what, cell] for due, what, *cell in site.ticks if what != "column"]
-    world.fluids.restore(fluid_ticks)
     for due, what, *cell in site.ticks:
         if what == "column":
-            world.tasks.schedule(due, "update_column", *cell)
+            world.tasks.restore_entry(due, "update_column", *cell)
+        else:
+            world.system(FluidTicks).restore_entry(due, what, cell)
 
 
 def place_items(
@@ -37,18 +38,17 @@ def place_items(
     entities = len(columns["count"])
     if not entities:
         return
-    world.store.check_room(entities)
+    world.level.items.reserve(entities)
     numbers = _renumber(columns["kind"], lambda old: world.kinds.number(kinds[old]))
     tags = _renumber(columns["tags"], lambda old: world.tag_sets.number(frozenset(tag_sets[old])))
-    rows = world.store.append(entities)
-    rows.view(np.uint8)[:] = 0
+    rows = world.level.items.append(entities)
     for name, column in columns.items():
         if name in FLAGS:
             rows["flags"] |= column * np.uint8(FLAGS[name])
         else:
             rows[name] = column
     rows["id"], rows["kind"], rows["tags"] = world.next_id + np.arange(entities), numbers, tags
-    world.ledger.tally["last_id"] += entities
+    world.level.items.ids.last += entities
     _book(world, numbers, columns["count"])
 
 
@@ -74,7 +74,9 @@ def _place_containers(world: World, site: Site, kinds: Sequence[Kind]) -> None:
     states = np.array([world.blocks.get(*cell) for cell in cells.tolist()])
     rows = world.containers.add(cells, states)
     rows["cooldown"] = site.containers[:, 3]
-    rows["kinds"][holder, slot], rows["counts"][holder, slot] = numbers, count
+    inventories = world.level.inventories
+    places = inventories.rows["first_slot"][rows["inventory"][holder]] + slot
+    inventories.slots["kind"][places], inventories.slots["count"][places] = numbers, count
     _book(world, numbers, count)
 
 
@@ -85,4 +87,4 @@ def _renumber(column: Array, number: Callable[[int], int]) -> Array:
 
 def _book(world: World, numbers: Array, counts: Array) -> None:
     for item, count in world.kinds.totals_by_item(numbers, counts).items():
-        world.ledger.book("spawned", item, count)
+        world.level.ledger.book("spawned", item, count)

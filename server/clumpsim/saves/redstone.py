@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clumpsim.core.geometry import Cell
+from clumpsim.core.geometry import DIRECTIONS, STEPS, Cell, beside
 from clumpsim.core.text import spell_place
 from clumpsim.gamedata.blocks import properties_of
-from clumpsim.gamedata.traits import DIRECTIONS, STEPS, traits
-from clumpsim.hopper_lines import beside
+from clumpsim.gamedata.traits import traits
 from clumpsim.saves.hoppers import FIRED, Gap
 from clumpsim.saves.loaded_chunks import LoadedChunks, unpack_section
 from clumpsim.saves.palettes import PaletteEntry

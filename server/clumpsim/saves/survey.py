@@ -62,7 +62,7 @@ def survey(reading: Reading, rules: Mapping[str, Value]) -> dict[str, Any]:
 
 def read_world(world: "World") -> Reading:
     """A world as if it had been saved, without its flat floor."""
-    from clumpsim.engine.blocks import FLOOR_Y
+    from clumpsim.engine.blocks.chunk_table import FLOOR_Y
 
     loaded, corners = LoadedChunks(Palettes()), []
     for place in world.blocks.sections():

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from clumpsim.core.geometry import Cell
+from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.text import spell_place
+from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import block_of
 from clumpsim.gamedata.traits import COLOURS
-from clumpsim.hopper_lines import DOWN, HopperLines, beside
 from clumpsim.scenario.model import Scenario
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def counter_cells(world: "World") -> dict[str, list[Cell]]:
     """For each colour, the hoppers that face its wool and the cell that it is attached to."""
-    lines, stock, cells = _lines(world), world.container_stock(), defaultdict(list)
+    lines, stock, cells = _lines(world), world.containers.stock(), defaultdict(list)
     for x, y, z in stock["cell"][stock["is_hopper"]].tolist():
         if colour := lines.wool_colour((x, y, z)):
             cells[colour].append((x, y, z))
@@ -73,7 +73,7 @@ def _why_nothing_passes(world: "World", lines: HopperLines, cell: Cell) -> Itera
 
 
 def _describe_miss(world: "World", cell: Cell) -> str:
-    cells, hint = world.container_stock()["cell"], "there is none after the steps of tick 0"
+    cells, hint = world.containers.stock()["cell"], "there is none after the steps of tick 0"
     if len(cells):
         x, y, z = cells[((cells.astype(float) - cell) ** 2).sum(axis=1).argmin()].tolist()
         hint = f"the nearest is {_name(world, (x, y, z))}"
@@ -84,7 +84,7 @@ def _describe_miss(world: "World", cell: Cell) -> str:
 
 
 def _lines(world: "World") -> HopperLines:
-    return HopperLines(lambda cell: world.blocks.get(*cell))
+    return HopperLines(world.blocks.traits, lambda cell: world.blocks.get(*cell))
 
 
 def _block(world: "World", cell: Cell) -> str:

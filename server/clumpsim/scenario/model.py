@@ -82,6 +82,7 @@ class Past:
     commands: tuple[tuple[int, str], ...] = ()  # each with its tick
     digests: tuple[tuple[int, int, str], ...] = ()  # a tick, how many commands had run, the digest
     notes: tuple[str, ...] = ()
+    other_mechanics: str | None = None  # in words; a digest that differs is then no failure
     pinned: frozenset[str] = frozenset()  # since the recording; its own pins let these commands by
 
     def what_if(self, pins: Iterable[str] = ()) -> "Past":

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from math import floor
+from math import floor, inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -74,7 +74,7 @@ class Run:
         self._checks_due = sorted((at for at in self._expected if at > done), reverse=True)
         past = scenario.past or Past()
         self._recorded, self._digests_due = past.commands, sorted(past.digests, reverse=True)
-        self._recorded_pins = past.pinned
+        self._recorded_pins, self._other_mechanics = past.pinned, past.other_mechanics
         if restored:
             state = restored[1]
             self.commands_done, self.failures = state["commands"], state["failures"]
@@ -93,21 +93,24 @@ class Run:
         for note in () if restored else warnings_about(scenario, self.world):
             self._note(note)
 
-    def advance(self, ticks: int = 1) -> None:
+    def advance(self, ticks: int = 1, seconds: float = inf) -> None:
         """Ticks on, running the steps and checking the expectations that fall due.
 
-        It returns early after a step has called `on_pace`, so that the new pace holds from there.
+        It returns early after a step has called `on_pace`, so that the new pace holds from there,
+        and after about so many `seconds` of real time.
         """
         now = self.world.now
-        end = now + ticks
+        end, deadline = now + ticks, perf_counter() + seconds
         self._paced = False
         while now < end and not self._paced:
             stop = self._next_due(end)
             if stop > now:
                 started = perf_counter()
-                self.world.tick(stop - now)
-                self.tick_seconds += perf_counter() - started
-                now = stop
+                self.world.tick(stop - now, seconds=max(deadline - started, 0.0))
+                now, finished = self.world.now, perf_counter()
+                self.tick_seconds += finished - started
+                if finished > deadline:
+                    end = now
             self._run_due(now)
 
     def execute(self, command: Command) -> Reply:
@@ -123,11 +126,6 @@ class Run:
             message += f"\n{counted(len(self.failures), 'failure')}, the first at "
             message += describe_failure(self.failures[0])
         return Reply(message, self._completed(reply.data))
-
-    def quiet_ticks(self) -> int:
-        """How many of the coming ticks take no time, since nothing happens in them."""
-        now = self.world.now
-        return self._next_due(now + self.world.quiet_ticks() + 1) - now - 1
 
     def state(self) -> dict[str, Any]:
         """What a restored run needs beside its world."""
@@ -234,6 +232,12 @@ class Run:
                 self.digests_met += 1
                 continue
             self._digests_due.clear()  # all later ones follow from this one
+            if self._other_mechanics:
+                self._note(
+                    f"{self._other_mechanics}, so its digests are not comparable from tick "
+                    f"{self.world.now:,} on"
+                )
+                return
             message = (
                 f"the first digest that differs, after {counted(self.commands_done, 'command')}: "
                 f"recorded {wanted}, found {found}"

@@ -92,6 +92,6 @@ def _copy_items(
 ) -> tuple[NDArray[Any], dict[int, Kind]]:
     # Changes are read without the region, or an item that has just left it would be missed.
     box = None if region is None or since is not None else (region[:3], region[3:])
-    rows = world.sight(box, since)
+    rows = world.visible_items(box, since)
     numbers = np.flatnonzero(np.bincount(rows["kind"])).tolist()
     return rows, {number: world.kinds[number] for number in numbers}

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from clumpsim.engine.registry import block_tables
 from clumpsim.gamedata import blocks
-from clumpsim.gamedata.traits import LAVA, WATER, traits
+from clumpsim.gamedata.traits import LAVA, WATER
 from clumpsim_client.wire import Message, Region, SectionKey, pack_section
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ class SectionEncoder:
 
 
 def _describe(state: int) -> Message:
-    trait = traits()[state]
+    trait = block_tables().traits[state]
     return {
         "name": blocks.state_name(state),
         "block": blocks.block_of(state).name,

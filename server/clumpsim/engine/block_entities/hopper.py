@@ -1,0 +1,169 @@
+"""What a hopper does in its turn: push, then pull or take from the ground."""
+
+from clumpsim.core.geometry import DOWN, STEPS, UP
+from clumpsim.engine.arrays import NONE
+from clumpsim.engine.block_entities.entity_type import BlockEntityType
+from clumpsim.engine.block_entities.inventory import (
+    NO_FACE,
+    InventoryLayout,
+    insert,
+    is_empty,
+    is_full,
+    slot_for,
+    slot_of,
+)
+from clumpsim.engine.block_entities.item_pickup import ITEM_ROW, NEXT, is_ready, list_in_reach
+from clumpsim.engine.block_entities.store import (
+    AWAKE_TURNS,
+    block_entity_at,
+    neighbour,
+    stay_awake,
+    wake_around,
+)
+from clumpsim.engine.block_entities.transfer import HOPPER_COOLDOWN, transfer_one
+from clumpsim.engine.blocks.behaviour import BlockBehaviour
+from clumpsim.engine.blocks.storage import Terrain
+from clumpsim.engine.blocks.terrain import trait_at
+from clumpsim.engine.clock import NEVER
+from clumpsim.engine.counters import count_items, store_away
+from clumpsim.engine.items.physics.contacts import CONTACT_MARGIN, cells_along, in_bowl, suction_box
+from clumpsim.engine.items.physics.shapes import box_at
+from clumpsim.engine.items.queries import sleepers_in
+from clumpsim.engine.items.records import GONE, IN_HOPPER, Item
+from clumpsim.engine.items.sleep import wake
+from clumpsim.engine.journal import COLLECTED
+from clumpsim.engine.ledger import remove
+from clumpsim.engine.level import Level
+from clumpsim.jit import inlined, kernel
+
+SLOTS = 5
+
+
+@kernel("containers")
+def tick_hopper(level: Level, row: int) -> None:
+    entities = level.block_entities
+    hopper = entities.rows[row]
+    if hopper.cooldown > 0:
+        hopper.cooldown -= 1
+        stay_awake(entities, row, AWAKE_TURNS - (hopper.cooldown == 0))
+    if not is_ready(entities, row):
+        return
+    worked = push(level, row)
+    if not is_full(entities.inventories, hopper.inventory):
+        above = neighbour(entities, row, UP)
+        if above != NONE:
+            worked |= transfer_one(level, above, row, DOWN)
+        elif not trait_at(level.terrain, hopper.x, hopper.y + 1, hopper.z).full_cube:
+            worked |= suck(level, row)
+    if worked:
+        hopper.cooldown = HOPPER_COOLDOWN
+
+
+@kernel("containers", fixed=True)
+def push(level: Level, row: int) -> bool:
+    """One item into the container that it faces; or, facing wool, all into a counter."""
+    entities, inventories = level.block_entities, level.block_entities.inventories
+    hopper = entities.rows[row]
+    if is_empty(inventories, hopper.inventory):
+        return False
+    facing = entities.traits[hopper.state].facing
+    target = neighbour(entities, row, facing)
+    if target != NONE:
+        return transfer_one(level, row, target, facing)
+    east, up, south = STEPS[facing]
+    wool = trait_at(level.terrain, hopper.x + east, hopper.y + up, hopper.z + south).wool
+    if not wool:
+        return False
+    for slot in range(SLOTS):
+        stack = slot_of(inventories, hopper.inventory, slot)
+        if stack.count:
+            count_items(level.counters, wool, stack.kind, stack.count)
+            if hopper.counter != wool:
+                count_items(level.counters, hopper.counter, stack.kind, stack.count)
+            store_away(level.counters, stack.kind, stack.count)
+            stack.count = 0
+    wake_around(entities, row)
+    return True
+
+
+@kernel("containers", fixed=True)
+def take_from(level: Level, row: int, item: Item) -> bool:
+    """Take what the merge policy allows from an item. Whether that counts as working."""
+    params, entities = level.params, level.block_entities
+    wanted, slots = item.count, SLOTS
+    if not params.hopper_takes_all:
+        batch = params.hopper_batch_size if item.count >= params.hopper_batch_threshold else 1
+        wanted, slots = min(wanted, batch), 1
+    handle = entities.rows[row].inventory
+    taken = insert(entities.inventories, handle, NO_FACE, item.kind, wanted, slots)
+    if taken == 0:
+        return False
+    level.ledger.collected += taken
+    wake_around(entities, row)
+    if taken == item.count:
+        remove(level.ledger, item, COLLECTED)
+        return True
+    item.count -= taken
+    return not params.hopper_takes_all
+
+
+@inlined
+def _fits(level: Level, row: int, item: Item) -> bool:
+    entities = level.block_entities
+    return slot_for(entities.inventories, entities.rows[row].inventory, NO_FACE, item.kind) != NONE
+
+
+@kernel("containers")
+def suck(level: Level, row: int) -> bool:
+    """Take from the lowest id that fits. One that is partly taken fits no longer."""
+    entities, awake, asleep = level.block_entities, level.items.awake, level.items.asleep
+    hopper = entities.rows[row]
+    while True:
+        lowest, item_row, sleeper = NEVER, NONE, NONE
+        entry = hopper.first_in_reach
+        while entry:
+            item = awake.items[entities.in_reach[entry, ITEM_ROW]]
+            if item.count and item.id < lowest and _fits(level, row, item):
+                lowest, item_row = item.id, entities.in_reach[entry, ITEM_ROW]
+            entry = entities.in_reach[entry, NEXT]
+        for index in range(sleepers_in(asleep, suction_box(hopper.x, hopper.y, hopper.z))):
+            item = asleep.items[asleep.found[index]]
+            if item.id < lowest and _fits(level, row, item):
+                lowest, sleeper = item.id, asleep.found[index]
+        if lowest == NEVER:
+            return False
+        if sleeper != NONE:
+            item_row = wake(awake, asleep, sleeper, level.clock.now)
+            list_in_reach(level, item_row, row)
+        worked = take_from(level, row, awake.items[item_row])
+        # With another count it may have new partners, so it stays awake for a tick.
+        awake.marks[item_row] = 0 if awake.items[item_row].count else GONE
+        if worked:
+            return True
+
+
+@kernel("containers", fixed=True)
+def note_if_in_bowl(
+    terrain: Terrain, item: Item, x: int, y: int, z: int, in_passing: bool, fireproof: bool
+) -> int:
+    return IN_HOPPER if not in_passing and in_bowl(item, y) else 0
+
+
+@kernel("containers", fixed=True)
+def offer_to_hoppers(level: Level, item_row: int) -> None:
+    """In the serial pass: give a turn to each hopper in whose cell the item lies."""
+    entities, awake = level.block_entities, level.items.awake
+    item = awake.items[item_row]
+    box = box_at(item.x, item.y, item.z, CONTACT_MARGIN)
+    for x in cells_along(box[0], box[3], item.x - awake.before[item_row, 0]):
+        for y in cells_along(box[1], box[4], item.y - awake.before[item_row, 1]):
+            for z in cells_along(box[2], box[5], item.z - awake.before[item_row, 2]):
+                row = block_entity_at(entities, x, y, z)
+                if item.count and in_bowl(item, y) and is_ready(entities, row):
+                    pushed = push(level, row)
+                    if take_from(level, row, item) or pushed:
+                        entities.rows[row].cooldown = HOPPER_COOLDOWN
+
+
+HOPPER = BlockEntityType("hopper", ["hopper"], InventoryLayout(SLOTS), tick_hopper)
+HOPPER_BOWL = BlockBehaviour("hopper", ["hopper"], item_inside=note_if_in_bowl)

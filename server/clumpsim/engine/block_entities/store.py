@@ -1,0 +1,289 @@
+"""All block entities of a world, in the order of their placing."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+import numpy as np
+
+from clumpsim.core.geometry import STEPS, Cell
+from clumpsim.engine.arrays import NONE, Rows, copy_records, enlarged, power_of_two
+from clumpsim.engine.block_entities.entity_type import BlockEntityType
+from clumpsim.engine.block_entities.inventory import Contents, Inventories
+from clumpsim.engine.blocks.behaviour import TRAIT
+from clumpsim.engine.merging.grid import scramble
+from clumpsim.errors import InputError
+from clumpsim.gamedata.blocks import block_of
+from clumpsim.gamedata.items import Kind
+from clumpsim.gamedata.traits import FIRST_HALF
+from clumpsim.jit import Array, Shared, callback, helper, inlined, kernel, record
+from clumpsim.limits import CONTAINERS_MAX
+
+# One idle turn is not enough to fall asleep: an item lying in a hopper can be taken in the next
+# item pass even where something above blocks the suction.
+AWAKE_TURNS = 2
+DATA_WORDS = 4
+
+BLOCK_ENTITY = record(
+    tick="i8",  # the slot of its type's kernel, or 0
+    items_woken_at="i8",  # see item_pickup
+    x="i4",
+    y="i4",
+    z="i4",
+    state="i4",  # 0: removed
+    inventory="i4",
+    cooldown="i4",
+    data=("i4", DATA_WORDS),
+    first_in_reach="i4",  # see item_pickup
+    counter="u1",  # 1 + an index into COLOURS, or 0
+    never_fills="?",
+)
+# `room` is how many more items fit, if they are of the kinds that it holds.
+STOCK = record(cell=("i4", 3), held="i4", room="i4", is_hopper="?", never_fills="?")
+
+
+class BlockEntities(Shared):
+    inventories: Inventories
+    traits: Annotated[Array, TRAIT]
+    rows: Annotated[Array, BLOCK_ENTITY]
+    rows_used: int  # with the removed ones
+    count: int
+    by_cell: Rows  # a hash table
+    awake: Annotated[Array, np.uint8]  # by row: how many more turns it takes before it sleeps
+    awake_count: int
+    turn: int  # the row whose turn it is, or NONE outside their pass
+    # Chains of (item row, next) that start at `first_in_reach`. Entry 0 is not used.
+    in_reach: Annotated[Array, np.int32, 2]
+    in_reach_used: int
+
+    def __init__(
+        self, inventories: Inventories, traits: Array, types: Sequence[BlockEntityType]
+    ) -> None:
+        self.inventories, self.traits, self.types = inventories, traits, types
+        self.turn, self.in_reach = NONE, np.zeros((64, 2), np.int32)
+        self._row_of: dict[Cell, int] = {}
+        self.rows, self.awake = np.zeros(0, BLOCK_ENTITY), np.zeros(0, np.uint8)
+        self._reallocate(8)
+
+    def __len__(self) -> int:
+        return self.count
+
+    def contents(self, cell: Cell) -> dict[int, tuple[Kind, int]] | None:
+        """The filled slots, or None where there is no container."""
+        if cell not in self._row_of:
+            return None
+        return self.inventories.contents(self.rows["inventory"].item(self._row_of[cell]))
+
+    def cooldown(self, cell: Cell) -> int | None:
+        """None where nothing ticks."""
+        row = self._row_of.get(cell)
+        return (
+            int(self.rows["cooldown"][row]) if row is not None and self.rows["tick"][row] else None
+        )
+
+    def set_cooldown(self, cell: Cell, ticks: int) -> None:
+        self.rows["cooldown"][self._row_of[cell]] = ticks
+        wake_around(self, self._row_of[cell])
+
+    def row_at(self, cell: Cell) -> int | None:
+        return self._row_of.get(cell)
+
+    def copy(self) -> Array:
+        rows = self.rows[: self.rows_used]
+        return rows.take(np.flatnonzero(rows["state"]))
+
+    def slot_table(self, rows: Array) -> Array:
+        """For copies of rows: see `Inventories.table`."""
+        width = max(one.inventory.slots for one in self.types)
+        return self.inventories.table(rows["inventory"], width)
+
+    def item_total(self) -> int:
+        return int(self.items_held()[1].sum(dtype=np.int64)) if self.count else 0
+
+    def items_held(self) -> tuple[Array, Array]:
+        """The cell of each, in placing order, and how many items it holds."""
+        cells, held = np.empty((self.count, 3), np.int32), np.empty(self.count, np.int16)
+        if self.count:
+            count_held_items(self, cells, held)
+        return cells, held
+
+    def by_item(self) -> dict[str, int]:
+        slots = self.slot_table(self.copy()).ravel()
+        slots = slots[slots["count"] > 0]
+        return self.inventories.kinds.totals_by_item(slots["kind"], slots["count"])
+
+    def stock(self) -> Array:
+        rows = self.copy()
+        own, slots = self.traits[rows["state"]], self.slot_table(rows)
+        filled = slots["count"] > 0
+        sizes = self.inventories.kinds.table["stack_size"][slots["kind"]] * filled
+        used = filled.sum(axis=1)
+        capacity = np.where(used, sizes.sum(axis=1) / np.maximum(used, 1), 64) * own["slots"]
+        stock = np.zeros(len(rows), STOCK)
+        stock["cell"] = np.stack([rows["x"], rows["y"], rows["z"]], axis=1)
+        stock["held"] = slots["count"].sum(axis=1)
+        stock["room"] = capacity.round() - stock["held"]
+        stock["is_hopper"], stock["never_fills"] = own["hopper"], rows["never_fills"]
+        return stock
+
+    def check_contents(self, state: int, contents: Contents) -> None:
+        name, size = block_of(state).name, int(self.traits["slots"][state])
+        if contents and not size:
+            raise InputError(f"{name} holds no items")
+        for slot, (kind, count) in contents.items():
+            if not 0 <= slot < size:
+                raise InputError(f"{name} has the slots 0 to {size - 1}, not {slot}")
+            if not 1 <= count <= kind.stack_size:
+                raise InputError(f"a slot holds 1 to {kind.stack_size} of {kind.item}, not {count}")
+
+    def check_room(self, more: int) -> None:
+        if self.count + more > CONTAINERS_MAX:
+            raise InputError(f"a world holds at most {CONTAINERS_MAX:,} containers")
+
+    def grow(self, states: Array) -> None:
+        """Take the memory for the block entities of these states."""
+        self.inventories.grow(len(states), int(self.traits["slots"][states].sum()))
+        if self.rows_used + len(states) > len(self.rows):
+            self._reallocate(
+                2 * ((self.count if self.turn == NONE else self.rows_used) + len(states))
+            )
+
+    def add(self, cells: Array, states: Array) -> Array:
+        """Empty ones, in cells that have none. Returns their rows, to be filled."""
+        self.grow(states)
+        start, end = self.rows_used, self.rows_used + len(cells)
+        rows, numbers = self.rows[start:end], self.traits["block_entity"][states]
+        rows["x"], rows["y"], rows["z"] = cells.T
+        rows["state"] = states
+        for number in np.unique(numbers).tolist():
+            entity_type, chosen = self.types[number - 1], np.flatnonzero(numbers == number)
+            rows["inventory"][chosen] = self.inventories.open(entity_type.inventory, len(chosen))
+            rows["tick"][chosen] = entity_type.tick.slot if entity_type.tick else 0
+        self.rows_used, self.count = end, self.count + len(cells)
+        self._row_of.update(zip(map(tuple, cells.tolist()), range(start, end), strict=True))
+        index_rows(self, start)
+        return rows
+
+    def fill(self, rows: Array, contents: Contents) -> None:
+        first_slots = self.inventories.rows["first_slot"][rows["inventory"]]
+        for slot, (kind, count) in contents.items():
+            stack = self.inventories.kinds.number(kind.untargeted), count
+            self.inventories.slots[first_slots + slot] = stack
+
+    def change_states(self, cells: Array, states: Array) -> None:
+        self.rows["state"][[self._row_of[x, y, z] for x, y, z in cells.tolist()]] = states
+
+    def remove(self, cell: Cell) -> list[tuple[Kind, int]]:
+        """Returns the stacks that it held."""
+        stacks = list((self.contents(cell) or {}).values())
+        row = self._row_of.pop(cell)
+        self.inventories.close(self.rows["inventory"].item(row))
+        self.awake_count -= bool(self.awake[row])
+        self.rows["state"][row] = self.rows["tick"][row] = self.awake[row] = 0
+        self.count -= 1
+        return stacks
+
+    def mark(self, counters: Mapping[Cell, int], never_filling: Sequence[Cell]) -> None:
+        rows, endless = self.rows[: self.rows_used], [self._row_of[cell] for cell in never_filling]
+        fresh = [row for row in endless if not rows["never_fills"][row]]
+        rows["counter"] = rows["never_fills"] = 0
+        rows["counter"][[self._row_of[cell] for cell in counters]] = list(counters.values())
+        rows["never_fills"][endless] = True
+        for row in fresh:  # a hopper may have fallen asleep in front of it while it was full
+            wake_around(self, row)
+
+    @callback
+    def grow_in_reach(self) -> None:
+        self.in_reach = enlarged(self.in_reach, 2 * len(self.in_reach))
+
+    def _reallocate(self, capacity: int) -> None:
+        """It also closes the gaps, unless their pass is under way. All wake up."""
+        kept = self.copy() if self.turn == NONE else self.rows[: self.rows_used]
+        rows, awake = np.zeros(capacity, BLOCK_ENTITY), np.zeros(capacity, np.uint8)
+        by_cell = np.full(power_of_two(2 * capacity), NONE, np.int32)
+        copy_records(rows, kept)
+        places = enumerate(kept[["x", "y", "z", "state"]].tolist())
+        self._row_of = {(x, y, z): row for row, (x, y, z, state) in places if state}
+        self.rows, self.awake, self.by_cell = rows, awake, by_cell
+        self.rows_used, self.awake_count = len(kept), 0
+        if self.count:
+            index_rows(self, 0)
+
+
+@helper
+def _probe(entities: BlockEntities, x: int, y: int, z: int) -> int:
+    mask = len(entities.by_cell) - 1
+    slot = scramble(0, x, y, z) & mask
+    while entities.by_cell[slot] != NONE:
+        entity = entities.rows[entities.by_cell[slot]]
+        if (entity.x == x) & (entity.y == y) & (entity.z == z):
+            break
+        slot = (slot + 1) & mask
+    return slot
+
+
+@kernel("containers", fixed=True)
+def index_rows(entities: BlockEntities, start: int) -> None:
+    for row in range(start, entities.rows_used):
+        entity = entities.rows[row]
+        entities.by_cell[_probe(entities, entity.x, entity.y, entity.z)] = row
+        stay_awake(entities, row, AWAKE_TURNS)
+
+
+@kernel("containers", fixed=True)
+def block_entity_at(entities: BlockEntities, x: int, y: int, z: int) -> int:
+    """Its row, or NONE."""
+    row = entities.by_cell[_probe(entities, x, y, z)]
+    return row if row != NONE and entities.rows[row].state else NONE
+
+
+@inlined
+def neighbour(entities: BlockEntities, row: int, face: int) -> int:
+    entity, step = entities.rows[row], STEPS[face]
+    return block_entity_at(entities, entity.x + step[0], entity.y + step[1], entity.z + step[2])
+
+
+@helper
+def halves(entities: BlockEntities, row: int) -> tuple[int, int]:
+    """The rows of a double chest in slot order; for all else, the row and NONE."""
+    trait = entities.traits[entities.rows[row].state]
+    other = neighbour(entities, row, trait.other_half) if trait.chest_half else NONE
+    if other != NONE:
+        its = entities.traits[entities.rows[other].state]
+        paired = its.chest_half != 0 and its.chest_half != trait.chest_half
+        if paired and its.block == trait.block and its.facing == trait.facing:
+            return (row, other) if trait.chest_half == FIRST_HALF else (other, row)
+    return row, NONE
+
+
+@inlined
+def stay_awake(entities: BlockEntities, row: int, turns: int) -> None:
+    """Give it at least so many more turns, if there is one in this row and it ticks."""
+    if row != NONE and entities.rows[row].tick and entities.awake[row] < turns:
+        entities.awake_count += entities.awake[row] == 0
+        entities.awake[row] = turns
+
+
+@kernel("containers", fixed=True)
+def wake_around(entities: BlockEntities, row: int) -> None:
+    """After a change of its contents: wake it and all that touch it or its other half."""
+    for half in halves(entities, row):
+        if half != NONE:
+            stay_awake(entities, half, AWAKE_TURNS)
+            for face in range(len(STEPS)):
+                stay_awake(entities, neighbour(entities, half, face), AWAKE_TURNS)
+
+
+@kernel("containers", fixed=True)
+def count_held_items(
+    entities: BlockEntities, cells: Annotated[Array, np.int32, 2], held: Annotated[Array, np.int16]
+) -> None:
+    inventories, index = entities.inventories, 0
+    for row in range(entities.rows_used):
+        entity = entities.rows[row]
+        if entity.state:
+            inventory, total = inventories.rows[entity.inventory], 0
+            for slot in range(inventory.first_slot, inventory.first_slot + inventory.size):
+                total += inventories.slots[slot].count
+            cells[index, 0], cells[index, 1], cells[index, 2] = entity.x, entity.y, entity.z
+            held[index] = total
+            index += 1

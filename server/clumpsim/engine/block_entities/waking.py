@@ -1,0 +1,41 @@
+"""Keeping block entities in step with the blocks, and waking those that a change may concern."""
+
+from clumpsim.core.geometry import STEPS, Cell
+from clumpsim.engine.block_entities.store import AWAKE_TURNS, block_entity_at, stay_awake
+from clumpsim.engine.level import Level
+from clumpsim.jit import kernel
+
+INFLUENCE = 2  # a hopper's work depends on blocks this far away: the far half of a double chest
+
+
+@kernel("containers")
+def wake_after_write(level: Level, cell: Cell, old: int, new: int) -> None:
+    entities, (x, y, z) = level.block_entities, cell
+    before, after = entities.traits[old], entities.traits[new]
+    if before.block_entity or after.block_entity:
+        same_links = (before.facing == after.facing) & (before.chest_half == after.chest_half)
+        if before.block != after.block or not same_links:
+            level.renew_block_entity(x, y, z, old)
+            wake_box(level, cell, cell)
+            return
+        row = block_entity_at(entities, x, y, z)
+        entities.rows[row].state = new
+        stay_awake(entities, row, AWAKE_TURNS)
+    for east, up, south in STEPS:
+        stay_awake(entities, block_entity_at(entities, x + east, y + up, z + south), AWAKE_TURNS)
+
+
+@kernel("containers", fixed=True)
+def wake_box(level: Level, low: Cell, high: Cell) -> None:
+    entities = level.block_entities
+    xs = range(low[0] - INFLUENCE, high[0] + INFLUENCE + 1)
+    ys = range(low[1] - INFLUENCE, high[1] + INFLUENCE + 1)
+    zs = range(low[2] - INFLUENCE, high[2] + INFLUENCE + 1)
+    if len(xs) * len(ys) * len(zs) >= entities.rows_used:
+        for row in range(entities.rows_used):
+            stay_awake(entities, row, AWAKE_TURNS)
+        return
+    for x in xs:
+        for y in ys:
+            for z in zs:
+                stay_awake(entities, block_entity_at(entities, x, y, z), AWAKE_TURNS)

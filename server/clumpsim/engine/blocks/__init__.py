@@ -1,0 +1,1 @@
+"""Blocks: their storage, the one path that writes them, updates and scheduled ticks."""

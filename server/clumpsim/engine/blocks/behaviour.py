@@ -1,0 +1,93 @@
+"""What a block can do: the hooks that a behaviour fills in, and the tables that lead to them."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clumpsim.gamedata import traits as gamedata
+from clumpsim.gamedata.blocks import find_block
+from clumpsim.jit import Array, Kernel, record
+
+Hook = Kernel[..., Any] | None
+UPDATE_HOOKS = ("placed", "removed", "neighbour_update", "shape_update", "scheduled_tick")
+# For each behaviour, the slots of its kernels, or 0. Behaviour 0 is that of doing nothing.
+HOOKS = record(**dict.fromkeys((*UPDATE_HOOKS, "item_inside"), "i8"))
+
+# The facts of a state, and what this engine makes of it.
+TRAIT = record(
+    **{name: gamedata.TRAIT[name] for name in gamedata.TRAIT.names or ()},
+    behaviour="u1",  # the number of the block's own
+    fluid_behaviour="u1",  # that of the fluid in it
+    contact="u1",  # that which acts on items inside it
+    block_entity="u1",  # 1 + an index into the types of block entity, or 0
+    slots="i1",
+    inert="?",  # no shape, fluid or contact: as good as air to an item
+    plain="?",  # a full cube with nothing but its friction
+)
+
+
+@dataclass(frozen=True)
+class BlockBehaviour:
+    """The kernels that run for some block states. All are optional.
+
+    | hook | its arguments | when |
+    |---|---|---|
+    | placed | level, x, y, z, the old state | the cell has taken one of these states |
+    | removed | level, x, y, z, the old state | another block has taken its place |
+    | neighbour_update | level, x, y, z, the state that caused it | a neighbour has changed |
+    | shape_update | level, x, y, z, a face, the state beyond it | the same, even by a soft write |
+    | scheduled_tick | level, x, y, z | a tick that it scheduled is due |
+    | item_inside | terrain, item, x, y, z, in_passing, fireproof | an item has touched its cell |
+
+    `item_inside` runs on many threads at once. It must be `fixed`, change nothing but the item,
+    and return the marks of `contacts`.
+    """
+
+    name: str  # snapshots keep its scheduled ticks under this
+    blocks: Collection[str] = ()
+    where: Callable[[Array], Array] | None = None  # or a mask of states, given their traits
+    is_fluid: bool = False  # then it runs beside the block's own, and its ticks are fluid ticks
+    placed: Hook = None
+    removed: Hook = None
+    neighbour_update: Hook = None
+    shape_update: Hook = None
+    scheduled_tick: Hook = None
+    item_inside: Hook = None
+
+    def kernels(self) -> list[Kernel[..., Any]]:
+        return [hook for name in HOOKS.names or () if (hook := getattr(self, name))]
+
+
+def states_of(blocks: Collection[str]) -> list[int]:
+    return [state for name in blocks for state in find_block(name).states]
+
+
+def tabulate_hooks(behaviours: Sequence[BlockBehaviour]) -> Array:
+    hooks = np.zeros(1 + len(behaviours), HOOKS)
+    for number, behaviour in enumerate(behaviours, 1):
+        for name in HOOKS.names or ():
+            if hook := getattr(behaviour, name):
+                hooks[number][name] = hook.slot
+    return hooks
+
+
+def tabulate_traits(behaviours: Sequence[BlockBehaviour]) -> Array:
+    facts = gamedata.traits()
+    traits = np.zeros(len(facts), TRAIT)
+    for name in facts.dtype.names or ():
+        traits[name] = facts[name]
+    for number, behaviour in enumerate(behaviours, 1):
+        states = behaviour.where(facts) if behaviour.where else states_of(behaviour.blocks)
+        columns = ["contact"] if behaviour.item_inside else []
+        if any(getattr(behaviour, name) for name in UPDATE_HOOKS):
+            columns.append("fluid_behaviour" if behaviour.is_fluid else "behaviour")
+        for column in columns:
+            if taken := traits[column][states].max():
+                raise ValueError(f"{behaviour.name} and {behaviours[taken - 1].name} share a state")
+            traits[column][states] = number
+    harmless = (traits["fluid"] == 0) & (traits["contact"] == 0)
+    traits["inert"] = harmless & (traits["boxes"] == 0)
+    traits["plain"] = harmless & traits["full_cube"] & np.isin(traits["surface"], (0, gamedata.ICE))
+    return traits

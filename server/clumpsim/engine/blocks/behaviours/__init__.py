@@ -1,0 +1,1 @@
+"""What blocks do, one file for each. `engine.registry` lists them."""

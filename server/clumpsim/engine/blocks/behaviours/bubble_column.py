@@ -1,0 +1,87 @@
+"""Bubble columns: how water sources over soul sand or magma become one, and how it moves items."""
+
+import numpy as np
+
+from clumpsim.engine.blocks.behaviour import BlockBehaviour
+from clumpsim.engine.blocks.scheduled_ticks import schedule_tick, will_tick_now
+from clumpsim.engine.blocks.storage import Terrain
+from clumpsim.engine.blocks.terrain import state_at, trait_at
+from clumpsim.engine.blocks.update_stack import ALL_FACES
+from clumpsim.engine.blocks.updates import (
+    STRICT,
+    hold_updates,
+    release_updates,
+    send_update,
+    set_block,
+    update_around,
+    update_cell,
+)
+from clumpsim.engine.items.physics.contacts import DISTURBED
+from clumpsim.engine.items.records import Item
+from clumpsim.engine.level import Level
+from clumpsim.gamedata.blocks import state_of
+from clumpsim.jit import inlined, kernel
+
+FORMING_TICKS, FOLLOWING_TICKS = 20, 5
+STILL, SOUL_SAND, MAGMA = state_of("water"), state_of("soul_sand"), state_of("magma_block")
+RISING, SINKING = (state_of("bubble_column", {"drag": drag}) for drag in ("false", "true"))
+
+
+@inlined
+def holds_column(state: int) -> bool:
+    return (state == STILL) | (state == RISING) | (state == SINKING)
+
+
+@inlined
+def _column_above(state: int) -> int:
+    if (state == SOUL_SAND) | (state == RISING):
+        return RISING
+    return SINKING if (state == MAGMA) | (state == SINKING) else STILL
+
+
+@kernel("fluids")
+def check_base(level: Level, x: int, y: int, z: int, cause: int) -> None:
+    state, below = state_at(level.terrain, x, y, z), state_at(level.terrain, x, y - 1, z)
+    if state != _column_above(below) and not will_tick_now(level, x, y, z):
+        forms = state == STILL and not holds_column(below)
+        schedule_tick(level, x, y, z, FORMING_TICKS if forms else FOLLOWING_TICKS, 0)
+
+
+@kernel("fluids")
+def update_column(level: Level, x: int, y: int, z: int) -> None:
+    """Make the water sources from here up what the block below them asks for, all at once."""
+    wanted, were_held = _column_above(state_at(level.terrain, x, y - 1, z)), hold_updates(level)
+    old = state_at(level.terrain, x, y, z)
+    while holds_column(old):
+        if set_block(level, x, y, z, wanted, STRICT):
+            update_cell(level, x, y, z, old)
+            update_around(level, x, y, z, old)
+            send_update(level, (x, y, z), wanted, True, ALL_FACES)
+        y += 1
+        old = state_at(level.terrain, x, y, z)
+    release_updates(level, were_held)
+
+
+@kernel("fluids", fixed=True)
+def push_item(
+    terrain: Terrain, item: Item, x: int, y: int, z: int, in_passing: bool, fireproof: bool
+) -> int:
+    if in_passing:
+        return 0
+    above = trait_at(terrain, x, y + 1, z)
+    at_top = above.fluid == 0 and above.boxes == 0
+    if state_at(terrain, x, y, z) == RISING:
+        item.vy = min(1.8, item.vy + 0.1) if at_top else min(0.7, item.vy + 0.06)
+    else:
+        item.vy = max(-0.9 if at_top else -0.3, item.vy - 0.03)
+    return DISTURBED
+
+
+COLUMN_FORMING = BlockBehaviour(
+    "update_column",
+    where=lambda traits: np.isin(np.arange(len(traits)), (STILL, RISING, SINKING)),
+    placed=check_base,
+    neighbour_update=check_base,
+    scheduled_tick=update_column,
+)
+BUBBLE_COLUMN = BlockBehaviour("bubble_column", ["bubble_column"], item_inside=push_item)

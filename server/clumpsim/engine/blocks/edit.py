@@ -1,0 +1,233 @@
+"""Block edits from outside a tick. Each is checked and has its memory before a block changes.
+
+An edit of many cells takes the steps of `updates.set_block`, but each step for all cells at once.
+"""
+
+from collections.abc import Collection
+from functools import cache
+from math import prod
+from typing import Annotated
+
+import numpy as np
+
+from clumpsim.core.geometry import Cell
+from clumpsim.engine.block_entities.inventory import Contents
+from clumpsim.engine.block_entities.waking import wake_box
+from clumpsim.engine.blocks import updates
+from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import BULK_CELLS, FluidTicks
+from clumpsim.engine.blocks.storage import far_corner
+from clumpsim.engine.items import drops
+from clumpsim.engine.level import Level
+from clumpsim.errors import InputError, suggestion
+from clumpsim.gamedata.blocks import AIR, EDGE_BLOCK, block_of, state_of
+from clumpsim.gamedata.items import Kind
+from clumpsim.jit import Array, kernel
+from clumpsim.limits import FILL_CELLS_MAX, FILL_SECTIONS_MAX, SCHEDULED_TICKS_MAX
+
+MODES = ("replace", "keep", "hollow", "outline", "destroy", "strict")
+DESTROY_CELLS_MAX = 2**16  # each drops an item by itself
+SPILLED_PER_SLOT_MAX = 10  # entities
+INNER = (slice(1, -1),) * 3  # of a box with one more layer on each side
+States = Annotated[Array, np.uint16, 3]
+Mask = Annotated[Array, np.bool_, 3]
+
+
+class BlockEditor:
+    def __init__(self, level: Level, fluid_ticks: FluidTicks) -> None:
+        self._level, self._terrain, self._fluid_ticks = level, level.terrain, fluid_ticks
+        self._traits = level.terrain.traits
+
+    def set_block(
+        self, cell: Cell, state: int, *, contents: Contents | None = None, mode: str = "replace"
+    ) -> int:
+        """Like `fill`, for one cell."""
+        old, new = self._traits[self._terrain.get(*cell)], self._traits[state]
+        renews = (old["block_entity"] or new["block_entity"]) and old["block"] != new["block"]
+        if mode not in ("replace", "strict") or contents is not None or renews:
+            return self.fill(cell, cell, state, mode=mode, contents=contents)
+        self._check(cell, cell, state, mode)
+        self._terrain.reserve(cell, cell)
+        how = updates.STRICT if mode == "strict" else updates.FULL
+        return int(updates.set_block(self._level, *cell, state, how))
+
+    def fill(
+        self,
+        corner: Cell,
+        opposite: Cell,
+        state: int,
+        *,
+        mode: str = "replace",
+        only: Collection[int] | None = None,
+        contents: Contents | None = None,
+    ) -> int:
+        """Fill a box, or `only` the cells of it in certain states. Returns how many changed.
+
+        A container that stays the same block keeps its items, unless `contents` are given.
+        """
+        (x, far_x), (y, far_y), (z, far_z) = map(sorted, zip(corner, opposite, strict=True))
+        self._check((x, y, z), (far_x, far_y, far_z), state, mode)
+        self._level.block_entities.check_contents(state, contents or {})
+        try:
+            around = self._terrain.read((x - 1, y - 1, z - 1), (far_x + 1, far_y + 1, far_z + 1))
+            old = around[INNER]
+            new, chosen = np.full_like(old, state), np.ones(old.shape, bool)
+            if mode == "keep":
+                chosen = np.isin(old, _airs())
+            elif mode == "hollow":
+                new[INNER] = AIR
+            elif mode == "outline":
+                chosen[INNER] = False
+            if only is not None:
+                chosen &= np.isin(old, list(only))
+            edit = _Edit(self._level, (x, y, z), around, np.where(chosen, new, old))
+            edit.prepare(chosen, mode, contents)
+        except MemoryError:
+            raise InputError("there is not enough memory for this fill") from None
+        return edit.apply(self._fluid_ticks)
+
+    def paste(self, low: Cell, states: Array) -> int:
+        """Place an array of states, indexed [x, y, z], as the mode `strict` does."""
+        high = far_corner(low, states)
+        self._terrain.check_writable(low, high)
+        edit = _Edit(self._level, low, np.pad(self._terrain.read(low, high), 1), states)
+        edit.prepare(np.ones(states.shape, bool), "strict", None)
+        return edit.apply(self._fluid_ticks)
+
+    def _check(self, low: Cell, high: Cell, state: int, mode: str) -> None:
+        if mode not in MODES:
+            raise InputError(f"unknown mode {mode}{suggestion(mode, MODES)}")
+        if block_of(state).name == EDGE_BLOCK:
+            raise InputError(f"{EDGE_BLOCK} is the end of the world and cannot be placed")
+        spans = list(zip(low, high, strict=True))
+        cells = prod(end - start + 1 for start, end in spans)
+        if cells > FILL_CELLS_MAX:
+            raise InputError(f"a fill covers at most {FILL_CELLS_MAX:,} cells, not {cells:,}")
+        if prod((end >> 4) - (start >> 4) + 1 for start, end in spans) > FILL_SECTIONS_MAX:
+            raise InputError(f"a fill reaches into at most {FILL_SECTIONS_MAX:,} 16-block sections")
+        self._terrain.check_writable(low, high)
+
+
+class _Edit:
+    """`prepare` may refuse, and does all that takes much memory. `apply` does neither."""
+
+    def __init__(self, level: Level, low: Cell, around: States, new: States) -> None:
+        """`around` has the old states of the box and of one more layer on each side."""
+        self._level, self._low, self._around = level, low, around
+        self._old, self._new = around[INNER].copy(), new
+
+    def prepare(self, chosen: Mask, mode: str, contents: Contents | None) -> None:
+        level, old, new, traits = self._level, self._old, self._new, self._level.terrain.traits
+        self._mode, self._contents = mode, contents or {}
+        had_entity, has_entity = traits["block_entity"][old] > 0, traits["block_entity"][new] > 0
+        broken = chosen & ~np.isin(old, _airs()) if mode == "destroy" else np.zeros_like(chosen)
+        renewed = broken | (traits["block"][old] != traits["block"][new])
+        if contents is not None:
+            renewed |= chosen & has_entity
+        changed = renewed | (old != new)
+        self._changes = int(np.count_nonzero(changed))
+        if not self._changes:
+            return
+        removed, added = had_entity & renewed, has_entity & renewed
+        level.block_entities.check_room(int(np.count_nonzero(added) - np.count_nonzero(removed)))
+        if np.count_nonzero(broken) > DESTROY_CELLS_MAX:
+            raise InputError(f"destroy breaks at most {DESTROY_CELLS_MAX:,} blocks at once")
+        if mode == "destroy":
+            slots = int(traits["slots"][old[removed]].sum())
+            level.items.reserve(int(broken.sum()) + SPILLED_PER_SLOT_MAX * slots)
+        self._prepare_updates(changed)
+        level.terrain.reserve(self._low, far_corner(self._low, new))
+        level.block_entities.grow(new[added])
+        self._kept = self._cells(had_entity & changed & ~renewed, new)
+        self._removed, self._added = self._cells(removed, old), self._cells(added, new)
+        self._broken = self._cells(broken, old)
+
+    def apply(self, fluid_ticks: FluidTicks) -> int:
+        if not self._changes:
+            return 0
+        level, low, high = self._level, self._low, far_corner(self._low, self._new)
+        level.ledger.journal.note_sections(level.terrain.write(low, self._new))
+        if len(self._kept[0]) or len(self._removed[0]) or len(self._added[0]):
+            self._change_block_entities()
+        for (x, y, z), state in zip(*(part.tolist() for part in self._broken), strict=True):
+            for item in block_of(state).drops:
+                drops.drop_from_block(level.spawner, (x, y, z), Kind.of(item), 1, booked=False)
+        if level.items.asleep.count:
+            updates.wake_items_near(level, low, high)
+        if level.block_entities.count:
+            wake_box(level, low, high)
+        if self._bulk:
+            fluid_ticks.schedule_in_bulk(*self._bulk)
+        if self._announced is not None:
+            announce_changes(level, low, self._old, self._announced)
+        return self._changes
+
+    def _prepare_updates(self, changed: Mask) -> None:
+        """Only the changes in or beside a block that reacts to updates need announcing."""
+        self._announced: Mask | None = None
+        self._bulk: tuple[Cell, Mask] | None = None
+        if self._mode == "strict":
+            return
+        level, traits, around = self._level, self._level.terrain.traits, self._around
+        around[INNER] = self._new
+        wet, reacts = traits["fluid_behaviour"][around] > 0, traits["behaviour"][around] > 0
+        reacted = level.terrain.hooks["removed"].astype(bool)[traits["behaviour"][self._old]]
+        if not (wet.any() or reacts.any() or reacted.any()):
+            return
+        changed = np.pad(changed, 1)
+        ticks = np.count_nonzero(_grown(changed) & (wet | reacts))
+        if ticks and level.scheduler.count + ticks > SCHEDULED_TICKS_MAX:
+            raise InputError(
+                f"at most {SCHEDULED_TICKS_MAX:,} blocks wait for a tick, and this would add "
+                f"{ticks:,}; let the world run first, or use the mode strict"
+            )
+        level.scheduler.grow(int(ticks))
+        by_fluid = changed & _grown(wet)
+        if np.count_nonzero(by_fluid) > BULK_CELLS:
+            across = (np.flatnonzero(changed.any(axis=pair)) for pair in ((1, 2), (0, 2), (0, 1)))
+            box = tuple(slice(int(used[0]) - 1, int(used[-1]) + 2) for used in across)
+            x, y, z = (start - 1 + cut.start for start, cut in zip(self._low, box, strict=True))
+            self._bulk = (x, y, z), np.ascontiguousarray(_grown(by_fluid)[box])
+            by_fluid[...] = False
+            reacts &= ~wet | traits["stops_fluid"][around]  # the bulk covers plain fluid
+        announced = (changed & (by_fluid | _grown(reacts)))[INNER] | (changed[INNER] & reacted)
+        self._announced = announced if announced.any() else None
+
+    def _cells(self, mask: Mask, states: States) -> tuple[Array, Array]:
+        return np.argwhere(mask) + self._low, states[mask]
+
+    def _change_block_entities(self) -> None:
+        level, entities = self._level, self._level.block_entities
+        entities.change_states(*self._kept)
+        for x, y, z in self._removed[0].tolist():
+            level.remove_block_entity((x, y, z), spill=self._mode == "destroy")
+        if len(self._added[0]):
+            level.spawner.forget_unused_kinds()
+            entities.fill(entities.add(*self._added), self._contents)
+            for kind, count in self._contents.values():
+                level.ledger.book("spawned", kind.item, count * len(self._added[0]))
+        level.mark_counters()
+
+
+@kernel("blocks")
+def announce_changes(level: Level, low: Cell, old: States, changed: Mask) -> None:
+    for x in range(changed.shape[0]):
+        for y in range(changed.shape[1]):
+            for z in range(changed.shape[2]):
+                if changed[x, y, z]:
+                    cell = (low[0] + x, low[1] + y, low[2] + z)
+                    updates.announce_change(level, *cell, old[x, y, z], updates.FULL)
+
+
+def _grown(mask: Mask) -> Mask:
+    """The cells of the mask and their six neighbours, within the same box."""
+    result = mask.copy()
+    for axis in range(3):
+        source, target = mask.swapaxes(axis, 0), result.swapaxes(axis, 0)
+        target[1:] |= source[:-1]
+        target[:-1] |= source[1:]
+    return result
+
+
+@cache
+def _airs() -> list[int]:
+    return [state_of(name) for name in ("air", "cave_air", "void_air")]

@@ -1,0 +1,1 @@
+"""Entities other than items."""

@@ -1,0 +1,1 @@
+"""Dropped items: where they are kept, how they appear, move and sleep."""

@@ -1,0 +1,79 @@
+"""Where a dropped item starts and how fast: from blocks, containers, droppers and players."""
+
+import math
+from collections.abc import Sequence
+
+from clumpsim.core.geometry import Cell, Vector
+from clumpsim.core.trig import cosine, sine
+from clumpsim.engine.items.spawn import Spawner, drop_item
+from clumpsim.gamedata.items import Kind
+from clumpsim.jit import inlined
+
+PICKUP_DELAY = 10
+PLAYER_PICKUP_DELAY = 40
+SPILL_MIN, SPILL_MAX = 10, 30  # items in each entity that a broken container drops
+_DROPPER_SPREAD = 0.103365
+
+
+@inlined
+def pop_motion(draw_x: float, draw_z: float) -> Vector:
+    """The little hop of an ordinary drop, from two uniform draws."""
+    return (draw_x * 0.2 - 0.1, 0.2, draw_z * 0.2 - 0.1)
+
+
+def drop_at(spawner: Spawner, pos: Vector, kind: Kind, count: int, booked: bool) -> int:
+    motion = pop_motion(spawner.rng.uniform(), spawner.rng.uniform())
+    return release(spawner, kind, count, pos, motion, PICKUP_DELAY, booked)
+
+
+def drop_from_block(spawner: Spawner, cell: Cell, kind: Kind, count: int, booked: bool) -> int:
+    x, y, z = (corner + 0.25 + 0.5 * spawner.rng.uniform() for corner in cell)
+    return drop_at(spawner, (x, y - 0.125, z), kind, count, booked)
+
+
+def spill_container(spawner: Spawner, cell: Cell, stacks: Sequence[tuple[Kind, int]]) -> None:
+    for kind, left in stacks:
+        while left:
+            count = min(left, SPILL_MIN + spawner.rng.below(SPILL_MAX - SPILL_MIN + 1))
+            drop_from_block(spawner, cell, kind, count, booked=True)
+            left -= count
+
+
+def throw_from_dropper(spawner: Spawner, cell: Cell, step: Cell, kind: Kind) -> int:
+    uniform = spawner.rng.uniform
+    x, y, z = (corner + 0.5 + 0.7 * facing for corner, facing in zip(cell, step, strict=True))
+    y -= 0.125 if step[1] else 0.15625
+    speed = 0.2 + 0.1 * uniform()
+    vx, vy, vz = (
+        mean + _DROPPER_SPREAD * (uniform() - uniform())
+        for mean in (step[0] * speed, 0.2, step[2] * speed)
+    )
+    return release(spawner, kind, 1, (x, y, z), (vx, vy, vz), 0, booked=True)
+
+
+def throw_from_hand(
+    spawner: Spawner, hand: Vector, direction: Vector, kind: Kind, count: int, booked: bool
+) -> int:
+    jitter_x, jitter_z = _sideways(spawner, 0.02)
+    jitter_y = 0.1 * (spawner.rng.uniform() - spawner.rng.uniform())
+    x, y, z = direction
+    motion = (0.3 * x + jitter_x, 0.3 * y + 0.1 + jitter_y, 0.3 * z + jitter_z)
+    return release(spawner, kind, count, hand, motion, PLAYER_PICKUP_DELAY, booked)
+
+
+def spill_inventory(spawner: Spawner, hand: Vector, stacks: Sequence[tuple[Kind, int]]) -> None:
+    for kind, count in stacks:
+        vx, vz = _sideways(spawner, 0.5)
+        release(spawner, kind, count, hand, (vx, 0.2, vz), PLAYER_PICKUP_DELAY, booked=True)
+
+
+def release(
+    spawner: Spawner, kind: Kind, count: int, pos: Vector, motion: Vector, delay: int, booked: bool
+) -> int:
+    """See `spawn.drop_item`."""
+    return drop_item(spawner, spawner.kinds.number(kind), count, pos, motion, delay, booked)
+
+
+def _sideways(spawner: Spawner, speed_max: float) -> tuple[float, float]:
+    speed, angle = speed_max * spawner.rng.uniform(), math.tau * spawner.rng.uniform()
+    return speed * cosine(angle), speed * sine(angle)

@@ -1,0 +1,115 @@
+"""The motion pass: each awake item's own tick, and the marks that tell later passes of it."""
+
+from functools import partial
+from math import floor
+
+from clumpsim.engine.blocks.storage import Terrain
+from clumpsim.engine.clock import NEVER, Clock
+from clumpsim.engine.items.physics.fast_path import NOT_APPLICABLE, fast_step
+from clumpsim.engine.items.physics.full_step import full_step
+from clumpsim.engine.items.physics.timers import count_down_delay, grow_older
+from clumpsim.engine.items.records import (
+    CHANGED_CELL,
+    CLOCK_PERIOD,
+    FAR_FROM_PLAYERS,
+    IN_HOPPER,
+    MERGEABLE,
+    AwakeItems,
+)
+from clumpsim.engine.kinds import Kinds
+from clumpsim.engine.merging.grid import cell_at, tiled_key
+from clumpsim.engine.merging.policy import FULL, own_obstacles
+from clumpsim.engine.params import Params
+from clumpsim.engine.system import System
+from clumpsim.engine.threads import Threads
+from clumpsim.jit import Kernel, callback, kernel
+
+
+class Motion(System):
+    clock: Clock
+    params: Params
+    kinds: Kinds
+    terrain: Terrain
+    awake: AwakeItems
+    threads: Threads
+
+    phase = "motion"
+
+    def __init__(
+        self,
+        clock: Clock,
+        params: Params,
+        kinds: Kinds,
+        terrain: Terrain,
+        awake: AwakeItems,
+        threads: Threads,
+    ) -> None:
+        self.clock, self.params, self.kinds = clock, params, kinds
+        self.terrain, self.awake, self.threads = terrain, awake, threads
+
+    def kernel(self) -> Kernel[..., int]:
+        return move_items
+
+    @callback
+    def move_in_parallel(self, start: int, end: int) -> int:
+        return self.threads.share(partial(move_rows, self), start, end)
+
+
+@kernel("items")
+def move_items(motion: Motion, now: int) -> int:
+    awake = motion.awake
+    awake.moved, awake.moved_at, awake.all_marks = 0, now, 0
+    awake.players_x, awake.players_z = awake.next_players_x, awake.next_players_z
+    awake.players_reach = awake.next_players_reach
+    if awake.count == 0:
+        return NEVER
+    move_new_rows(motion)
+    return now + 1
+
+
+@kernel("items")
+def move_new_rows(motion: Motion) -> None:
+    """Give their tick to the rows that have not had it, such as sleepers that a pass woke."""
+    awake = motion.awake
+    start, end = awake.moved, awake.count
+    awake.moved = end
+    motion.clock.work += end - start
+    if end - start >= motion.threads.rows_min:
+        awake.all_marks |= motion.move_in_parallel(start, end)
+    else:
+        awake.all_marks |= move_rows(motion, start, end)
+
+
+@kernel("items", fixed=True)
+def move_rows(motion: Motion, start: int, end: int) -> int:
+    """Returns the union of their marks."""
+    terrain, params, awake, all_marks = motion.terrain, motion.params, motion.awake, 0
+    players_x, players_z, players_reach = awake.players_x, awake.players_z, awake.players_reach
+    for row in range(start, end):
+        item = awake.items[row]
+        x, y, z = item.x, item.y, item.z
+        item.clock = item.clock + 1 if item.clock < CLOCK_PERIOD - 1 else 0
+        marks = fast_step(terrain, item)
+        if marks == NOT_APPLICABLE:
+            fireproof = motion.kinds.table[item.kind].fireproof
+            marks = full_step(terrain, params, item, fireproof, motion.clock.now)
+        obstacles = own_obstacles(params, motion.kinds, item)
+        if marks & IN_HOPPER:  # which may yet make room in a full clump
+            obstacles &= ~FULL
+        if not obstacles & FULL:
+            awake.before[row, 0], awake.before[row, 1], awake.before[row, 2] = x, y, z
+            if not obstacles:
+                marks |= MERGEABLE
+                cell = cell_at(params, item.x, item.y, item.z)
+                awake.chain[row] = tiled_key(awake.tiles, item.kind, cell[0], cell[1], cell[2])
+        if not params.every_tick and (
+            floor(x) != floor(item.x) or floor(y) != floor(item.y) or floor(z) != floor(item.z)
+        ):
+            marks |= CHANGED_CELL
+        if max(abs(item.x - players_x), abs(item.z - players_z)) > players_reach:
+            marks |= FAR_FROM_PLAYERS
+        marks |= count_down_delay(item) | grow_older(params, item)
+        awake.marks[row] = marks
+        awake.has_partner[row] = False
+        all_marks |= marks
+    return all_marks

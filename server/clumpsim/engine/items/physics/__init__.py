@@ -1,0 +1,1 @@
+"""An item's own tick, which no other item can influence."""

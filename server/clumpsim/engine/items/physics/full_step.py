@@ -1,0 +1,130 @@
+"""An item's physics in any surroundings."""
+
+import numpy as np
+
+from clumpsim.engine.blocks.storage import Terrain
+from clumpsim.engine.items.physics.collision import (
+    GRAVITY,
+    apply_drag,
+    blocks_below,
+    head_for_open_face,
+    move,
+    move_through_blocks,
+    moves_now,
+    touches_edge,
+)
+from clumpsim.engine.items.physics.contacts import (
+    DISTURBED,
+    TOUCHED_COBWEB,
+    hurt,
+    over_hopper,
+    touch_cells,
+)
+from clumpsim.engine.items.physics.currents import DRY, push_by_fluids
+from clumpsim.engine.items.physics.fast_path import look_around
+from clumpsim.engine.items.physics.shapes import (
+    EPSILON,
+    box_at,
+    clip,
+    nearest_overlapping,
+    stretched,
+)
+from clumpsim.engine.items.records import (
+    AT_EDGE,
+    DOOMED,
+    IN_COBWEB,
+    IN_HOPPER,
+    MAGNETISED,
+    NO_GRAVITY,
+    ON_GROUND,
+    OVER_HOPPER,
+    REACHED_EDGE,
+    RESTING,
+    Item,
+)
+from clumpsim.engine.params import Params
+from clumpsim.engine.rng import draw
+from clumpsim.gamedata.traits import BED, SLIME
+from clumpsim.jit import helper, inlined, kernel
+from clumpsim.limits import VOID_Y
+
+FLOATING_DEPTH = float(np.float32(0.1))
+WATER_DRAG, LAVA_DRAG = float(np.float32(0.99)), float(np.float32(0.95))
+BUOYANCY, RISING_SPEED = float(np.float32(5e-4)), float(np.float32(0.06))
+
+
+@kernel("items", fixed=True)
+def full_step(terrain: Terrain, params: Params, item: Item, fireproof: bool, now: int) -> int:
+    """Returns the item's marks."""
+    water, lava = push_by_fluids(terrain, item)
+    if item.fire > 0:
+        if item.fire % 20 == 0 and lava == DRY and not fireproof:
+            hurt(item, 1)
+        item.fire -= 1
+    if item.y < VOID_Y:
+        return DOOMED
+    _float_or_fall(item, water, lava)
+
+    start = (item.x, item.y, item.z)
+    marks, touched = 0, DISTURBED
+    shapes_near, effects_near = look_around(terrain, item)
+    inner = box_at(item.x, item.y, item.z, EPSILON)
+    if shapes_near and nearest_overlapping(terrain, inner, start)[0]:
+        effects_near = True
+        head_for_open_face(terrain, item, draw(params.seed, item.id, now - 1))
+        if moves_now(item):
+            move_through_blocks(terrain, item)
+    else:
+        moving, z_first = moves_now(item), abs(item.vx) < abs(item.vz)
+        moved, hit_wall, drag = move(terrain, item, shapes_near) if moving else (False, False, 0.0)
+        touched = touch_cells(terrain, item, start, z_first, fireproof) if effects_near else 0
+        if moving:
+            apply_drag(item, drag)
+            if item.flags & ON_GROUND and not moved and water == DRY and lava == DRY:
+                item.vx = item.vz = 0.0
+        if (
+            hit_wall
+            and not item.flags & REACHED_EDGE
+            and touches_edge(terrain, item.x, item.z, 0.001)
+        ):
+            item.flags |= REACHED_EDGE
+            marks |= AT_EDGE
+    water, lava = push_by_fluids(terrain, item)
+
+    if item.health <= 0:
+        return marks | DOOMED
+    if effects_near and over_hopper(terrain, item):
+        marks |= OVER_HOPPER
+    calm = water == DRY and lava == DRY and item.fire <= 0 and not touched & DISTURBED
+    calm &= not item.flags & MAGNETISED
+    web_stays = (touched & TOUCHED_COBWEB != 0) == (item.flags & IN_COBWEB != 0)
+    if calm and web_stays and (item.x, item.y, item.z) == start and _stays_put(terrain, item):
+        marks |= RESTING
+    return marks | touched & IN_HOPPER
+
+
+@inlined
+def _float_or_fall(item: Item, water: float, lava: float) -> None:
+    if water > FLOATING_DEPTH or lava > FLOATING_DEPTH:
+        drag = WATER_DRAG if water > FLOATING_DEPTH else LAVA_DRAG
+        item.vx *= drag
+        item.vz *= drag
+        if item.vy < RISING_SPEED:
+            item.vy += BUOYANCY
+    elif not item.flags & NO_GRAVITY:
+        item.vy -= GRAVITY
+
+
+@helper
+def _stays_put(terrain: Terrain, item: Item) -> bool:
+    """Whether every move to come would leave the item where it is, with no speed."""
+    if item.vx != 0 or item.vz != 0 or item.vy > 0:
+        return False
+    if item.flags & NO_GRAVITY:
+        return bool(item.vy == 0 and not item.flags & ON_GROUND)
+    if not item.flags & ON_GROUND:
+        return False
+    box = box_at(item.x, item.y, item.z, 0.0)
+    gap = clip(terrain, box, stretched(box, 0.0, -GRAVITY, 0.0), 1, -GRAVITY)
+    surface = blocks_below(terrain, item, 0.0, 0.0)[0].surface
+    return bool(gap * gap <= EPSILON and surface != SLIME and surface != BED)

@@ -1,0 +1,74 @@
+"""Keeping the awake items in order of place: neighbours read the same blocks and buckets."""
+
+import numpy as np
+
+from clumpsim.engine.clock import NEVER
+from clumpsim.engine.items.records import ITEM, AwakeItems, Items
+from clumpsim.engine.merging.grid import TILES_ACROSS, cell_at, tile_of
+from clumpsim.engine.params import Params
+from clumpsim.engine.system import System
+from clumpsim.jit import Kernel, callback, kernel
+
+SORT_ROWS_MIN = 2**13  # fewer fit the cache in any order
+SORT_TICKS = 128  # by when moving items have drifted apart
+
+
+class Sorting(System):
+    params: Params
+    awake: AwakeItems
+    rows_min: int
+
+    phase = "sorting"
+
+    def __init__(self, params: Params, awake: AwakeItems) -> None:
+        self.params, self.awake, self.rows_min = params, awake, SORT_ROWS_MIN
+        self._sorted_at = 0
+
+    def kernel(self) -> Kernel[..., int]:
+        return keep_sorted
+
+    def families(self) -> list[str]:
+        return ["large worlds"] if self.awake.count >= self.rows_min else []
+
+    @callback
+    def sort_if_due(self, now: int) -> None:
+        awake = self.awake
+        if awake.count < self.rows_min:
+            if len(awake.tiles) > 2:
+                awake.tiles = np.array([0, awake.count + 1], np.int32)
+        elif (
+            len(awake.tiles) == 2
+            or awake.unsorted > awake.count // 4
+            or now - self._sorted_at >= SORT_TICKS
+        ):
+            in_order = np.zeros(len(awake.items), ITEM)
+            awake.tiles = np.zeros(TILES_ACROSS**2 + 1, np.int32)
+            sort_by_tile(self.params, awake, in_order)
+            awake.items, awake.marks[: awake.count] = in_order, 0
+            awake.unsorted, self._sorted_at = 0, now
+
+
+@kernel("items")
+def keep_sorted(sorting: Sorting, now: int) -> int:
+    awake = sorting.awake
+    if awake.count >= sorting.rows_min or len(awake.tiles) > 2:
+        sorting.sort_if_due(now)
+    else:
+        awake.tiles[1] = awake.count + 1  # one tile for all
+    return NEVER
+
+
+@kernel("large worlds", fixed=True)
+def sort_by_tile(params: Params, awake: AwakeItems, in_order: Items) -> None:
+    """A counting sort. `awake.tiles` comes zeroed, and ends as each tile's first row."""
+    items, starts, tile_of_row = awake.items, awake.tiles, awake.chain
+    for row in range(awake.count):
+        x, _, z = cell_at(params, items[row].x, 0.0, items[row].z)
+        tile_of_row[row] = tile_of(x, z)
+        starts[tile_of_row[row] + 1] += 1
+    first = 0
+    for tile in range(1, len(starts)):  # shifted by one, which the filling makes up for
+        starts[tile], first = first, first + starts[tile]
+    for row in range(awake.count):
+        in_order[starts[tile_of_row[row] + 1]] = items[row]
+        starts[tile_of_row[row] + 1] += 1

@@ -1,0 +1,86 @@
+"""Items in a snapshot: a column for each field, in id order, with kinds and tags by name."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+
+from clumpsim.engine.items.columns import BATCH, COLUMN_NAMES, COLUMNS, FLAGS, column_of
+from clumpsim.engine.items.spawn import Spawner
+from clumpsim.engine.kinds import in_order_of_appearance
+from clumpsim.gamedata.items import Kind
+from clumpsim.jit import Array
+
+GROUP_BYTES = 24  # of columns for each item, made in one pass over all items
+
+
+class LazyColumns(Mapping[str, Array]):
+    """Makes a few columns at a time, so that a digest never holds all of them.
+
+    It is quickest when they are read in alphabetical order.
+    """
+
+    def __init__(self, rows: Array, fetch: Callable[[Array], Array]) -> None:
+        self._rows, self._fetch = rows, fetch
+        self._made: dict[str, Array] = {}
+        self.renumbering: dict[str, Array] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(COLUMN_NAMES))
+
+    def __len__(self) -> int:
+        return len(COLUMN_NAMES)
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._made:
+            names = [one for one in self if one >= name]
+            sizes = np.cumsum([COLUMNS[one].itemsize for one in names])
+            self._make(names[: np.count_nonzero(sizes <= GROUP_BYTES)])
+        return self._made.pop(name)
+
+    def _make(self, names: list[str]) -> None:
+        self._made = {}
+        self._made = {name: np.empty(len(self._rows), COLUMNS[name]) for name in names}
+        for start in range(0, len(self._rows), BATCH):
+            batch = self._fetch(self._rows[start : start + BATCH])
+            for name, column in self._made.items():
+                values = column_of(batch, name)
+                new_numbers = self.renumbering.get(name)
+                column[start : start + BATCH] = (
+                    values if new_numbers is None else new_numbers[values]
+                )
+
+
+def describe_items(
+    column: Callable[[str], Array],
+    rows: Array,
+    fetch: Callable[[Array], Array],
+    kinds: Mapping[int, Kind],
+    tag_sets: Mapping[int, frozenset[str]],
+) -> dict[str, Any]:
+    """`column` gives a field of the items in `rows`, and `fetch` the items in some of those."""
+    if not len(rows):
+        return {}
+    order = column("id").argsort().astype(np.int32)
+    columns = LazyColumns(rows[order], fetch)
+    used_kinds, columns.renumbering["kind"] = in_order_of_appearance(column("kind")[order])
+    used_tag_sets, columns.renumbering["tags"] = in_order_of_appearance(column("tags")[order])
+    return {
+        "kinds": [list(astuple(kinds[number])) for number in used_kinds],
+        "tag_sets": [sorted(tag_sets[number]) for number in used_tag_sets],
+        "columns": columns,
+    }
+
+
+def restore_items(spawner: Spawner, stored: Mapping[str, Any]) -> None:
+    columns = stored["columns"]
+    rows = spawner.items.append(len(columns["id"]))
+    for name in COLUMN_NAMES:
+        if name in FLAGS:
+            rows["flags"] |= columns[name] * np.uint8(FLAGS[name])
+        else:
+            rows[name] = columns[name]
+    rows["kind"] = spawner.kinds.numbers(stored["kinds"])[columns["kind"]]
+    tag_sets = [spawner.tag_sets.number(frozenset(tags)) for tags in stored["tag_sets"]]
+    rows["tags"] = np.array(tag_sets, np.int32)[columns["tags"]]

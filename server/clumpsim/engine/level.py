@@ -1,0 +1,87 @@
+"""The parts of a world that blocks and block entities act on."""
+
+import numpy as np
+
+from clumpsim.core.geometry import Cell
+from clumpsim.core.rng import Rng
+from clumpsim.engine.block_entities.hopper_lines import HopperLines
+from clumpsim.engine.block_entities.inventory import Inventories
+from clumpsim.engine.block_entities.store import BlockEntities
+from clumpsim.engine.block_tables import BlockTables
+from clumpsim.engine.blocks.scheduler import Scheduler
+from clumpsim.engine.blocks.storage import Terrain
+from clumpsim.engine.blocks.update_stack import UpdateStack
+from clumpsim.engine.clock import Clock
+from clumpsim.engine.counters import Counters
+from clumpsim.engine.entities.ids import EntityIds
+from clumpsim.engine.items import drops
+from clumpsim.engine.items.spawn import Spawner
+from clumpsim.engine.items.store import ItemStore
+from clumpsim.engine.journal import Journal
+from clumpsim.engine.kinds import Kinds
+from clumpsim.engine.ledger import Ledger
+from clumpsim.engine.params import Params
+from clumpsim.gamedata.traits import COLOURS
+from clumpsim.jit import Shared, callback
+
+
+class Level(Shared):
+    """The first argument of the hooks of a block behaviour or a block entity."""
+
+    clock: Clock
+    params: Params
+    ledger: Ledger
+    counters: Counters
+    terrain: Terrain
+    updates: UpdateStack
+    scheduler: Scheduler
+    block_entities: BlockEntities
+    items: ItemStore
+    spawner: Spawner
+
+    def __init__(self, params: Params, floor: int | None, tables: BlockTables) -> None:
+        self.clock, self.params, self.kinds = Clock(), params, Kinds()
+        self.ledger = Ledger(self.kinds, Journal())
+        self.counters = Counters(self.clock, self.kinds)
+        self.terrain = Terrain(floor, tables.traits, tables.hooks)
+        self.updates, self.scheduler = UpdateStack(), Scheduler()
+        self.inventories = Inventories(self.kinds)
+        self.block_entities = BlockEntities(self.inventories, tables.traits, tables.entity_types)
+        self.items = ItemStore(self.clock, params, self.ledger, EntityIds(self.clock))
+        self.spawner = Spawner(
+            self.items, self.terrain, Rng(params.seed), self.inventories, self.counters
+        )
+
+    def remove_block_entity(self, cell: Cell, spill: bool) -> None:
+        stacks = self.block_entities.remove(cell)
+        if spill:
+            drops.spill_container(self.spawner, cell, stacks)
+        else:
+            for kind, count in stacks:
+                self.ledger.book("destroyed", kind.item, count)
+
+    @callback
+    def renew_block_entity(self, x: int, y: int, z: int, old: int) -> None:
+        """After a kernel has written another block there, or turned this one."""
+        cells, states = np.array([(x, y, z)]), np.array([self.terrain.get(x, y, z)])
+        before, after = self.terrain.traits[[old, *states]]
+        if before["block"] == after["block"]:
+            self.block_entities.change_states(cells, states)
+        else:
+            if before["block_entity"]:
+                self.remove_block_entity((x, y, z), spill=True)
+            if after["block_entity"]:
+                self.block_entities.add(cells, states)
+        self.mark_counters()
+
+    def mark_counters(self) -> None:
+        """Work out the containers' `counter` and `never_fills`, after any of them has changed."""
+        attached = self.counters.attached
+        if not attached:
+            return
+        lines = HopperLines(self.terrain.traits, lambda cell: self.terrain.get(*cell))
+        counters: dict[Cell, int] = {}
+        for cell in filter(lines.is_container, attached):
+            for half in lines.halves(cell):
+                counters.setdefault(half, 1 + COLOURS.index(attached[cell]))
+        self.block_entities.mark(counters, list(filter(lines.is_end, lines.downstream(counters))))

@@ -1,0 +1,271 @@
+"""The broad phase: finding out, in parallel, which few items might merge in this tick.
+
+It may flag too many but never too few. At its turn the lower id of a pair sees the higher one
+where that was; the higher sees the lower where it is now. Either way the lower id is at its
+new position, so only new positions are hashed, and the higher id looks from both of its own.
+"""
+
+from math import floor
+from typing import Annotated
+
+import numpy as np
+
+from clumpsim.core.geometry import Vector
+from clumpsim.engine.arrays import NONE
+from clumpsim.engine.clock import NEVER
+from clumpsim.engine.items.motion import Motion, move_new_rows
+from clumpsim.engine.items.records import (
+    HAS_PARTNER,
+    IN_HOPPER,
+    MERGEABLE,
+    PARTNER_CHAIN,
+    ROW_BITS,
+    ROW_MASK,
+    WAKES_PARTNER,
+    AwakeItems,
+    SleepingItems,
+)
+from clumpsim.engine.items.sleep import kind_bit, presence_in, wake
+from clumpsim.engine.kinds import Kinds
+from clumpsim.engine.merging.grid import (
+    BUCKETS_PER_ROW,
+    SIGNATURE_BITS,
+    SLACK,
+    cell_key,
+    cells_in_reach,
+    tiled_key,
+)
+from clumpsim.engine.merging.index import prefetch_item
+from clumpsim.engine.merging.policy import cap_of, in_reach, largest_partner
+from clumpsim.engine.params import Params
+from clumpsim.engine.system import System
+from clumpsim.jit import Array, Kernel, callback, inlined, kernel, prefetch
+
+Pairs = Annotated[Array, np.int64]  # two rows in each number
+WORKLIST_PAIRS = 512
+CHAIN_STEPS_MAX = 3  # a longer chain is not walked: all on it are taken to have a partner
+
+
+class BroadPhase(System):
+    motion: Motion  # a sleeper that is woken as a partner still needs its tick
+    params: Params
+    kinds: Kinds
+    awake: AwakeItems
+    asleep: SleepingItems
+    buckets: Annotated[Array, np.uint32]
+    pairs: Pairs
+
+    phase = "search"
+
+    def __init__(self, motion: Motion, asleep: SleepingItems) -> None:
+        self.motion, self.params, self.kinds = motion, motion.params, motion.kinds
+        self.awake, self.asleep = motion.awake, asleep
+        self.buckets, self.pairs = np.empty(0, np.uint32), np.empty(WORKLIST_PAIRS, np.int64)
+
+    def kernel(self) -> Kernel[..., int]:
+        return find_partners
+
+    @callback
+    def resize_buckets(self, buckets: int) -> None:
+        self.buckets = np.empty(2 * buckets, np.uint32)
+
+    @callback
+    def search_in_parallel(self) -> int:
+        def search(start: int, end: int) -> int:
+            return search_rows(self, start, end, np.empty(WORKLIST_PAIRS, np.int64))
+
+        return self.motion.threads.share(search, 0, self.awake.moved)
+
+
+@kernel("items")
+def find_partners(phase: BroadPhase, now: int) -> int:
+    awake = phase.awake
+    if not awake.all_marks & MERGEABLE:
+        return NEVER
+    rows, buckets = awake.moved, BUCKETS_PER_ROW * awake.tiles[len(awake.tiles) - 1]
+    if not buckets <= len(phase.buckets) <= 8 * buckets + 2**16:
+        phase.resize_buckets(buckets)
+    link_rows(phase, buckets)
+    if rows >= phase.motion.threads.rows_min:
+        awake.all_marks |= phase.search_in_parallel()
+    else:
+        awake.all_marks |= search_rows(phase, 0, rows, phase.pairs)
+    if awake.all_marks & WAKES_PARTNER:
+        for row in range(rows):
+            while awake.marks[row] & WAKES_PARTNER:
+                bucket = bucket_to_wake(phase, row)
+                if bucket == NONE:
+                    break
+                while phase.asleep.heads[PARTNER_CHAIN, bucket] != NONE:
+                    wake(awake, phase.asleep, phase.asleep.heads[PARTNER_CHAIN, bucket], now - 1)
+        move_new_rows(phase.motion)
+        for row in range(rows, awake.moved):
+            awake.has_partner[row] = True
+    return NEVER
+
+
+@inlined
+def _signature(key: int) -> int:
+    """A bucket holds 1 + its first row, and above that a bit for each signature on its chain.
+
+    A key whose bit is not set is not on the chain, which spares most searches a walk along it.
+    """
+    return 1 << (ROW_BITS + (key & (1 << SIGNATURE_BITS) - 1))
+
+
+@kernel("items", fixed=True)
+def link_rows(phase: BroadPhase, bucket_count: int) -> None:
+    """Chain the mergeable rows by the keys that the motion pass left in `awake.chain`."""
+    awake, buckets = phase.awake, phase.buckets
+    for bucket in range(bucket_count):
+        buckets[bucket] = 0
+    for row in range(awake.moved):
+        if awake.marks[row] & MERGEABLE:
+            key = awake.chain[row]
+            word = buckets[key >> SIGNATURE_BITS]
+            awake.chain[row] = word & ROW_MASK
+            buckets[key >> SIGNATURE_BITS] = word & ~ROW_MASK | _signature(key) | row + 1
+
+
+@inlined
+def _least_count(awake: AwakeItems, row: int) -> int:
+    """Before it merges, only a hopper can lower an item's count."""
+    return 0 if awake.marks[row] & IN_HOPPER else int(awake.items[row].count)
+
+
+@inlined
+def _largest_partner(phase: BroadPhase, row: int) -> int:
+    cap = cap_of(phase.params, phase.kinds, phase.awake.items[row])
+    return largest_partner(phase.params, cap, _least_count(phase.awake, row))
+
+
+@inlined
+def _positions(awake: AwakeItems, row: int) -> tuple[Vector, Vector]:
+    item, before = awake.items[row], awake.before
+    return (before[row, 0], before[row, 1], before[row, 2]), (item.x, item.y, item.z)
+
+
+@kernel("items", fixed=True)
+def search_rows(phase: BroadPhase, start: int, end: int, pairs: Pairs) -> int:
+    """Set `has_partner` and WAKES_PARTNER for these rows. Returns which it set.
+
+    Whether a bucket holds anyone is a coin toss, and a branch on that would wait out each cache
+    miss. So pairs are first gathered, then tested, both without branching on what was read.
+    """
+    params, awake, buckets = phase.params, phase.awake, phase.buckets
+    gathered = found = 0
+    any_sleepers = phase.asleep.mergeable > 0
+    for row in range(start, end):
+        if not awake.marks[row] & MERGEABLE:
+            continue
+        kind, following = awake.items[row].kind, awake.chain[row]
+        old, new = _positions(awake, row)
+        low, high = cells_in_reach(params, old, new)
+        for y in range(low[1], high[1] + 1):
+            for x in range(low[0], high[0] + 1, 2):
+                for z in range(low[2], high[2] + 1, 2):
+                    if gathered > WORKLIST_PAIRS - 4:
+                        found |= check_pairs(phase, pairs, gathered)
+                        gathered = 0
+                    for east, south in ((0, 0), (1, 0), (0, 1), (1, 1)):
+                        key = tiled_key(awake.tiles, kind, x + east, y, z + south)
+                        wanted = (x + east <= high[0]) & (z + south <= high[2])
+                        gathered = _gather(buckets, pairs, gathered, row, following, key, wanted)
+        if (
+            any_sleepers
+            and _sleepers_about(params, phase.asleep, kind, old, new)
+            and bucket_to_wake(phase, row) != NONE
+        ):
+            awake.has_partner[row] = True
+            awake.marks[row] |= WAKES_PARTNER
+            found |= HAS_PARTNER | WAKES_PARTNER
+    return found | check_pairs(phase, pairs, gathered)
+
+
+@inlined
+def _gather(
+    buckets: Array, pairs: Pairs, count: int, row: int, following: int, key: int, wanted: bool
+) -> int:
+    """Pair a row with the first other in a bucket. The pair only counts if it may be of use."""
+    word = buckets[np.uint64(key >> SIGNATURE_BITS)]
+    first = following if word & ROW_MASK == row + 1 else word & ROW_MASK
+    pairs[np.uint64(count)] = row << ROW_BITS | first
+    return int(count + (wanted & (first != 0) & (word & _signature(key) != 0)))
+
+
+@kernel("items", fixed=True)
+def check_pairs(phase: BroadPhase, pairs: Pairs, count: int) -> int:
+    """Test each pair, and move it along its chain, for at most CHAIN_STEPS_MAX steps."""
+    awake, found = phase.awake, 0
+    for _ in range(CHAIN_STEPS_MAX):
+        kept = 0
+        for index in range(count):
+            row, other_row = pairs[index] >> ROW_BITS, (pairs[index] - 1) & ROW_MASK
+            ahead = (pairs[min(index + 8, count - 1)] - 1) & ROW_MASK
+            prefetch_item(awake, ahead)
+            prefetch(awake.chain, ahead, 0)
+            settled = awake.has_partner[row] & awake.has_partner[other_row]
+            if not settled and _are_partners(phase, row, other_row):
+                awake.has_partner[row] = awake.has_partner[other_row] = True
+                found = HAS_PARTNER
+            following = awake.chain[other_row]
+            pairs[np.uint64(kept)] = row << ROW_BITS | following
+            kept += following != 0
+        count = kept
+    for index in range(count):  # each row on a long chain gets here through its own bucket
+        awake.has_partner[pairs[index] >> ROW_BITS] = True
+        found = HAS_PARTNER
+    return found
+
+
+@inlined
+def _are_partners(phase: BroadPhase, row: int, other_row: int) -> bool:
+    params, awake = phase.params, phase.awake
+    item, other = awake.items[row], awake.items[other_row]
+    old, new = _positions(awake, row)
+    near = in_reach(params, old, other) | in_reach(params, new, other)
+    if not near & (other.kind == item.kind) & (other.id < item.id):
+        return False
+    return _least_count(awake, other_row) <= _largest_partner(phase, row)
+
+
+@inlined
+def _sleepers_about(
+    params: Params, asleep: SleepingItems, kind: int, old: Vector, new: Vector
+) -> bool:
+    reach, present = params.reach + SLACK, 0
+    west, east = floor(min(old[0], new[0]) - reach) >> 4, floor(max(old[0], new[0]) + reach) >> 4
+    north, south = floor(min(old[2], new[2]) - reach) >> 4, floor(max(old[2], new[2]) + reach) >> 4
+    if (east - west < 2) & (south - north < 2):  # as nearly always; a loop would be mispredicted
+        for x, z in ((west, north), (east, north), (west, south), (east, south)):
+            present |= presence_in(asleep, x, z).kinds
+    else:
+        for x in range(west, east + 1):
+            for z in range(north, south + 1):
+                present |= presence_in(asleep, x, z).kinds
+    return present & kind_bit(kind) != 0
+
+
+@kernel("items", fixed=True)
+def bucket_to_wake(phase: BroadPhase, row: int) -> int:
+    """A bucket of sleepers that holds a partner for this row or has a long chain, or NONE."""
+    params, asleep = phase.params, phase.asleep
+    kind, mask = phase.awake.items[row].kind, len(asleep.least_count) - 1
+    old, new = _positions(phase.awake, row)
+    largest = _largest_partner(phase, row)
+    low, high = cells_in_reach(params, old, new)
+    for y in range(low[1], high[1] + 1):
+        for x in range(low[0], high[0] + 1):
+            for z in range(low[2], high[2] + 1):
+                bucket = cell_key(kind, x, y, z) & mask
+                sleeper, walked = asleep.heads[PARTNER_CHAIN, bucket], 0
+                while sleeper != NONE and asleep.least_count[bucket] <= largest:
+                    other = asleep.items[sleeper]
+                    if walked == CHAIN_STEPS_MAX or (
+                        (other.kind == kind)
+                        & (other.count <= largest)
+                        & (in_reach(params, old, other) | in_reach(params, new, other))
+                    ):
+                        return bucket
+                    sleeper, walked = asleep.entries[sleeper].next[PARTNER_CHAIN], walked + 1
+    return NONE

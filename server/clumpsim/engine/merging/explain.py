@@ -1,0 +1,120 @@
+"""Why two items do or do not merge, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from clumpsim.engine.blocks.storage import Terrain
+from clumpsim.engine.items.records import AGELESS, NO_PICKUP, Items
+from clumpsim.engine.items.store import ItemStore
+from clumpsim.engine.kinds import Kinds
+from clumpsim.engine.merging import policy
+from clumpsim.engine.params import Params
+from clumpsim.errors import InputError
+from clumpsim.gamedata.items import Kind
+from clumpsim.jit import Array, Record, kernel
+from clumpsim.servers.policy import STACK_SIZE
+
+
+@dataclass(frozen=True)
+class Explanation:
+    merges: bool
+    reasons: list[str]
+
+
+@kernel("items", fixed=True)
+def find_obstacles(
+    terrain: Terrain, params: Params, kinds: Kinds, pair: Items
+) -> tuple[int, int, int]:
+    """Those of the first, of the second, and between them."""
+    one, other = pair[0], pair[1]
+    there, cap = (other.x, other.y, other.z), policy.cap_of(params, kinds, one)
+    return (
+        policy.own_obstacles(params, kinds, one),
+        policy.own_obstacles(params, kinds, other),
+        policy.pair_obstacles(terrain, params, one, other, there, cap),
+    )
+
+
+def explain(items: ItemStore, terrain: Terrain, first_id: int, second_id: int) -> Explanation:
+    if first_id == second_id:
+        raise InputError("an item does not merge with itself: give two ids")
+    params, kinds = items.params, items.ledger.kinds
+    pair = items.copy(np.concatenate([_row_of(items, first_id), _row_of(items, second_id)]))
+    one, other = pair
+    of_one, of_other, between = find_obstacles(terrain, params, kinds, pair)
+    cap, others_cap = (params.cap or kinds[item["kind"]].stack_size for item in pair)
+    reasons = [
+        *(
+            _differences(kinds[one["kind"]], kinds[other["kind"]])
+            if between & policy.UNLIKE
+            else ()
+        ),
+        *_describe_own(params, one, cap, of_one),
+        *_describe_own(params, other, others_cap, of_other),
+        *_describe_between(params, one, other, cap, between),
+    ]
+    return Explanation(not reasons, reasons or list(_outcome(params, one, other, cap)))
+
+
+def _row_of(items: ItemStore, identity: int) -> Array:
+    rows = items.rows_of(np.array([identity]))
+    if not len(rows):
+        fate = "is gone" if 0 < identity <= items.ids.last else "does not exist"
+        raise InputError(f"item {identity} {fate}")
+    return rows
+
+
+def _differences(one: Kind, other: Kind) -> Iterator[str]:
+    if one.item != other.item:
+        yield f"they are different items: {one.item} and {other.item}"
+    if one.components != other.components:
+        first, second = one.components or "none", other.components or "none"
+        yield f"their components differ: {first} and {second}"
+    elif one.item == other.item and one.stack_size != other.stack_size:
+        yield f"their stack sizes differ: {one.stack_size} and {other.stack_size}"
+    if one.target != other.target:
+        yield f"their targets differ: {one.target or 'none'} and {other.target or 'none'}"
+
+
+def _describe_own(params: Params, item: Record, cap: int, obstacles: int) -> Iterator[str]:
+    limit = "its stack size" if params.cap == STACK_SIZE else "max_clump_size"
+    sentences = {
+        policy.FULL: f"is full: it holds {item['count']}, and {limit} is {cap}",
+        policy.NEVER_PICKED_UP: f"has the pickup delay {NO_PICKUP}, which never merges",
+        policy.NEVER_AGES: f"has the age {AGELESS}, which never merges",
+        policy.DESPAWNING: "is about to despawn",
+        policy.PULLED: "is being pulled by a magnet",
+    }
+    return (f"item {item['id']} {text}" for bit, text in sentences.items() if obstacles & bit)
+
+
+def _describe_between(
+    params: Params, one: Record, other: Record, cap: int, obstacles: int
+) -> Iterator[str]:
+    for bit, axis, reach in (
+        (policy.FAR_IN_X, "x", params.reach),
+        (policy.FAR_IN_Y, "y", params.reach_y),
+        (policy.FAR_IN_Z, "z", params.reach),
+    ):
+        if obstacles & bit:
+            distance = abs(one[axis] - other[axis])
+            yield f"they are {distance:.6g} apart in {axis}, and must be under {reach:g}"
+    if obstacles & policy.WALLED_OFF:
+        yield "a block is between them, and merge_through_walls is off"
+    if obstacles & policy.TOO_MANY:
+        total = int(one["count"]) + int(other["count"])
+        limit = "a stack, and enable_clumping is off" if params.cap == STACK_SIZE else cap
+        yield f"together they hold {total}, more than {limit}"
+
+
+def _outcome(params: Params, one: Record, other: Record, cap: int) -> Iterator[str]:
+    yield "they are alike and in reach of each other"
+    total = int(one["count"]) + int(other["count"])
+    if total > cap:
+        yield f"one fills up to {cap} and the other keeps {total - cap}"
+    else:
+        yield f"they become one clump of {total}"
+    if not params.every_tick:
+        yield "with vanilla_cadence on, that can take up to 40 ticks"

@@ -1,0 +1,78 @@
+"""The hashed grid in which partners find each other."""
+
+from math import floor
+
+import numpy as np
+
+from clumpsim.core.geometry import Cell, Vector
+from clumpsim.engine.params import Params
+from clumpsim.jit import Array, inlined
+
+# Keeps the usual floor heights in the middle of a cell, where one layer of cells is enough.
+CELL_LIFT = 0.375
+SLACK = 1e-6
+TILE_SHIFT = 3  # a tile is 8 by 8 cells, of any height
+TILES_ACROSS = 256  # the order of tiles repeats beyond
+TILE_ROWS_MIN = 8
+BUCKETS_PER_ROW = 4
+SIGNATURE_BITS = 3
+
+
+@inlined
+def scramble(kind: int, x: int, y: int, z: int) -> int:
+    """32 well-mixed bits. Results never depend on them."""
+    bits = (kind * 0x3C6EF372 ^ x * 0x2545F491 ^ y * 0x1B873593 ^ z * 0x7FEB352D) & 0xFFFFFFFF
+    return ((bits ^ bits >> 15) * 0x2C1B3C6D >> 16) & 0xFFFFFFFF
+
+
+@inlined
+def cell_key(kind: int, x: int, y: int, z: int) -> int:
+    """A hash that keeps 4 by 4 neighbouring cells together in memory."""
+    return scramble(kind, x >> 2, y, z >> 2) + ((x & 3) << 2 | z & 3)
+
+
+@inlined
+def tile_of(x: int, z: int) -> int:
+    """The tile of a cell. Awake rows are sorted by it."""
+    return (z >> TILE_SHIFT & TILES_ACROSS - 1) * TILES_ACROSS + (
+        x >> TILE_SHIFT & TILES_ACROSS - 1
+    )
+
+
+@inlined
+def tiled_key(tiles: Array, kind: int, x: int, y: int, z: int) -> int:
+    """A bucket for awake items, under three more bits of the hash.
+
+    `tiles` holds the first row of each tile at the last sort. Each has a share of the buckets
+    to match, so the table is read in order, and rows that collide in it are near each other.
+    A tile that was nearly empty has no share, and borrows from all.
+    """
+    tile = np.uint32(tile_of(x, z) & len(tiles) - 2)
+    start, rows = tiles[tile], tiles[tile + 1] - tiles[tile]
+    if rows < TILE_ROWS_MIN:
+        start, rows = 0, tiles[len(tiles) - 1]
+    # Steps of irrational fractions spread a patch of cells more evenly than chance would.
+    bits = (kind * 0x9E3779B1 + x * 0xD1B54A33 + y * 0x8CB92BA7 + z * 0xABC98389) & 0xFFFFFFFF
+    bucket = start * BUCKETS_PER_ROW + (bits * rows * BUCKETS_PER_ROW >> 32)
+    return int(bucket << SIGNATURE_BITS | bits >> 12 & (1 << SIGNATURE_BITS) - 1)
+
+
+@inlined
+def cell_at(params: Params, x: float, y: float, z: float) -> Cell:
+    scale = params.cells_per_block
+    return floor(x * scale), floor(y * params.cells_per_block_y + CELL_LIFT), floor(z * scale)
+
+
+@inlined
+def key_at(params: Params, kind: int, position: Vector) -> int:
+    x, y, z = cell_at(params, position[0], position[1], position[2])
+    return cell_key(kind, x, y, z)
+
+
+@inlined
+def cells_in_reach(params: Params, one: Vector, other: Vector) -> tuple[Cell, Cell]:
+    """The first and last cell in reach of either position. For one position, 2 by 2 by 2."""
+    side, up = params.reach + SLACK, params.reach_y + SLACK
+    low = min(one[0], other[0]) - side, min(one[1], other[1]) - up, min(one[2], other[2]) - side
+    high = max(one[0], other[0]) + side, max(one[1], other[1]) + up, max(one[2], other[2]) + side
+    return cell_at(params, low[0], low[1], low[2]), cell_at(params, high[0], high[1], high[2])

@@ -1,0 +1,190 @@
+"""The serial pass: in ascending id, all by which one item can affect another."""
+
+from typing import Annotated
+
+import numpy as np
+
+from clumpsim.engine.arrays import NONE, sort_keys
+from clumpsim.engine.block_entities.hopper import offer_to_hoppers
+from clumpsim.engine.clock import NEVER
+from clumpsim.engine.items.physics.timers import count_down_delay, grow_older
+from clumpsim.engine.items.records import (
+    AT_EDGE,
+    CHANGED_CELL,
+    CLOCK_PERIOD,
+    DOOMED,
+    GONE,
+    HAS_PARTNER,
+    IN_HOPPER,
+    MERGEABLE,
+    NEEDS_SERIAL_PASS,
+    RESTING,
+    ROW_BITS,
+    ROW_MASK,
+    AwakeItems,
+    Item,
+)
+from clumpsim.engine.journal import DESPAWNED, DESTROYED
+from clumpsim.engine.ledger import Ledger, remove
+from clumpsim.engine.level import Level
+from clumpsim.engine.merging.index import (
+    WEIGHT_MAX,
+    MergeIndex,
+    build_index,
+    may_reach,
+    narrow_cursors,
+    next_candidate,
+    open_cursors,
+    prefetch_later_turns,
+    reweigh,
+    row_at,
+    weight_of,
+)
+from clumpsim.engine.merging.policy import cap_of, largest_partner, merge, pair_obstacles
+from clumpsim.engine.merging.schedule import schedule_turns
+from clumpsim.engine.params import Params
+from clumpsim.engine.system import System
+from clumpsim.engine.threads import Threads
+from clumpsim.jit import Array, Kernel, callback, inlined, kernel
+
+CACHED_TURNS = 1024  # so few items are in the cache anyway
+SCHEDULED_TURNS_MIN = 2**13  # fewer fit the cache in any order
+
+
+class SerialPass(System):
+    level: Level  # an item inside a hopper gives that a turn
+    threads: Threads
+    index: MergeIndex  # for worlds that are too small for threads
+
+    phase = "merging"
+
+    def __init__(self, level: Level, threads: Threads) -> None:
+        self.level, self.threads = level, threads
+        self.index = MergeIndex(np.empty(threads.rows_min, np.int64), threads.rows_min)
+
+    def kernel(self) -> Kernel[..., int]:
+        return run_serial_pass
+
+    def families(self) -> list[str]:
+        return [] if self.level.params.through_walls else ["walls"]
+
+    @callback
+    def run_large(self) -> None:
+        awake, ledger, threads = self.level.items.awake, self.level.ledger, self.threads
+        order = np.empty(awake.moved, np.int64)
+        order = order[: list_turns(awake, order)]
+        if len(order) < SCHEDULED_TURNS_MIN or awake.all_marks & IN_HOPPER:
+            order.sort()  # hoppers take any kind, so kinds are then not independent
+            self._take_turns(ledger, order)
+            return
+        parts = awake.items["kind"][order & ROW_MASK] % threads.count
+        shares = [order[parts == part] for part in range(threads.count)]
+        own, *others = (share for share in shares if len(share))
+        # Each item is absorbed at most once, and fills up at most once.
+        forks = [ledger.fork(2 * len(share)) for share in others]
+        done = threads.pool.map(self._take_scheduled_turns, forks, others)
+        self._take_scheduled_turns(ledger, own)
+        for _, fork in zip(done, forks, strict=True):
+            ledger.absorb(fork)
+
+    def _take_scheduled_turns(self, ledger: Ledger, order: Array) -> None:
+        self._take_turns(ledger, schedule_turns(self.level.params, self.level.items.awake, order))
+
+    def _take_turns(self, ledger: Ledger, order: Array) -> None:
+        take_turns(self.level, ledger, MergeIndex(order, self.level.items.awake.moved))
+
+
+@kernel("items")
+def run_serial_pass(serial: SerialPass, now: int) -> int:
+    awake, index = serial.level.items.awake, serial.index
+    if not awake.all_marks & (NEEDS_SERIAL_PASS | HAS_PARTNER):
+        return NEVER
+    if awake.moved >= serial.threads.rows_min:
+        serial.run_large()
+    else:
+        index.turns = list_turns(awake, index.order)
+        sort_keys(index.order, index.turns)
+        take_turns(serial.level, serial.level.ledger, index)
+    awake.all_marks |= GONE
+    return NEVER
+
+
+@kernel("items", fixed=True)
+def list_turns(awake: AwakeItems, order: Annotated[Array, np.int64]) -> int:
+    """List the rows that must take a turn, each under its id."""
+    listed = 0
+    for row in range(awake.moved):
+        if awake.has_partner[row] or awake.marks[row] & NEEDS_SERIAL_PASS:
+            order[listed] = awake.items[row].id << ROW_BITS | row
+            listed += 1
+    return listed
+
+
+@kernel("items", fixed=True)
+def take_turns(level: Level, ledger: Ledger, index: MergeIndex) -> None:
+    params, kinds, awake = level.params, ledger.kinds, level.items.awake
+    build_index(params, kinds, awake, index)
+    for turn in range(index.turns):
+        if index.turns > CACHED_TURNS:
+            prefetch_later_turns(params, awake, index, turn)
+        row = row_at(index, turn)
+        item, marks = awake.items[row], awake.marks[row]
+        if marks & GONE:
+            continue
+        ledger.reached_edge += marks & AT_EDGE != 0
+        count_down_delay(item)
+        if marks & DOOMED:
+            remove(ledger, item, DESTROYED)
+        elif marks & IN_HOPPER:
+            offer_to_hoppers(level, row)
+        due = _searches_now(params, item, marks)
+        if not (marks & MERGEABLE and 0 < item.count < cap_of(params, kinds, item)):
+            awake.has_partner[row] = False
+        elif awake.has_partner[row] & (due | (marks & RESTING != 0)):
+            awake.has_partner[row] = visit_neighbours(level, ledger, index, turn, due)
+        if item.count and grow_older(params, item):
+            remove(ledger, item, DESPAWNED)
+        _note_count(level, index, row)
+
+
+@inlined
+def _searches_now(params: Params, item: Item, marks: int) -> bool:
+    period = 2 if marks & CHANGED_CELL else CLOCK_PERIOD
+    return bool(params.every_tick or item.clock % period == 0)
+
+
+@inlined
+def _note_count(level: Level, index: MergeIndex, row: int) -> None:
+    awake = level.items.awake
+    if awake.items[row].count == 0:
+        awake.marks[row] = GONE
+    reweigh(index, row, weight_of(level.params, level.ledger.kinds, awake.items[row]))
+
+
+@kernel("items", fixed=True)
+def visit_neighbours(level: Level, ledger: Ledger, index: MergeIndex, turn: int, due: bool) -> bool:
+    """Merge, if that is due. Returns whether a partner is left, which keeps the item awake."""
+    params, awake = level.params, level.items.awake
+    seeker = awake.items[row_at(index, turn)]
+    cap = cap_of(params, ledger.kinds, seeker)
+    opened = open_cursors(params, index, seeker)
+    opened = narrow_cursors(params, awake, index, opened, turn, seeker, WEIGHT_MAX)
+    while 0 < seeker.count < cap:
+        weight_max = min(largest_partner(params, cap, seeker.count), WEIGHT_MAX)
+        slot = next_candidate(index, opened, weight_max)
+        if slot == NONE:
+            break
+        entry = index.entries[slot]
+        ledger.pairs_examined += 1
+        if not may_reach(params, entry, turn, seeker):
+            continue
+        other, before = awake.items[entry.row], awake.before
+        there = (other.x, other.y, other.z)
+        if entry.turn > turn:  # it has not moved yet
+            there = (before[entry.row, 0], before[entry.row, 1], before[entry.row, 2])
+        if not pair_obstacles(level.terrain, params, seeker, other, there, cap):
+            if not due:
+                return True
+            merge(params, ledger, seeker, other, there, cap)
+            _note_count(level, index, entry.row)
+    return False

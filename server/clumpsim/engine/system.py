@@ -1,0 +1,61 @@
+"""A system: one step of a tick, with whatever state it needs."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from clumpsim.jit import Kernel, Shared, callback, kernel
+
+
+class System(Shared):
+    """A world runs its `systems` in order, and asks them for all that follows.
+
+    One that is written in Python overrides `tick`, and sets `due` to sleep until then. One that
+    is compiled overrides `kernel` instead.
+    """
+
+    due: int  # the first tick in which `tick` is called
+
+    name = ""  # the key of its state in a snapshot
+    phase = "other"  # where `profile` shows its time
+
+    @callback
+    def tick(self) -> None:
+        pass
+
+    def kernel(self) -> Kernel[..., int]:
+        """It takes the system and the tick's number, and returns the next tick that has work for
+        it. That must be the very next one if it has changed anything. The world skips the ticks
+        that no system asks for."""
+        return run_in_python
+
+    def families(self) -> Collection[str]:
+        """The families of kernels that it will need, as things stand."""
+        return ()
+
+    def held(self) -> Mapping[str, int]:
+        """The items in its keeping, by item id, for the ledger's column `held`."""
+        return {}
+
+    def view(self) -> Mapping[str, Any]:
+        """What viewers are told of it."""
+        return {}
+
+    def state(self) -> Any:
+        """All of it that can affect the future, as plain data; nothing if it is empty."""
+        return None
+
+    def capture(self) -> Callable[[], Any]:
+        """For a `state` that is slow to make: a quick copy, which another thread can finish."""
+        state = self.state()
+        return lambda: state
+
+    def restore(self, state: Any) -> None:
+        pass
+
+
+@kernel("items")
+def run_in_python(system: System, now: int) -> int:
+    if system.due > now:
+        return system.due
+    system.tick()
+    return now + 1

@@ -1,0 +1,50 @@
+"""The systems of a world, in the order in which a tick runs them."""
+
+from collections.abc import Callable, Sequence
+
+from clumpsim.engine.block_entities.item_pickup import ListingItemsInReach, WakingItemsInHoppers
+from clumpsim.engine.block_entities.ticking import BlockEntityTicks
+from clumpsim.engine.blocks.behaviour import BlockBehaviour
+from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
+from clumpsim.engine.entities.eye_of_ender import Eyes
+from clumpsim.engine.entities.player.players import Players
+from clumpsim.engine.items.census import Census
+from clumpsim.engine.items.motion import Motion
+from clumpsim.engine.items.resting import FallingAsleep, SleeperDespawning
+from clumpsim.engine.items.sorting import Sorting
+from clumpsim.engine.items.sources import DropSources
+from clumpsim.engine.level import Level
+from clumpsim.engine.merging.broad_phase import BroadPhase
+from clumpsim.engine.merging.serial_pass import SerialPass
+from clumpsim.engine.system import System
+from clumpsim.engine.tasks import Tasks
+from clumpsim.engine.threads import Threads
+
+
+def make_systems(
+    level: Level,
+    behaviours: Sequence[BlockBehaviour],
+    threads: Threads,
+    world: Callable[[], object],
+) -> list[System]:
+    """`world` gives what Python's tasks get as their first argument."""
+    items = level.items
+    tasks, eyes = Tasks(level, behaviours, world), Eyes(level.spawner)
+    motion = Motion(level.clock, level.params, level.kinds, level.terrain, items.awake, threads)
+    return [
+        DropSources(level.spawner),
+        tasks,
+        FluidTicks(level, behaviours),
+        Sorting(level.params, items.awake),
+        motion,
+        WakingItemsInHoppers(level, motion),
+        BroadPhase(motion, items.asleep),
+        SerialPass(level, threads),
+        SleeperDespawning(items),
+        ListingItemsInReach(level),
+        BlockEntityTicks(level),
+        FallingAsleep(items),
+        Players(level, tasks, eyes),
+        eyes,
+        Census(items),
+    ]
