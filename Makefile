@@ -19,7 +19,7 @@ bench: .venv/installed-dev viewer
 	$(BIN)/python -m benchmarks
 
 soak: .venv/installed-dev
-	$(BIN)/python -m tests.runs.soak
+	$(BIN)/python -m tests.recording.soak
 
 # It does nothing unless the viewer's sources have changed.
 viewer: | .venv/pyvenv.cfg

@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks import plot
 from benchmarks.timing import in_new_process
-from clumpsim.cores import usable_cores
+from clumpsim.core.cores import usable_cores
 
 PARTS = ("engine", "stream", "viewer", "recording", "loading", "sweeping")
 DOCS = Path(__file__).parents[1] / "docs"

@@ -20,7 +20,7 @@ from clumpsim.commands import parse
 from clumpsim.host import startup
 from clumpsim.host.simulation import Simulation
 from clumpsim.kernels import warm_up
-from clumpsim.runs import opening
+from clumpsim.recording import opening
 from clumpsim.scenario import Run, from_text, load
 
 HOUR_TICKS = 72_000

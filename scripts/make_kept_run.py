@@ -8,10 +8,10 @@ import json
 import tempfile
 from pathlib import Path
 
-from clumpsim.runs.tables import FORMAT_VERSION
+from clumpsim.recording.tables import FORMAT_VERSION
 from clumpsim.scenario import load
 from scripts.make_examples import write_collector
-from tests.runs.support import BUSY, CHANGES, describe, record
+from tests.recording.support import BUSY, CHANGES, describe, record
 
 TARGET = Path(__file__).parents[1] / "tests" / "runs" / "kept" / f"format-{FORMAT_VERSION}.clump"
 MORE = """

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 
 if TYPE_CHECKING:
     from clumpsim.engine.world import World

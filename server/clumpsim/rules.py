@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NoReturn
 
-from clumpsim.errors import InputError, suggestion
-from clumpsim.limits import COUNT_MAX
+from clumpsim.core.errors import InputError, suggestion
+from clumpsim.core.limits import COUNT_MAX
 
 NAMESPACE = "item_clumps:"
 Value = bool | int | float

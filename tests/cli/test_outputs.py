@@ -9,7 +9,7 @@ import pytest
 from clumpsim.cli import main
 from clumpsim.scenario import Run
 from scripts.make_examples import item, write_dimension
-from tests.saves.support import ground
+from tests.importers.support import ground
 
 OPTIONS = ("--dump", "--trace", "--report")
 

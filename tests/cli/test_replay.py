@@ -157,7 +157,7 @@ def test_help_and_refusals_do_not_wait_for_numba(tmp_path, arguments, status):
     program = [sys.executable, "-X", "importtime", "-m", "clumpsim", *arguments]
     done = subprocess.run(program, capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == status
-    assert "clumpsim.errors" in done.stderr
+    assert "clumpsim.core.errors" in done.stderr
     assert "numba" not in done.stderr and "Traceback" not in done.stderr
 
 

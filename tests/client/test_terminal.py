@@ -7,7 +7,7 @@ from textual import events
 from clumpsim_client.terminal import app as application
 from clumpsim_client.terminal.app import WatchApp
 from tests.frontends.support import FROZEN, PATIENCE_SECONDS, TOKEN, eventually, played_back, served
-from tests.runs.support import record
+from tests.recording.support import record
 
 SIZE = (130, 50)
 LOGS = 'summon item 0.5 64 0.5 {Item:{id:"oak_log",count:450}}'

@@ -6,11 +6,11 @@ import re
 from collections import Counter
 
 from clumpsim.commands import definitions, parse
-from clumpsim.errors import InputError
-from clumpsim.runs import checks
-from clumpsim.runs.packing import pack
+from clumpsim.core.errors import InputError
+from clumpsim.recording import checks
+from clumpsim.recording.packing import pack
 from clumpsim.scenario import Run, from_text
-from tests.runs.support import BUSY, CHANGES, assert_balanced
+from tests.recording.support import BUSY, CHANGES, assert_balanced
 
 LINES = (
     *CHANGES,

@@ -3,7 +3,7 @@
 import pytest
 
 from clumpsim.scenario import Run, from_text
-from tests.saves.support import block
+from tests.importers.support import block
 
 MAKE_AN_ITEM = [
     'summon item 0 64 0 {{Item:{{id:"{}"}}}}',

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from clumpsim.commands import parse
+from clumpsim.core.errors import InputError
 from clumpsim.engine.world import World
-from clumpsim.errors import InputError
 from tests.engine.scenes import counts, reloaded
 
 

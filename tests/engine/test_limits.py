@@ -3,12 +3,12 @@ from math import inf, nan
 import pytest
 
 from clumpsim import InputError, World
+from clumpsim.core.limits import BORDER, ENTITIES_MAX
 from clumpsim.engine.block_entities import store as block_entities
 from clumpsim.engine.blocks import edit, storage
 from clumpsim.engine.items import store
 from clumpsim.gamedata.blocks import state_of
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import BORDER, ENTITIES_MAX
 
 STONE, ROCK = Kind.of("stone"), state_of("stone")
 HERE = (0.5, 64, 0.5)

@@ -1,7 +1,7 @@
 import pytest
 
+from clumpsim.core.errors import InputError
 from clumpsim.engine.tasks import action
-from clumpsim.errors import InputError
 from tests.engine.scenes import reloaded
 
 

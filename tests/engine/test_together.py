@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from clumpsim.core.errors import InputError
 from clumpsim.engine.world import World
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from tests.engine.scenes import ledger
 

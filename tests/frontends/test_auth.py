@@ -7,7 +7,7 @@ from websockets.asyncio.client import connect as open_socket
 from websockets.datastructures import Headers
 from websockets.exceptions import InvalidStatus
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.frontends.auth import Auth, read_host, read_origin
 from clumpsim.frontends.listening import listen, load_certificate
 from clumpsim_client.client import connect

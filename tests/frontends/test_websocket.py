@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosedError
 
 from clumpsim.commands import parse
 from clumpsim.commands.tick import SPRINT_TICKS_MAX
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.frontends.websocket import connection
 from clumpsim.rules import RULES
 from clumpsim.scenario import Run, from_text

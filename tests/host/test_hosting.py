@@ -119,7 +119,7 @@ def test_a_snapshot_that_runs_out_of_memory_fails_no_command(monkeypatch, caplog
 
     with monkeypatch.context() as patch, recorded() as simulation:
         simulation.recorder.wait()
-        patch.setattr("clumpsim.runs.recorder.SNAPSHOT_SECONDS", 0)
+        patch.setattr("clumpsim.recording.recorder.SNAPSHOT_SECONDS", 0)
         patch.setattr(World, "capture", capture)
         reply, receipt = simulation.execute(parse(SCATTER))
         assert (reply.ok, receipt.result()) == (True, None)

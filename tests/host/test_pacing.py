@@ -1,6 +1,6 @@
 import pytest
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.host.pacing import BACKLOG_SECONDS_MAX, Pacer
 
 

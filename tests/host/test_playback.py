@@ -8,7 +8,7 @@ from clumpsim.commands import parse
 from clumpsim.host.playback import Playback
 from clumpsim.scenario import Run, from_text, load
 from tests.frontends.support import played_back, served
-from tests.runs.support import CHANGES, record, sql
+from tests.recording.support import CHANGES, record, sql
 
 SCRIPT = [40, *CHANGES[:5], None, CHANGES[6], 50, None, 30, *CHANGES[7:], 60]
 LAST = 180

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.nbt import binary, snbt
 from clumpsim.nbt.tags import Tag
 from clumpsim.nbt.values import from_tag, to_tag

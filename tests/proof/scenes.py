@@ -1,7 +1,7 @@
 """Scenes, each a function from a seed to a script, aimed where a fast engine could go wrong."""
 
+from clumpsim.core.limits import BORDER
 from clumpsim.gamedata.blocks import all_blocks
-from clumpsim.limits import BORDER
 from tests.proof.stage import FLOORS, KINDS, NAMED, PEARL, STONE, SWORD, Stage
 from tests.reference.blocks import named
 from tests.reference.geometry import cells_between

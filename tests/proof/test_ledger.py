@@ -6,7 +6,7 @@ from contextlib import suppress
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from tests.proof.fairground import fairground
 from tests.proof.sides import EngineSide
 from tests.proof.stage import RULE_VALUES

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pprint import pformat
 from unittest import mock
 
+from clumpsim.core.errors import InputError
 from clumpsim.engine.items import drops
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import AIR
 from tests.proof.sides import EngineSide, ReferenceSide
 from tests.reference import hoppers

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from clumpsim import InputError
-from clumpsim.runs.recording import Recording
-from clumpsim.saves.site import Request
+from clumpsim.importers.site import Request
+from clumpsim.recording.recording import Recording
 from clumpsim.scenario import Run, from_text, load
-from tests.runs.support import assert_balanced, record, resumed
+from tests.recording.support import assert_balanced, record, resumed
 
 FULL = "{Items:[" + ",".join(['{id:"bow"}'] * 27) + "]}"
 LINE = [

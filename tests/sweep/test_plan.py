@@ -1,6 +1,6 @@
 import pytest
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.rules import RULES, Rules
 from clumpsim.scenario import from_text
 from clumpsim.sweep import mod

@@ -2,7 +2,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from clumpsim.runs.opening import record
+from clumpsim.recording.opening import record
 from clumpsim.scenario import Run, from_text
 from scripts import browsing
 

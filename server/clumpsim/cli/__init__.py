@@ -16,7 +16,7 @@ from typing import NoReturn
 
 from clumpsim.cli.places import split_places
 from clumpsim.cli.streams import discard_output, flush_or_discard, prepare_streams
-from clumpsim.errors import InputError, suggestion
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim_client.text import plain
 
 BAD_INPUT = 2

@@ -35,9 +35,9 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
+    from clumpsim.importers.reading import read_whole
+    from clumpsim.importers.survey import read_world, survey
     from clumpsim.kernels import start_compiler
-    from clumpsim.saves.reading import read_whole
-    from clumpsim.saves.survey import read_world, survey
     from clumpsim.scenario import Run
     from clumpsim.scenario.files import FORMATS
 
@@ -67,7 +67,7 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def _describe(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iterator[str]:
     from clumpsim.core.text import counted, spell_place
-    from clumpsim.saves.omissions import describe_counts
+    from clumpsim.importers.omissions import describe_counts
     from clumpsim.scenario import describe_failure
 
     def listed(counts: Mapping[str, int]) -> str:

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clumpsim.errors import InputError
-from clumpsim.limits import BORDER
+from clumpsim.core.errors import InputError
+from clumpsim.core.limits import BORDER
 from clumpsim.rules import Value, find_rule
 
 if TYPE_CHECKING:
-    from clumpsim.saves.site import Progress, Request
+    from clumpsim.importers.site import Progress, Request
     from clumpsim.scenario import Scenario
     from clumpsim.scenario.model import Drop
 
@@ -94,7 +94,7 @@ def read_options(
 ) -> tuple[int | None, int | None, dict[str, Value], list["Drop"]]:
     """The seed, the ticks, the rules and the drops, checked."""
     from clumpsim.commands.reader import to_ticks
-    from clumpsim.limits import SEED_MAX, SEED_MIN
+    from clumpsim.core.limits import SEED_MAX, SEED_MIN
 
     if arguments.seed is not None and not SEED_MIN <= arguments.seed <= SEED_MAX:
         raise InputError(f"--seed must be from {SEED_MIN} to {SEED_MAX}")
@@ -104,7 +104,7 @@ def read_options(
 
 
 def read_request(arguments: argparse.Namespace) -> "Request":
-    from clumpsim.saves.site import Request
+    from clumpsim.importers.site import Request
 
     # The game's F3 screen shows a position with decimals; the block is the one that it lies in.
     cells = (map(math.floor, _read_coordinates("--counter", words)) for words in arguments.counter)

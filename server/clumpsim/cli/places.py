@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 
 
 class _Shape(NamedTuple):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from clumpsim.cli import log
 from clumpsim.cli.token_option import add_token_option, given_token
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim_client.text import plain
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from clumpsim.cli.options import add_world_options, load_scenario
 from clumpsim.cli.token_option import add_token_option, given_token, read_token
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.frontends.console.logs import LEVELS, start_logging
 from clumpsim.frontends.console.output import flush_output
 from clumpsim.frontends.signals import exit_on_stop_signal
-from clumpsim.runs import SUFFIX
+from clumpsim.recording import SUFFIX
 
 if TYPE_CHECKING:
     from clumpsim.frontends.launch import Access

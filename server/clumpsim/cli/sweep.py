@@ -5,8 +5,8 @@ from pathlib import Path
 
 from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, counting_bar, load_scenario
-from clumpsim.cores import usable_cores
-from clumpsim.errors import InputError
+from clumpsim.core.cores import usable_cores
+from clumpsim.core.errors import InputError
 from clumpsim_client.text import plain
 
 HELP = "Compare merge settings over several seeds, and recommend one in a report."

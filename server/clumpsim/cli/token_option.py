@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 
 _TOKEN_LENGTH_MAX = 1024
 

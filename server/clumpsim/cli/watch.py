@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from clumpsim.cli import INTERRUPTED, log
 from clumpsim.cli.token_option import add_token_option, given_token
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 
 if TYPE_CHECKING:
     from clumpsim_client.mirror import Frame

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.block_predicates import read_block_predicate, read_properties
 from clumpsim.commands.reader import NAME
+from clumpsim.core.limits import COUNT_MAX
 from clumpsim.core.text import counted, spell_place
 from clumpsim.engine.registry import block_tables
 from clumpsim.gamedata.blocks import block_of, find_block, state_of
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import COUNT_MAX
 from clumpsim.nbt import fields
 from clumpsim.nbt.stacks import read_stack
 from clumpsim.nbt.tags import Tag, TextError

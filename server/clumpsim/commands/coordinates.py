@@ -4,16 +4,16 @@ import math
 from dataclasses import dataclass
 
 from clumpsim.commands.model import Context
-from clumpsim.core.geometry import Cell, Position
+from clumpsim.core.geometry import Cell, Vector
 
 
 @dataclass(frozen=True, slots=True)
 class Coordinates:
-    values: Position
+    values: Vector
     # Commands face south, so that ^left ^up ^forward is ~x ~y ~z.
     relative: tuple[bool, bool, bool]
 
-    def position(self, context: Context) -> Position:
+    def position(self, context: Context) -> Vector:
         if not any(self.relative):
             return self.values
         x, y, z = (

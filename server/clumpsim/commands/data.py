@@ -5,8 +5,8 @@ from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.selectors import read_selector
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.text import spell_place
-from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import state_name
 from clumpsim.nbt import snbt
 from clumpsim.nbt.item_entities import write_entity

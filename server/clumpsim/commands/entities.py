@@ -2,8 +2,8 @@
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.selectors import Selector, read_selector
+from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted
-from clumpsim.errors import InputError
 
 
 @command({"kill TARGET": "Removes items, which count as destroyed"})

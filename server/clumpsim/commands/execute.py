@@ -7,10 +7,10 @@ from dataclasses import replace
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.block_predicates import read_block_predicate
 from clumpsim.commands.registry import read_arguments, read_name
+from clumpsim.core.errors import InputError
+from clumpsim.core.limits import Y_MAX, Y_MIN
 from clumpsim.core.text import spell_place
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import state_name
-from clumpsim.limits import Y_MAX, Y_MIN
 
 # A clause gives the context for the rest of the line, or the reply of a test that failed.
 Clause = Callable[[Context], Context | Reply]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from clumpsim.core.geometry import Position
+from clumpsim.core.geometry import Vector
 
 if TYPE_CHECKING:
     from clumpsim.engine.base_world import BaseWorld
@@ -18,7 +18,7 @@ class Reply:
 
 class Context(NamedTuple):
     world: "BaseWorld"
-    origin: Position  # where ~ and ^ start from
+    origin: Vector  # where ~ and ^ start from
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,9 +13,9 @@ from clumpsim.commands.player_items import (
     read_throw,
     read_use,
 )
+from clumpsim.core.limits import BORDER, MOTION_MAX
 from clumpsim.core.text import counted, spell_place
 from clumpsim.engine.entities.player.player import GAITS, LAUNCH_SPEED, Player
-from clumpsim.limits import BORDER, MOTION_MAX
 
 _YAW_MAX = 10**9
 _COMPASS = {"south": 0.0, "west": 90.0, "north": 180.0, "east": -90.0}

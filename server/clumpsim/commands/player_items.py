@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from clumpsim.commands import Context, Reader, Reply
+from clumpsim.core.errors import InputError
+from clumpsim.core.limits import COUNT_MAX
 from clumpsim.core.text import counted
 from clumpsim.core.trig import angle_degrees
 from clumpsim.engine.entities.player.player import SLOTS, Player, check_name
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import COUNT_MAX
 
 PlayerAction = Callable[[Player, Context], Reply]  # its message follows the player's name
 

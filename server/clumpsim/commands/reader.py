@@ -9,9 +9,9 @@ from collections.abc import Collection
 from typing import TypeVar
 
 from clumpsim.commands.coordinates import Coordinates
-from clumpsim.errors import InputError, suggestion
+from clumpsim.core.errors import InputError, suggestion
+from clumpsim.core.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, Y_MAX, Y_MIN
 from clumpsim.gamedata.items import Kind, describe_modded, item_id
-from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, Y_MAX, Y_MIN
 from clumpsim.nbt import snbt
 from clumpsim.nbt.stacks import item_kind
 from clumpsim.nbt.tags import Tag, TextError

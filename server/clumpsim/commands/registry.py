@@ -9,7 +9,7 @@ from functools import cache
 
 from clumpsim.commands.model import Command
 from clumpsim.commands.reader import Reader
-from clumpsim.errors import InputError, suggestion
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.gamedata import tables
 from clumpsim.nbt.tags import TextError
 

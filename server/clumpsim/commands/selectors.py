@@ -9,11 +9,11 @@ import numpy as np
 from clumpsim.commands import Context, Reader, conditions
 from clumpsim.commands.conditions import Condition, Rows
 from clumpsim.commands.reader import NAME, to_number
-from clumpsim.core.geometry import Position
+from clumpsim.core.errors import InputError, suggestion
+from clumpsim.core.geometry import Vector
+from clumpsim.core.limits import BORDER, COUNT_MAX
 from clumpsim.core.rng import Rng
-from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata import full_name
-from clumpsim.limits import BORDER, COUNT_MAX
 from clumpsim.nbt import fields
 
 ID_MAX = 2**63 - 1
@@ -62,7 +62,7 @@ class Selector:
             raise InputError(f"the selector matches {len(found):,} entities; add limit=1")
         return int(found[0]) if len(found) else None
 
-    def _box(self, centre: Position) -> tuple[Position, Position] | None:
+    def _box(self, centre: Vector) -> tuple[Vector, Vector] | None:
         if self.measures.keys() & {"dx", "dy", "dz"}:
             # As in the game, the volume is one block larger than its sizes say.
             sizes = [self.measures.get(f"d{axis}", 0.0) for axis in "xyz"]
@@ -142,6 +142,6 @@ def _read_range(text: str) -> tuple[float, float]:
     return near, far
 
 
-def _squared_distances(rows: Rows, centre: Position) -> Rows:
+def _squared_distances(rows: Rows, centre: Vector) -> Rows:
     x, y, z = rows["x"] - centre[0], rows["y"] - centre[1], rows["z"] - centre[2]
     return np.asarray(x * x + y * y + z * z)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from clumpsim.commands.model import Command, Context, Reply
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.gamedata import tables
 
 _ALWAYS_HARMLESS = {

@@ -5,10 +5,10 @@ from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.reader import NAME
-from clumpsim.core.geometry import Position, box_corners
+from clumpsim.core.geometry import Vector, box_corners
+from clumpsim.core.limits import COUNT_MAX, ENTITIES_MAX, MOTION_MAX
 from clumpsim.core.text import counted, spell_place
 from clumpsim.gamedata import full_name
-from clumpsim.limits import COUNT_MAX, ENTITIES_MAX, MOTION_MAX
 from clumpsim.nbt import fields
 from clumpsim.nbt.item_entities import FLAGS, NUMBERS, read_number, read_owner, read_tags
 from clumpsim.nbt.stacks import read_stack
@@ -66,7 +66,7 @@ def _read_options(data: dict[str, Tag]) -> dict[str, Any]:
     return options
 
 
-def _read_motion(tag: Tag) -> Position:
+def _read_motion(tag: Tag) -> Vector:
     parts = fields.elements(tag, "Motion")
     if len(parts) != 3:
         raise fields.mismatch(tag, "Motion", "three numbers")

@@ -1,7 +1,6 @@
 """Places and directions in the world."""
 
-Position = tuple[float, float, float]  # x, y and z of a point
-Vector = tuple[float, float, float]
+Vector = tuple[float, float, float]  # x, y and z of a point, a step or a speed
 Corners = tuple[Vector, Vector]  # of a box: the lowest and the highest
 Box = tuple[float, float, float, float, float, float]  # low x, y, z, then high x, y, z
 Cell = tuple[int, int, int]  # x, y and z of a block
@@ -18,7 +17,7 @@ def beside(cell: Cell, face: int) -> Cell:
     return cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]
 
 
-def box_corners(corner: Position, opposite: Position) -> tuple[Position, Position]:
+def box_corners(corner: Vector, opposite: Vector) -> tuple[Vector, Vector]:
     """The lowest and the highest corner of the box between two opposite ones."""
     (x0, x1), (y0, y1), (z0, z1) = map(sorted, zip(corner, opposite, strict=True))
     return (x0, y0, z0), (x1, y1, z1)

@@ -1,6 +1,6 @@
 """Numbers and places as messages write them."""
 
-from clumpsim.core.geometry import Cell, Position
+from clumpsim.core.geometry import Cell, Vector
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -8,6 +8,6 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def spell_place(place: Position | Cell) -> str:
+def spell_place(place: Vector | Cell) -> str:
     """As a command takes it, such as `8 63 -2.5`."""
     return " ".join(f"{part:.12g}" for part in place)

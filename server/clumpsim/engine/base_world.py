@@ -9,8 +9,10 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from clumpsim.core.cores import usable_cores
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Cell, Corners, Vector
-from clumpsim.cores import usable_cores
+from clumpsim.core.limits import SEED_MAX, SEED_MIN
 from clumpsim.engine import accounting
 from clumpsim.engine.block_entities import dropper
 from clumpsim.engine.block_entities.inventory import Contents
@@ -36,11 +38,9 @@ from clumpsim.engine.threads import Threads
 from clumpsim.engine.tick import TickLoop
 from clumpsim.engine.tick_order import make_systems
 from clumpsim.engine.worldgen.island import build_island
-from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import EDGE_BLOCK, block_of, parse_state, state_name
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Array, debug
-from clumpsim.limits import SEED_MAX, SEED_MIN
 from clumpsim.rules import Rules, find_rule
 
 WORLD_KINDS = ("flat", "void", "island")

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Cell
+from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.engine.clock import Clock
 from clumpsim.engine.kinds import Kinds
-from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.jit import Shared, inlined
-from clumpsim.limits import TICKS_PER_HOUR
 
 
 class Counters(Shared):

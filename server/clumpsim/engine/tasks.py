@@ -9,12 +9,12 @@ from functools import partial
 from numbers import Integral
 from typing import Any, TypeVar
 
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.scheduled_ticks import ScheduledTicks
 from clumpsim.engine.blocks.scheduler import BLOCK_PHASE, TASK, schedule
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.level import Level
-from clumpsim.errors import InputError, suggestion
 from clumpsim.jit import Array
 
 Argument = int | float | str

@@ -5,8 +5,8 @@ from numbers import Integral
 
 from clumpsim.commands import Reply, parse
 from clumpsim.commands.reader import to_ticks
+from clumpsim.core.errors import InputError
 from clumpsim.engine.base_world import BaseWorld
-from clumpsim.errors import InputError
 
 
 class World(BaseWorld):

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 
 # Requests through a proxy look local, so an undeclared proxy would let anyone watch.
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")

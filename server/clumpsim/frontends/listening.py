@@ -5,7 +5,7 @@ import socket
 import ssl
 from pathlib import Path
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 
 
 def listen(host: str, port: int) -> socket.socket:

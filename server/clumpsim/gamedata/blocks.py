@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Box
-from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata import current_name, full_name, tables
 
 AIR = 0

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from clumpsim.errors import InputError, suggestion
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.gamedata import current_name, tables
 
 MODDED_STACK_SIZE = 64

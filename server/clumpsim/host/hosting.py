@@ -10,13 +10,13 @@ from time import perf_counter
 from typing import Any
 
 from clumpsim import commands
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.host.rate_limit import RateLimit
 from clumpsim.host.simulation import Simulation, describe_fault
 from clumpsim.host.views.observer import Observer
 from clumpsim.host.views.stream import Stream
 from clumpsim.host.worker import Result, Worker
-from clumpsim.runs.recorder import Receipt
+from clumpsim.recording.recorder import Receipt
 from clumpsim.scenario import Scenario
 from clumpsim_client.wire import CommandReply
 

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted
-from clumpsim.errors import InputError
 
 DEFAULT_RATE = 20.0
 # Each deadline is counted from the one before, so they never drift. A world that falls further

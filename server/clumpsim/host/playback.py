@@ -4,10 +4,10 @@ import logging
 from time import perf_counter
 
 from clumpsim.commands import Command, Pace
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.host.simulation import TIME_SLICE_SECONDS, Simulation
-from clumpsim.runs.recorder import Receipt
-from clumpsim.runs.recording import Recording
+from clumpsim.recording.recorder import Receipt
+from clumpsim.recording.recording import Recording
 from clumpsim.scenario import Run, Scenario
 from clumpsim_client.wire import CommandReply, Message
 

@@ -7,11 +7,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from clumpsim.commands import Command, Pace
+from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted
-from clumpsim.errors import InputError
 from clumpsim.host.pacing import Pacer
-from clumpsim.runs import opening
-from clumpsim.runs.recorder import Receipt, Recorder
+from clumpsim.recording import opening
+from clumpsim.recording.recorder import Receipt, Recorder
 from clumpsim.scenario import Run, Scenario, describe_failure
 from clumpsim.scenario.run import Failure
 from clumpsim_client.wire import CommandReply, Message

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from clumpsim.host.playback import Playback
 from clumpsim.host.simulation import Simulation
-from clumpsim.runs import opening
-from clumpsim.runs.recording import Recording, check_header
+from clumpsim.recording import opening
+from clumpsim.recording.recording import Recording, check_header
 from clumpsim.scenario import Scenario
 
 Build = Callable[[], Simulation]

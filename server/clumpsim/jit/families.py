@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from clumpsim.cores import usable_cores
+from clumpsim.core.cores import usable_cores
 from clumpsim.jit import cache
 from clumpsim.jit.kernel import Kernel
 

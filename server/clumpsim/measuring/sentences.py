@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clumpsim.limits import TICKS_PER_HOUR
+from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.measuring.model import TOTAL, Backup, Flow, FullStorage
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.limits import TICKS_PER_HOUR
+from clumpsim.core.limits import TICKS_PER_HOUR
 
 Series = NDArray[Any]
 

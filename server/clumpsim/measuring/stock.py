@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from clumpsim.core.geometry import Cell
+from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.gamedata.blocks import block_of
-from clumpsim.limits import TICKS_PER_HOUR
 from clumpsim.measuring.model import FullStorage
 from clumpsim.measuring.readings import Reading
 from clumpsim.measuring.series import Series, lasting_change, trend

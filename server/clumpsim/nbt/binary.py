@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.nbt.values import Byte, Compound, Float, Long, Short
 
 BYTES_MAX = 2**27  # of a file or a chunk, compressed or not

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from clumpsim.errors import suggestion
+from clumpsim.core.errors import suggestion
 from clumpsim.nbt.snbt import canonical
 from clumpsim.nbt.tags import Tag, TextError
 

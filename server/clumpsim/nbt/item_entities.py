@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any
 
-from clumpsim.limits import COUNT_MAX, SHORT_MAX, SHORT_MIN
+from clumpsim.core.limits import COUNT_MAX, SHORT_MAX, SHORT_MIN
 from clumpsim.nbt import fields
 from clumpsim.nbt.stacks import write_stack
 from clumpsim.nbt.tags import Tag

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
+from clumpsim.core.limits import COUNT_MAX
 from clumpsim.gamedata import full_name
 from clumpsim.gamedata.items import Kind, item_id
-from clumpsim.limits import COUNT_MAX
 from clumpsim.nbt import fields, snbt
 from clumpsim.nbt.tags import Tag, TextError
 

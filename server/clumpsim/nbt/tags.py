@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 
 NESTING_MAX = 128
 INTEGER_BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from clumpsim.core.geometry import Cell, Position
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
+from clumpsim.core.geometry import Cell, Vector
 from clumpsim.nbt.tags import INTEGER_BITS, NESTING_MAX, Tag
 
 Compound = dict[str, Any]
@@ -58,7 +58,7 @@ def expecting(what: str) -> Iterator[None]:
         raise InputError(f"it is not a valid {what}: a value has the wrong type or size") from None
 
 
-def read_position(numbers: Any, offset: Cell = (0, 0, 0)) -> Position:
+def read_position(numbers: Any, offset: Cell = (0, 0, 0)) -> Vector:
     x, y, z = (float(number) + shift for number, shift in zip(numbers, offset, strict=True))
     return x, y, z
 

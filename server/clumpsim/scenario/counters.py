@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.text import spell_place
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import block_of
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.scenario.model import Scenario

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from clumpsim.commands.reader import TICKS_MAX, to_ticks
-from clumpsim.errors import InputError, suggestion
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.rules import spell
 from clumpsim.scenario.lines import KeyPath, find_lines
 

@@ -5,9 +5,9 @@ from itertools import product
 from math import floor
 from typing import TYPE_CHECKING
 
-from clumpsim.core.geometry import Position
+from clumpsim.core.geometry import Vector
+from clumpsim.core.limits import Y_MAX, Y_MIN
 from clumpsim.gamedata.traits import traits
-from clumpsim.limits import Y_MAX, Y_MIN
 from clumpsim.rules import why_idle
 from clumpsim.scenario.model import Scenario
 
@@ -51,7 +51,7 @@ def _misplaced_drops(scenario: Scenario, world: "World") -> Iterator[str]:
             yield f"{name} of {drop.kind.item.removeprefix('minecraft:')} {doubt}; check its box"
 
 
-def _doubt_about_box(world: "World", low: Position, high: Position) -> str | None:
+def _doubt_about_box(world: "World", low: Vector, high: Vector) -> str | None:
     """Judges by its corners and middles, as a box may be huge."""
     xs, ys, zs = ({floor(a), floor((a + b) / 2), floor(b)} for a, b in zip(low, high, strict=True))
     if all(traits()["full_cube"][world.blocks.get(*cell)] for cell in product(xs, ys, zs)):

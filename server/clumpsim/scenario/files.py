@@ -6,11 +6,11 @@ from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.text import spell_place
-from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.items import Kind
-from clumpsim.runs import SUFFIX
-from clumpsim.saves.site import SUFFIXES, Progress, Request, Site, no_progress
+from clumpsim.importers.site import SUFFIXES, Progress, Request, Site, no_progress
+from clumpsim.recording import SUFFIX
 from clumpsim.scenario.functions import read_commands
 from clumpsim.scenario.model import Drop, Format, Scenario, Step
 from clumpsim.scenario.schema import Fetch, on_site, read_scenario
@@ -138,13 +138,13 @@ def _read_source(file: Path, request: Request, progress: Progress) -> Site | str
 
 
 def _load_site(file: Path, request: Request, progress: Progress) -> Site:
-    from clumpsim.saves.loading import load_site  # the readers take a while to import
+    from clumpsim.importers.loading import load_site  # the readers take a while to import
 
     return load_site(file, request, progress)
 
 
 def _load_run(file: Path, request: Request, changed: bool) -> Scenario:
-    from clumpsim.runs.recording import load_run  # runs are built on scenarios
+    from clumpsim.recording.recording import load_run  # runs are built on scenarios
 
     if request.needs_site:
         raise InputError(f"{file}: {_NEEDS_SITE}; a run keeps those that it started with")

@@ -7,8 +7,8 @@ from itertools import chain
 from clumpsim.commands import Command, parse
 from clumpsim.commands.registry import LINE_CHARACTERS_MAX
 from clumpsim.commands.skipped import SkippedCommand, skip
+from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import describe_modded
 from clumpsim.scenario.model import Scenario
 

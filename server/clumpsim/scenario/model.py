@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from clumpsim.commands import Command
-from clumpsim.core.geometry import Cell, Position
+from clumpsim.core.geometry import Cell, Vector
 from clumpsim.gamedata.items import Kind
+from clumpsim.importers.site import Omissions, Site
 from clumpsim.rules import Value, find_rule
-from clumpsim.saves.site import Omissions, Site
 
 DEFAULT_TICKS = 6000
 _ITEM_HALF_WIDTH = 0.125
@@ -38,8 +38,8 @@ class Drop:
     line: int  # 0: from the option --drop
     kind: Kind
     per_hour: float
-    low: Position
-    high: Position
+    low: Vector
+    high: Vector
     count: int
 
 
@@ -113,7 +113,7 @@ class Scenario:
     def omissions(self) -> Omissions:
         return self.site.omissions if self.site else Omissions()
 
-    def drop_box(self, drop: Drop) -> tuple[Position, Position]:
+    def drop_box(self, drop: Drop) -> tuple[Vector, Vector]:
         """In a save or a build the whole item starts in the box, whose sides are often walls."""
         (west, bottom, north), (east, top, south) = drop.low, drop.high
         reach = _ITEM_HALF_WIDTH if self.site else 0.0

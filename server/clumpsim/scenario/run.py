@@ -10,8 +10,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from clumpsim.commands import Command, Pace, Reply, parse
+from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted, spell_place
-from clumpsim.errors import InputError
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.rules import spell
 from clumpsim.scenario.counters import attach_counters, counter_cells
@@ -299,7 +299,7 @@ def _build_world(scenario: Scenario, threads: int | None) -> "World":
     try:
         world = World(scenario.seed, rules=scenario.rules, threads=threads, **scenario.world)
         if scenario.site:
-            from clumpsim.saves.placing import place_site
+            from clumpsim.importers.placing import place_site
 
             place_site(world, scenario.site)
         for drop in scenario.drops:

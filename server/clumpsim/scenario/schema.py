@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from clumpsim.commands import Reader
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Cell, box_corners
-from clumpsim.errors import InputError, suggestion
+from clumpsim.core.limits import BORDER, COUNT_MAX, SEED_MAX, SEED_MIN
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind, item_id
 from clumpsim.gamedata.traits import COLOURS
-from clumpsim.limits import BORDER, COUNT_MAX, SEED_MAX, SEED_MIN
+from clumpsim.importers.site import Request, Site
 from clumpsim.rules import Value, find_rule
-from clumpsim.saves.site import Request, Site
 from clumpsim.scenario.document import Node
 from clumpsim.scenario.functions import read_commands
 from clumpsim.scenario.model import DEFAULT_TICKS, Drop, Expectation, Scenario, Step

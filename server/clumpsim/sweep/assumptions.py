@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import counted
-from clumpsim.limits import TICKS_PER_HOUR
 from clumpsim.rules import spell
 from clumpsim.scenario import Scenario
 from clumpsim.scenario.model import Drop

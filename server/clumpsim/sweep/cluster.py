@@ -8,7 +8,7 @@ from contextlib import closing
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.measuring import Outcome
 from clumpsim.sweep.fingerprint import code_fingerprint
 from clumpsim.sweep.plan import Job

@@ -9,7 +9,7 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from clumpsim.limits import TICKS_PER_HOUR
+from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.measuring import TOTAL, Outcome
 from clumpsim.sweep.results import Results, Trial, amount, backup_per_hour
 

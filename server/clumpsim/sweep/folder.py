@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.measuring import Outcome
 
 TABLE, REPORT, STATE = "results.csv", "report.html", "finished-runs.sqlite"

@@ -6,8 +6,8 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from clumpsim.errors import InputError
-from clumpsim.limits import SEED_MIN
+from clumpsim.core.errors import InputError
+from clumpsim.core.limits import SEED_MIN
 from clumpsim.rules import Value, find_rule, spell
 from clumpsim.scenario import Scenario
 from clumpsim.sweep import mod

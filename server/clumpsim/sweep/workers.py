@@ -12,7 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from clumpsim.errors import InputError
+from clumpsim.core.errors import InputError
 from clumpsim.kernels import warm_up
 from clumpsim.measuring import Outcome, measure
 from clumpsim.scenario import Scenario

@@ -3,10 +3,10 @@ import json
 import numpy as np
 import pytest
 
+from clumpsim.core.limits import BORDER, Y_MIN
 from clumpsim.engine.blocks import edit
 from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
 from clumpsim.engine.world import World
-from clumpsim.limits import BORDER, Y_MIN
 from tests.engine.scenes import block, put, reloaded, row
 
 SOURCE, FALLING = "water[level=0]", "water[level=8]"

@@ -1,8 +1,8 @@
 import pytest
 
+from clumpsim.core.limits import BORDER
 from clumpsim.engine.entities.player.walking import direction
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import BORDER
 from tests.engine.scenes import block, ledger, put
 
 

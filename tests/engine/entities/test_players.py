@@ -2,9 +2,9 @@ import math
 
 import pytest
 
+from clumpsim.core.errors import InputError
 from clumpsim.engine.entities.player.turn import PLAYERS_MAX
 from clumpsim.engine.world import World
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from tests.engine.scenes import counts, ledger
 

@@ -1,9 +1,9 @@
 import pytest
 
+from clumpsim.core.limits import BORDER
 from clumpsim.engine.items import drops
 from clumpsim.gamedata.blocks import AIR, parse_state
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import BORDER
 from tests.engine.scenes import counts, ledger
 
 STONE = Kind.of("stone")

@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
+from clumpsim.core.errors import InputError
+from clumpsim.core.limits import BORDER
 from clumpsim.engine.items import sources
 from clumpsim.engine.world import World
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import BORDER
 from tests.engine.scenes import counts, ledger, reloaded
 
 BONE = Kind.of("bone")

@@ -4,12 +4,12 @@ import math
 import numpy as np
 import pytest
 
+from clumpsim.core.errors import InputError
 from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
 from clumpsim.engine.blocks.update_stack import ITSELF
 from clumpsim.engine.blocks.updates import send_update
 from clumpsim.engine.world import World
 from clumpsim.engine.worldgen import island
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import state_of
 from tests.engine.scenes import block, ledger
 

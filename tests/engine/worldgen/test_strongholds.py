@@ -3,9 +3,9 @@ import math
 
 import pytest
 
+from clumpsim.core.errors import InputError
 from clumpsim.engine.entities.eye_of_ender import EYES_MAX
 from clumpsim.engine.worldgen.strongholds import nearest_stronghold, stronghold_chunks
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from tests.engine.scenes import counts, ledger
 

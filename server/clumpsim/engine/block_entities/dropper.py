@@ -1,5 +1,6 @@
 """Droppers and dispensers. There is no redstone, so a command fires them."""
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import STEPS, Cell, beside
 from clumpsim.engine.block_entities.entity_type import BlockEntityType
 from clumpsim.engine.block_entities.inventory import InventoryLayout
@@ -7,7 +8,6 @@ from clumpsim.engine.block_entities.store import wake_around
 from clumpsim.engine.block_entities.transfer import insert_one
 from clumpsim.engine.items.drops import throw_from_dropper
 from clumpsim.engine.level import Level
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import block_of
 
 DROPPER = BlockEntityType(

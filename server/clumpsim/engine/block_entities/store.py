@@ -5,18 +5,18 @@ from typing import Annotated
 
 import numpy as np
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import STEPS, Cell
+from clumpsim.core.limits import CONTAINERS_MAX
 from clumpsim.engine.arrays import NONE, Rows, copy_records, enlarged, power_of_two
 from clumpsim.engine.block_entities.entity_type import BlockEntityType
 from clumpsim.engine.block_entities.inventory import Contents, Inventories
 from clumpsim.engine.blocks.behaviour import TRAIT
 from clumpsim.engine.merging.grid import scramble
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import block_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import FIRST_HALF
 from clumpsim.jit import Array, Shared, callback, helper, inlined, kernel, record
-from clumpsim.limits import CONTAINERS_MAX
 
 # One idle turn is not enough to fall asleep: an item lying in a hopper can be taken in the next
 # item pass even where something above blocks the suction.

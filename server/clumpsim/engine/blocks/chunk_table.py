@@ -6,8 +6,8 @@ or, for a uniform section, the complement of its one state. The last two rows st
 chunks that are not in the table: inside the border, and beyond it.
 """
 
+from clumpsim.core.limits import BORDER, Y_MAX, Y_MIN
 from clumpsim.jit import Array, inlined
-from clumpsim.limits import BORDER, Y_MAX, Y_MIN
 
 FLOOR_Y = 63
 FLOOR_SECTION = 0  # shared by every chunk whose floor is untouched

@@ -10,7 +10,9 @@ from typing import Annotated
 
 import numpy as np
 
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Cell
+from clumpsim.core.limits import FILL_CELLS_MAX, FILL_SECTIONS_MAX, SCHEDULED_TICKS_MAX
 from clumpsim.engine.block_entities.inventory import Contents
 from clumpsim.engine.block_entities.waking import wake_box
 from clumpsim.engine.blocks import updates
@@ -18,11 +20,9 @@ from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import BULK_CELLS, Flu
 from clumpsim.engine.blocks.storage import far_corner
 from clumpsim.engine.items import drops
 from clumpsim.engine.level import Level
-from clumpsim.errors import InputError, suggestion
 from clumpsim.gamedata.blocks import AIR, EDGE_BLOCK, block_of, state_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Array, kernel
-from clumpsim.limits import FILL_CELLS_MAX, FILL_SECTIONS_MAX, SCHEDULED_TICKS_MAX
 
 MODES = ("replace", "keep", "hollow", "outline", "destroy", "strict")
 DESTROY_CELLS_MAX = 2**16  # each drops an item by itself

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from clumpsim.core.errors import InputError
 from clumpsim.engine.arrays import NONE
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.scheduler import (
@@ -25,7 +26,6 @@ from clumpsim.engine.blocks.scheduler import (
 from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.level import Level
 from clumpsim.engine.system import System
-from clumpsim.errors import InputError
 from clumpsim.jit import Array, Kernel, call_kernel_at, callback, inlined, kernel
 
 LISTED_MAX = 65_536  # a snapshot has more ticks than this as columns, not as a list

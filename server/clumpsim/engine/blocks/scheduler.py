@@ -10,10 +10,10 @@ from typing import Annotated
 import numpy as np
 
 from clumpsim.core.geometry import Cell
+from clumpsim.core.limits import SCHEDULED_TICKS_MAX
 from clumpsim.engine.arrays import NONE, Rows, enlarged, power_of_two
 from clumpsim.engine.clock import NEVER
 from clumpsim.jit import Array, Record, Shared, callback, helper, inlined, kernel, record
-from clumpsim.limits import SCHEDULED_TICKS_MAX
 
 BLOCK_PHASE, FLUID_PHASE = 0, 1
 FREE, WAITING, RUNNING = 0, 1, 2  # RUNNING: taken out for this tick, but not yet run

@@ -7,7 +7,9 @@ from typing import Annotated
 
 import numpy as np
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell, Chunk
+from clumpsim.core.limits import CHUNKS_MAX, MIXED_SECTIONS_MAX, Y_MAX, Y_MIN
 from clumpsim.engine.arrays import enlarged
 from clumpsim.engine.blocks.behaviour import HOOKS, TRAIT
 from clumpsim.engine.blocks.chunk_table import (
@@ -24,11 +26,9 @@ from clumpsim.engine.blocks.chunk_table import (
     probe_chunk,
     within_border,
 )
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import AIR, EDGE_BLOCK, find_block
 from clumpsim.gamedata.traits import shape_boxes
 from clumpsim.jit import Array, Shared, callback
-from clumpsim.limits import CHUNKS_MAX, MIXED_SECTIONS_MAX, Y_MAX, Y_MIN
 
 OVERHANG = 0.25  # of a piston's arm
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clumpsim.core.limits import Y_MAX, Y_MIN
 from clumpsim.engine.blocks.chunk_table import (
     BEYOND,
     FLOOR_SECTION,
@@ -15,7 +16,6 @@ from clumpsim.engine.blocks.chunk_table import (
 )
 from clumpsim.engine.blocks.storage import OVERHANG, Terrain
 from clumpsim.jit import Array, Record, helper, inlined
-from clumpsim.limits import Y_MAX, Y_MIN
 
 MIXED = -1
 

@@ -5,15 +5,15 @@ from collections import Counter
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Vector
+from clumpsim.core.limits import ID_MAX
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.items.drops import drop_at
 from clumpsim.engine.items.spawn import Spawner
 from clumpsim.engine.system import System
 from clumpsim.engine.worldgen.strongholds import STRONGHOLD_Y, nearest_stronghold
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
-from clumpsim.limits import ID_MAX
 
 ENDER_EYE = "minecraft:ender_eye"
 EYES_MAX = 1000

@@ -1,8 +1,8 @@
 """The one space of ids that all entities share. No id is given out twice."""
 
+from clumpsim.core.limits import ID_MAX
 from clumpsim.engine.clock import Clock
 from clumpsim.jit import Shared
-from clumpsim.limits import ID_MAX
 
 
 class EntityIds(Shared):

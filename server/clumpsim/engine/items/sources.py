@@ -7,16 +7,16 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from clumpsim.core.errors import InputError
+from clumpsim.core.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, TICKS_PER_HOUR
 from clumpsim.engine.arrays import enlarged
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.items.drops import PICKUP_DELAY, pop_motion
 from clumpsim.engine.items.spawn import Spawner, drop_item
 from clumpsim.engine.rng import draw
 from clumpsim.engine.system import System
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Array, Kernel, Record, inlined, kernel, record
-from clumpsim.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, TICKS_PER_HOUR
 
 SOURCES_MAX = 10_000
 PER_HOUR_MIN = 0.001

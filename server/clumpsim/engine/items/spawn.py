@@ -5,7 +5,17 @@ from math import floor, tau
 
 import numpy as np
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Vector
+from clumpsim.core.limits import (
+    BORDER,
+    COUNT_MAX,
+    ENTITY_Y_LIMIT,
+    ID_MAX,
+    MOTION_MAX,
+    SHORT_MAX,
+    SHORT_MIN,
+)
 from clumpsim.core.rng import Rng
 from clumpsim.core.trig import cosine, sine
 from clumpsim.engine.block_entities.inventory import Inventories
@@ -25,18 +35,8 @@ from clumpsim.engine.items.records import (
 from clumpsim.engine.items.store import ItemStore
 from clumpsim.engine.kinds import Numbering
 from clumpsim.engine.ledger import book_spawned
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Shared, kernel
-from clumpsim.limits import (
-    BORDER,
-    COUNT_MAX,
-    ENTITY_Y_LIMIT,
-    ID_MAX,
-    MOTION_MAX,
-    SHORT_MAX,
-    SHORT_MIN,
-)
 
 SPARE_KINDS = 1024
 SCATTER_BATCH = 2**14  # keeps the temporary arrays in the cache

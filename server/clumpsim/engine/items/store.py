@@ -6,7 +6,9 @@ are never written take no memory.
 
 import numpy as np
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Box, Corners
+from clumpsim.core.limits import ENTITIES_MAX, ID_MAX
 from clumpsim.engine.arrays import Rows, copy_records
 from clumpsim.engine.clock import NEVER, Clock
 from clumpsim.engine.entities.ids import EntityIds
@@ -23,9 +25,7 @@ from clumpsim.engine.items.records import (
 )
 from clumpsim.engine.ledger import Ledger, remove
 from clumpsim.engine.params import Params
-from clumpsim.errors import InputError
 from clumpsim.jit import Array, Shared, callback, inlined, kernel
-from clumpsim.limits import ENTITIES_MAX, ID_MAX
 from clumpsim.servers.policy import STACK_SIZE
 
 CAPACITY_MIN = 256

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clumpsim.core.errors import InputError
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.items.records import AGELESS, NO_PICKUP, Items
 from clumpsim.engine.items.store import ItemStore
 from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.merging import policy
 from clumpsim.engine.params import Params
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Array, Record, kernel
 from clumpsim.servers.policy import STACK_SIZE

@@ -4,6 +4,7 @@ The passes and `explain` ask these same functions.
 """
 
 from clumpsim.core.geometry import Vector
+from clumpsim.core.limits import COUNT_MAX
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.items.physics.shapes import wall_between
 from clumpsim.engine.items.records import AGELESS, MAGNETISED, NO_PICKUP, Item
@@ -12,7 +13,6 @@ from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.ledger import Ledger, book_merge, remove
 from clumpsim.engine.params import Params
 from clumpsim.jit import inlined, kernel
-from clumpsim.limits import COUNT_MAX
 from clumpsim.servers.policy import STACK_SIZE, Survivor
 
 # What keeps an item from merging with any other.

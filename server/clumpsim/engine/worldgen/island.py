@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Vector
 from clumpsim.core.rng import Rng
 from clumpsim.core.trig import sine
 from clumpsim.engine.blocks.edit import BlockEditor
 from clumpsim.engine.items.spawn import Spawner
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import AIR, state_of
 from clumpsim.gamedata.items import Kind
 

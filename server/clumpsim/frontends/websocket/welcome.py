@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from importlib import metadata
 
-from clumpsim import limits
+from clumpsim.core import limits
 from clumpsim.engine.journal import CAUSES
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.host.hosting import Host

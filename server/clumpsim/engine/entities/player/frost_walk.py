@@ -3,11 +3,11 @@
 from contextlib import suppress
 from typing import Protocol
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.updates import FULL, set_block
 from clumpsim.engine.tasks import Tasks, action
-from clumpsim.errors import InputError
 from clumpsim.gamedata.blocks import find_block, state_of
 
 THAW_TICKS = 40

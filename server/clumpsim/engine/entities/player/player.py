@@ -11,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Vector
+from clumpsim.core.limits import BORDER, COUNT_MAX, MOTION_MAX
 from clumpsim.core.trig import angle_degrees
 from clumpsim.engine.block_entities.inventory import NO_FACE, InventoryLayout, insert
 from clumpsim.engine.entities.eye_of_ender import ENDER_EYE, Eye, Eyes
@@ -26,10 +28,8 @@ from clumpsim.engine.entities.player.records import (
 from clumpsim.engine.entities.player.walking import direction, wrapped
 from clumpsim.engine.items import drops
 from clumpsim.engine.level import Level
-from clumpsim.errors import InputError
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Record
-from clumpsim.limits import BORDER, COUNT_MAX, MOTION_MAX
 
 LAUNCH_SPEED = 1.5
 SLOTS = 36

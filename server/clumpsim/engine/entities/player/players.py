@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Vector
+from clumpsim.core.limits import BORDER, VOID_Y
 from clumpsim.engine.entities.eye_of_ender import Eyes
 from clumpsim.engine.entities.player import body, frost_walk
 from clumpsim.engine.entities.player.player import Player, check_look, check_name
@@ -15,8 +17,6 @@ from clumpsim.engine.entities.player.turn import PLAYERS_MAX, PlayerTurns
 from clumpsim.engine.items import drops
 from clumpsim.engine.level import Level
 from clumpsim.engine.tasks import Tasks
-from clumpsim.errors import InputError, suggestion
-from clumpsim.limits import BORDER, VOID_Y
 
 
 class Players(PlayerTurns):

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from clumpsim.core.geometry import Box
+from clumpsim.core.limits import VOID_Y
 from clumpsim.engine.arrays import NONE, Rows, sort_keys
 from clumpsim.engine.block_entities.inventory import NO_FACE, SLOTS_MAX, insert, slot_for
 from clumpsim.engine.blocks.terrain import trait_at
@@ -29,7 +30,6 @@ from clumpsim.engine.level import Level
 from clumpsim.engine.system import System
 from clumpsim.gamedata.traits import OPEN_WATER
 from clumpsim.jit import Array, Kernel, callback, helper, inlined, kernel
-from clumpsim.limits import VOID_Y
 
 PLAYERS_MAX = 256
 PICKUP_SIDEWAYS, PICKUP_VERTICAL = 1.0, 0.5

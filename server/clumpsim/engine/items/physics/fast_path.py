@@ -8,6 +8,7 @@ from math import floor
 
 import numpy as np
 
+from clumpsim.core.limits import VOID_Y
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import MIXED, chunk_row, common_state, trait_in
 from clumpsim.engine.items.physics.collision import (
@@ -30,7 +31,6 @@ from clumpsim.engine.items.records import (
 from clumpsim.gamedata.blocks import AIR
 from clumpsim.gamedata.traits import LAVA
 from clumpsim.jit import inlined
-from clumpsim.limits import VOID_Y
 
 NOT_APPLICABLE = -1
 MARGIN = 1e-6  # more than any rounding of a position

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clumpsim.core.limits import VOID_Y
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.items.physics.collision import (
     GRAVITY,
@@ -46,7 +47,6 @@ from clumpsim.engine.params import Params
 from clumpsim.engine.rng import draw
 from clumpsim.gamedata.traits import BED, SLIME
 from clumpsim.jit import helper, inlined, kernel
-from clumpsim.limits import VOID_Y
 
 FLOATING_DEPTH = float(np.float32(0.1))
 WATER_DRAG, LAVA_DRAG = float(np.float32(0.99)), float(np.float32(0.95))

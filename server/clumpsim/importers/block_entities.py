@@ -1,0 +1,49 @@
+"""Block entities, which chunks and builds store alike. Containers keep their items."""
+
+from typing import Any
+
+from clumpsim.core.errors import InputError
+from clumpsim.core.geometry import Cell
+from clumpsim.gamedata import full_name
+from clumpsim.importers.loaded_chunks import Container, LoadedChunks
+from clumpsim.importers.unread_items import add_unread, count_items
+from clumpsim.nbt.values import Compound, expecting, read_clamped, read_stack_count
+
+_COOLDOWN_MAX = 2**15
+
+
+def add_block_entity(loaded: LoadedChunks, cell: Cell, data: Compound, version: int) -> None:
+    """Takes in a container's items. The blocks must have been added."""
+    entry = loaded.inventory_blocks.get(cell) or loaded.block_at(cell)
+    if not entry.known:
+        loaded.inventory_blocks[cell] = entry
+    if "LootTable" in data:
+        loaded.left_out["loot", entry.name] += 1
+    if not entry.slots:
+        if held := count_items(data):
+            loaded.left_out["machine_items", entry.name] += held
+        return
+    add_unread(loaded, entry.name, data, ("Items",))
+    if earlier := loaded.containers.get(cell):
+        loaded.left_out["replaced", entry.name] += sum(
+            count for _, count in earlier.stacks.values()
+        )
+    cooldown = read_clamped(data.get("TransferCooldown", 0), 0, _COOLDOWN_MAX)
+    container = loaded.containers[cell] = Container(cooldown, {})
+    for stack in data.get("Items", ()):
+        try:
+            with expecting("item"):
+                _add_stack(loaded, container, entry.slots, stack, version)
+        except InputError as error:
+            loaded.left_out["unreadable", str(error)] += 1
+
+
+def _add_stack(loaded: LoadedChunks, into: Container, slots: int, stack: Any, version: int) -> None:
+    count, slot = read_stack_count(stack), int(stack.get("Slot", 0))
+    if count <= 0 or full_name(stack["id"]) == "minecraft:air":
+        return
+    kind = loaded.palettes.kind(stack, version)
+    fits = min(count, kind.stack_size) if 0 <= slot < slots and slot not in into.stacks else 0
+    loaded.left_out["overfull", kind.item] += count - fits
+    if fits:
+        into.stacks[slot] = loaded.palettes.kind_number(kind), fits

@@ -1,0 +1,148 @@
+"""The blocks, containers, items and ticks that have been read from chunks or from a build."""
+
+import struct
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import lz4.block
+import numpy as np
+from numpy.typing import NDArray
+
+from clumpsim.core.geometry import Cell, Vector
+from clumpsim.core.limits import Y_MAX, Y_MIN
+from clumpsim.importers.bit_storage import Indexes
+from clumpsim.importers.palettes import UNTOUCHED, PaletteEntry, Palettes
+
+SECTION_CELLS = 4096
+
+_ITEM_FIELDS = {
+    **dict.fromkeys(("x", "y", "z", "vx", "vy", "vz"), "d"),
+    **dict.fromkeys(("count", "kind", "tags", "age"), "i"),
+    **dict.fromkeys(("pickup_delay", "health", "fire"), "h"),
+    **dict.fromkeys(("on_ground", "no_gravity", "invulnerable"), "?"),
+}
+ITEM = np.dtype([(name, f"<{code}") for name, code in _ITEM_FIELDS.items()])
+ITEM_ROW = struct.Struct("<" + "".join(_ITEM_FIELDS.values()))
+
+
+class Container(NamedTuple):
+    cooldown: int
+    stacks: dict[int, tuple[int, int]]  # each filled slot's kind number and count
+
+
+class ScheduledTick(NamedTuple):
+    """A fluid or block tick. The game runs them in order of delay, and then of priority."""
+
+    delay: int
+    priority: int
+    what: str  # water, lava or column
+    cell: Cell
+
+
+@dataclass
+class LoadedChunks:
+    palettes: Palettes
+    sections: dict[Cell, bytes] = field(default_factory=dict)  # see `pack_section`
+    blocks: Counter[int] = field(default_factory=Counter)  # by palette entry
+    # Every block that a hopper could insert into or take from, simulated or not.
+    inventory_blocks: dict[Cell, PaletteEntry] = field(default_factory=dict)
+    containers: dict[Cell, Container] = field(default_factory=dict)  # in the order of the file
+    item_rows: bytearray = field(default_factory=bytearray)
+    ticks: list[ScheduledTick] = field(default_factory=list)
+    vehicles: list[tuple[str, Vector]] = field(default_factory=list)  # that can hold items
+    left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # by heading and name
+    has_terrain: bool = False
+    exceeds_height: bool = False  # blocks above or below the world were left out
+
+    @property
+    def items(self) -> NDArray[Any]:
+        return np.frombuffer(bytes(self.item_rows), ITEM)
+
+    @property
+    def hoppers(self) -> list[Cell]:
+        return [
+            cell
+            for cell, entry in self.inventory_blocks.items()
+            if entry.name == "minecraft:hopper"
+        ]
+
+    def add_section(self, place: Cell, palette: list[int], indexes: Indexes | None) -> None:
+        """`indexes`, in the order y, z, x, point into the section's own palette of entries."""
+        entries = [self.palettes.blocks[number] for number in palette]
+        counts = [SECTION_CELLS] if indexes is None else np.bincount(indexes).tolist()
+        if len(counts) > len(palette):
+            raise IndexError
+        if not Y_MIN <= 16 * place[1] <= Y_MAX:
+            for entry, count in zip(entries, counts, strict=False):
+                if count and not entry.is_air:
+                    self.left_out["height", entry.name] += count
+                    self.exceeds_height = True
+            return
+        for number, count in zip(palette, counts, strict=False):
+            self.blocks[number] += count
+        if indexes is None:
+            indexes = np.zeros(SECTION_CELLS, np.uint16)
+        self.sections[place] = pack_section(np.array(palette, np.uint16).take(indexes))
+        has_inventory = [entry.slots > 0 or entry.machine for entry in entries]
+        if any(has_inventory):
+            x, y, z = (16 * axis for axis in place)
+            for at in np.flatnonzero(np.take(has_inventory, indexes)).tolist():
+                cell = x + at % 16, y + at // 256, z + at // 16 % 16
+                self.inventory_blocks[cell] = entries[indexes[at]]
+
+    def block_at(self, cell: Cell) -> PaletteEntry:
+        x, y, z = cell
+        packed = self.sections.get((x >> 4, y >> 4, z >> 4))
+        number = UNTOUCHED if packed is None else _recent_section(packed)[y & 15, z & 15, x & 15]
+        return self.palettes.blocks[number]
+
+    def update(self, other: "LoadedChunks") -> None:
+        self.sections |= other.sections
+        self.blocks.update(other.blocks)
+        self.inventory_blocks |= other.inventory_blocks
+        self.containers |= other.containers
+        self.item_rows += other.item_rows
+        self.ticks += other.ticks
+        self.vehicles += other.vehicles
+        self.left_out.update(other.left_out)
+        self.exceeds_height |= other.exceeds_height
+
+    def on_ground(self) -> Counter[str]:
+        """The dropped items, by id."""
+        items, totals = self.items, np.zeros(len(self.palettes.kinds), np.int64)
+        np.add.at(totals, items["kind"], items["count"])
+        return self._by_item(enumerate(totals.tolist()))
+
+    def stored(self) -> Counter[str]:
+        """The items in containers, by id."""
+        containers = self.containers.values()
+        return self._by_item(stack for one in containers for stack in one.stacks.values())
+
+    def _by_item(self, stacks: Iterable[tuple[int, int]]) -> Counter[str]:
+        kinds, counts = list(self.palettes.kinds), Counter[str]()
+        for number, count in stacks:
+            counts[kinds[number].item] += count
+        return +counts
+
+    def block_counts(self) -> Counter[str]:
+        """By block id, without air."""
+        counts: Counter[str] = Counter()
+        for number, count in self.blocks.items():
+            if count and not self.palettes.blocks[number].is_air:
+                counts[self.palettes.blocks[number].name] += count
+        return counts
+
+
+def pack_section(numbers: Indexes) -> bytes:
+    """4096 palette entries in the order y, z, x, as little-endian shorts in an LZ4 block."""
+    return bytes(lz4.block.compress(numbers.astype("<u2", copy=False).tobytes(), store_size=False))
+
+
+def unpack_section(packed: bytes) -> Indexes:
+    return np.frombuffer(lz4.block.decompress(packed, 2 * SECTION_CELLS), "<u2").reshape(16, 16, 16)
+
+
+_recent_section = lru_cache(maxsize=64)(unpack_section)

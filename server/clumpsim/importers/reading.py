@@ -1,0 +1,203 @@
+"""Reading a save or a build: the area that a run needs, or all of it for `inspect`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+
+from clumpsim.core.errors import InputError
+from clumpsim.core.geometry import Cell, Chunk, Vector
+from clumpsim.core.limits import BORDER, ENTITIES_MAX, Y_MAX, Y_MIN
+from clumpsim.core.text import counted, spell_place
+from clumpsim.importers import builds
+from clumpsim.importers.area import Area, chunk_of
+from clumpsim.importers.dimensions import NETHER
+from clumpsim.importers.layout import BEDROCK, Save, open_save
+from clumpsim.importers.loaded_chunks import ITEM, LoadedChunks
+from clumpsim.importers.regions import Region
+from clumpsim.importers.scanning import Scanner
+from clumpsim.importers.site import BEDROCK_SUFFIXES, BUILD_SUFFIXES, Progress, Request
+
+AREA_CHUNKS_MAX = 2**14
+MARGIN = 2  # chunks around those with items or hoppers
+
+_WORLD_CHUNKS = range(-BORDER >> 4, BORDER >> 4)
+
+
+@dataclass
+class Reading:
+    loaded: LoadedChunks
+    title: str
+    bounds: tuple[Cell, Cell] | None
+    chunks: set[Chunk] | None = None  # those with terrain; None for a build on an endless floor
+    is_build: bool = False
+    seed: int | None = None
+    spawn: Vector | None = None
+    notes: list[str] = field(default_factory=list)
+    damage: list[str] = field(default_factory=list)
+
+
+def read_area(path: Path, request: Request, progress: Progress) -> Reading:
+    with _errors_naming(path):
+        if _is_build(path):
+            return _read_build(path, request)
+        save, scanner = _open(path, request), Scanner(progress)
+        found: list[tuple[Region, Chunk, LoadedChunks]] = []
+        wanted = _given_area(request.area) if request.area else set()
+        if not request.area:
+            wanted = _search(save, scanner, request, found)
+        places = {(x >> 5, z >> 5) for x, z in wanted}
+        regions = [region for region in save.regions if (region.x, region.z) in places]
+        found += scanner.read("loading", regions, wanted)
+        # This order decides the ids and the hoppers' turns, so it must not depend on the search.
+        found.sort(key=lambda one: (one[1], one[0].file.parent.name.lower()))
+        reading = _gather(save, scanner, found)
+        if not reading.chunks:
+            raise InputError(_describe_missing_terrain(reading, request))
+        return reading
+
+
+def read_whole(path: Path, request: Request, progress: Progress) -> Reading:
+    """All that lies in the request's area, or else everywhere. A save's terrain is only counted."""
+    with _errors_naming(path):
+        if _is_build(path):
+            return _read_build(path, request)
+        save, scanner = _open(path, request), Scanner(progress)
+        area = Area.around(request.area) if request.area else None
+        regions = [region for region in save.regions if area is None or area.overlaps(region)]
+        reading = _gather(save, scanner, scanner.read("reading", regions, area), keep_terrain=False)
+        if not (area or reading.chunks or reading.loaded.item_rows or reading.loaded.left_out):
+            raise InputError(_describe_missing_terrain(reading, request))
+        return reading
+
+
+@contextmanager
+def _errors_naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{error.filename or path}: {error.strerror}") from None
+
+
+def _is_build(path: Path) -> bool:
+    if path.is_file() and path.suffix.lower() in BEDROCK_SUFFIXES:
+        raise InputError(BEDROCK)
+    return path.is_file() and path.suffix.lower() in BUILD_SUFFIXES
+
+
+def _open(path: Path, request: Request) -> Save:
+    if request.at is not None:
+        raise InputError("`at` places a build, and a save keeps its own coordinates")
+    save = open_save(path, request.dimension)
+    if save.dimension == NETHER:
+        save.notes.append("not simulated: the Nether's quicker lava")
+    return save
+
+
+def _read_build(path: Path, request: Request) -> Reading:
+    if request.dimension is not None:
+        raise InputError("a dimension is chosen in a save, and this is a build")
+    volume = builds.read_build(
+        path, request.at, Area.around(request.area) if request.area else None
+    )
+    low, high = volume.low, volume.high
+    chunks = _given_area(request.area) if request.area else None
+    own = Area.around((low[0], low[2], high[0], high[2]))
+    if chunks is not None and not any(chunk in own for chunk in chunks):
+        corners = f"{spell_place(low)} to {spell_place(high)}"
+        raise InputError(f"this area holds none of it; it stands from {corners}")
+    return Reading(
+        volume.loaded,
+        "a build of " + " x ".join(str(b - a + 1) for a, b in zip(low, high, strict=True)),
+        (low, high),
+        chunks,
+        is_build=True,
+        spawn=((low[0] + high[0] + 1) / 2, high[1] + 1.0, (low[2] + high[2] + 1) / 2),
+    )
+
+
+def _given_area(corners: tuple[float, ...]) -> set[Chunk]:
+    area = Area.around(corners)
+    if len(area) > AREA_CHUNKS_MAX:
+        raise InputError(f"an area has {AREA_CHUNKS_MAX:,} chunks at most, not {len(area):,}")
+    return {(x, z) for x, z in area if x in _WORLD_CHUNKS and z in _WORLD_CHUNKS}
+
+
+def _search(
+    save: Save, scanner: Scanner, request: Request, found: list[tuple[Region, Chunk, LoadedChunks]]
+) -> set[Chunk]:
+    """The default area. Chunks that had to be parsed to find it are added to `found`."""
+    wanted: set[Chunk] = set()
+
+    def want(chunks: Iterable[Chunk]) -> None:
+        around = range(-MARGIN, MARGIN + 1)
+        wanted.update((x + i, z + k) for x, z in chunks for i, k in product(around, around))
+        if len(wanted) > AREA_CHUNKS_MAX:
+            raise InputError(
+                f"its items and hoppers need more than {AREA_CHUNKS_MAX:,} chunks; "
+                "choose a part with --area X Z X Z, as inspect suggests"
+            )
+
+    for box in request.drops:
+        want(_given_area((box[0], box[2], box[3], box[5])))
+    want(map(chunk_of, request.counters))
+    mentioning = ("minecraft:item", "minecraft:hopper")
+    for region, chunk, loaded in scanner.read("searching", save.regions, mentioning=mentioning):
+        has_lost_items = any(why in ("lost_clumps", "unreadable") for why, _ in loaded.left_out)
+        if loaded.item_rows or loaded.hoppers or has_lost_items:
+            want([chunk, *set(map(chunk_of, loaded.items[["x", "y", "z"]].tolist()))])
+            found.append((region, chunk, loaded))
+        else:
+            scanner.forget(region, chunk)
+    return wanted or _nearest_region(save)
+
+
+def _nearest_region(save: Save) -> set[Chunk]:
+    x, z = chunk_of(save.spawn or (0, 0, 0))
+    nearest = min(save.regions, key=lambda one: abs(32 * one.x + 16 - x) + abs(32 * one.z + 16 - z))
+    save.notes.append(f"there are no dropped items or hoppers, so {nearest.file.name} is loaded")
+    return {(32 * nearest.x + i, 32 * nearest.z + k) for i, k in product(range(32), range(32))}
+
+
+def _gather(
+    save: Save,
+    scanner: Scanner,
+    parts: Iterable[tuple[Region, Chunk, LoadedChunks]],
+    keep_terrain: bool = True,
+) -> Reading:
+    whole, chunks, heights = LoadedChunks(scanner.palettes), set(), Counter[int]()
+    for _, chunk, loaded in parts:
+        if chunk[0] not in _WORLD_CHUNKS or chunk[1] not in _WORLD_CHUNKS:
+            continue
+        if loaded.has_terrain:
+            chunks.add(chunk)
+        heights.update(place[1] for place in loaded.sections)
+        if not keep_terrain:
+            loaded.sections, loaded.ticks = {}, []
+        whole.update(loaded)
+        if len(whole.item_rows) > ENTITIES_MAX * ITEM.itemsize:
+            raise InputError(f"it has more than {ENTITIES_MAX:,} items; choose a part with --area")
+    bounds = None
+    if chunks:
+        xs, zs = zip(*chunks, strict=True)
+        bottom, top = 16 * min(heights, default=Y_MIN >> 4), 16 * max(heights, default=Y_MAX >> 4)
+        bounds = (
+            (16 * min(xs), bottom, 16 * min(zs)),
+            (16 * max(xs) + 15, top + 15, 16 * max(zs) + 15),
+        )
+    title = f"{counted(len(chunks), 'chunk')} of {save.dimension.removeprefix('minecraft:')}"
+    unread = scanner.damage + save.unread
+    return Reading(whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, unread)
+
+
+def _describe_missing_terrain(reading: Reading, request: Request) -> str:
+    cause = "it has no terrain for items to lie on: its region files are missing or empty"
+    if request.area:
+        cause = "it has no terrain in this area; --area takes block coordinates, X Z X Z"
+    elif reading.damage:
+        cause = "no chunk of terrain could be read"
+    return f"{cause}; not read: {reading.damage[0]}" if reading.damage else cause
