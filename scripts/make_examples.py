@@ -14,28 +14,57 @@ import zlib
 from collections import defaultdict
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
-import nbtlib
-from nbtlib import Byte, Long, LongArray, Short
+import numpy as np
 
 VERSION = 4786  # 26.1
 SECTOR = 4096
 
+Byte, Short, Long = np.int8, np.int16, np.int64
+NUMBER_TAGS = {"i1": 1, "i2": 2, "i4": 3, "i8": 4, "f4": 5, "f8": 6}
+ARRAY_TAGS = {"i1": 7, "i4": 11, "i8": 12}
+STRING, LIST, COMPOUND = 8, 9, 10
+
+
+def int_array(numbers):
+    return np.array(numbers, np.int32)
+
+
+class Tagged(NamedTuple):
+    tag: int
+    data: bytes
+
 
 def tagged(value):
-    """Python's values as NBT: an int is an Int and a float a Double, unless given as a tag."""
+    """A value as NBT. An int is an Int and a float a Double; numpy's types give the others."""
+    if isinstance(value, Tagged):
+        return value
+    if hasattr(value, "tag_id"):  # nbtlib's, which the tests use as an independent writer
+        value.write(stream := io.BytesIO())
+        return Tagged(value.tag_id, stream.getvalue())
     if isinstance(value, dict):
-        return nbtlib.Compound({key: tagged(one) for key, one in value.items()})
+        return Tagged(COMPOUND, b"".join(named(*pair) for pair in value.items()) + b"\0")
+    if isinstance(value, str):
+        return Tagged(STRING, struct.pack(">H", len(value.encode())) + value.encode())
     if isinstance(value, list | tuple):
-        return nbtlib.List([tagged(one) for one in value])
-    plain = {str: nbtlib.String, int: nbtlib.Int, float: nbtlib.Double}
-    return plain[type(value)](value) if type(value) in plain else value
+        tags, parts = zip(*map(tagged, value), strict=True) if value else ([0], [])
+        return Tagged(LIST, struct.pack(">bi", tags[0], len(value)) + b"".join(parts))
+    numbers = np.asarray(value, np.int32 if type(value) is int else None)
+    code = numbers.dtype.str[1:]
+    data = numbers.astype(f">{code}").tobytes()
+    if numbers.ndim:
+        return Tagged(ARRAY_TAGS[code], struct.pack(">i", len(numbers)) + data)
+    return Tagged(NUMBER_TAGS[code], data)
+
+
+def named(name, value):
+    tag, data = tagged(value)
+    return bytes([tag]) + tagged(name).data + data
 
 
 def to_bytes(root):
-    stream = io.BytesIO()
-    nbtlib.File(tagged(root)).write(stream)
-    return stream.getvalue()
+    return named("", root)
 
 
 def write_nbt(file, root):
@@ -62,7 +91,7 @@ def pack(states, bits_min, tight):
         group = states[start : start + per_group]
         number = sum(palette[state] << bits * place for place, state in enumerate(group))
         longs += [number >> shift & 2**64 - 1 for shift in range(0, bits * len(group), 64)]
-    return list(map(block_state, palette)), LongArray([Long.from_unsigned(one) for one in longs])
+    return list(map(block_state, palette)), np.array(longs, np.uint64).view(Long)
 
 
 def item(name, pos, count=1, **more):
@@ -102,7 +131,7 @@ def terrain_chunk(x, z, blocks, **more):
 
 
 def entity_chunk(x, z, entities):
-    return {"DataVersion": VERSION, "Position": nbtlib.IntArray([x, z]), "Entities": entities}
+    return {"DataVersion": VERSION, "Position": int_array([x, z]), "Entities": entities}
 
 
 def write_regions(folder, chunks, compress=lambda data: (2, zlib.compress(data))):
@@ -143,7 +172,7 @@ def write_dimension(folder, blocks, entities=(), **lists):
 
 def write_save(folder, blocks, entities=(), seed=0, spawn=(0, 64, 0), **lists):
     """A world in the layout of 26.1."""
-    level = {"DataVersion": VERSION, "spawn": {"pos": nbtlib.IntArray(spawn)}}
+    level = {"DataVersion": VERSION, "spawn": {"pos": int_array(spawn)}}
     write_nbt(folder / "level.dat", {"Data": level})
     write_nbt(folder / "data/minecraft/world_gen_settings.dat", {"data": {"seed": Long(seed)}})
     write_dimension(folder / "dimensions/minecraft/overworld", blocks, entities, **lists)
@@ -188,14 +217,14 @@ def write_laggy_world(folder):
     blocks = box((-32, 62, -32), (63, 63, 63), "grass_block")
     blocks |= box((-1, 64, -1), (9, 65, 9), "stone_bricks") | box((0, 65, 0), (8, 65, 8), "air")
     blocks |= stream(0, 64, 3, 17) | box((9, 65, 3), (9, 65, 5), "air")
-    chance, entities = random.Random(1), []
+    rng, entities = random.Random(1), []
 
     def litter(names, number, west, y, north, width, depth):
         for _ in range(number):
-            pos = west + width * chance.random(), y, north + depth * chance.random()
-            state = {"Age": Short(int(5000 * chance.random())), "OnGround": Byte(1)}
+            pos = west + width * rng.random(), y, north + depth * rng.random()
+            state = {"Age": Short(int(5000 * rng.random())), "OnGround": Byte(1)}
             name = names[len(entities) % len(names)]
-            entities.append(item(name, pos, 1 + int(3 * chance.random()), **state))
+            entities.append(item(name, pos, 1 + int(3 * rng.random()), **state))
 
     for north in (0.2, 6.2):
         litter(("bone", "arrow", "rotten_flesh"), 450, 0.2, 65, north, 8.6, 2.6)

@@ -15,6 +15,7 @@ from importlib import metadata
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+import nbtlib
 import pytest
 
 ROOT = Path(__file__).parents[1]
@@ -119,6 +120,17 @@ def test_without_a_working_npm_the_wheel_is_built_all_the_same(npm, tmp_path):
     wheel, said = build(clean_copy(tmp_path / "source"), without_npm(tmp_path))
     assert "without the browser viewer" in said
     assert not viewer_in(wheel)
+
+
+def test_the_examples_are_written_without_the_development_libraries(tmp_path):
+    script = ROOT / "scripts/make_examples.py"
+    without = (
+        "import runpy, sys; sys.modules['nbtlib'] = None; runpy.run_path(%r, None, '__main__')"
+    )
+    subprocess.run([sys.executable, "-c", without % str(script), tmp_path], check=True)
+    (region,) = nbtlib.load(tmp_path / "collector.litematic")["Regions"].values()
+    assert region["Size"].snbt() == "{x: 16, y: 6, z: 5}"
+    assert isinstance(region["BlockStates"], nbtlib.LongArray)
 
 
 def test_the_lock_file_has_no_download_addresses():
