@@ -33,6 +33,16 @@ async def test_the_welcome_describes_the_world_and_the_rules():
     assert [rules["merge_radius"][key] for key in ("type", "minimum", "maximum")] == ["int", 1, 10]
 
 
+async def test_the_status_says_which_rules_are_idle_and_how_far_items_merge():
+    async with served() as game, game.connect() as client:
+        await eventually(lambda: client.mirror.status)
+        status = client.mirror.status
+        assert status["merge_reach"] == [1, 0] and "merge_radius" not in status["idle_rules"]
+        await client.command("gamerule enable_clumping false")
+        await eventually(lambda: client.mirror.status["merge_reach"] == [0.5, 0])
+        assert "merge_radius" in client.mirror.status["idle_rules"]
+
+
 async def test_commands_run_in_the_order_sent_and_a_bad_one_ends_nothing():
     lines = [f"gamerule max_clump_size {size}" for size in range(1, 60)] + ["sumon", "status"]
     async with served() as game, game.connect(view=None) as client:

@@ -1,6 +1,7 @@
 import pytest
 
 from clumpsim.core.errors import InputError
+from clumpsim.idle_rules import idle_rules
 from clumpsim.rules import RULES, Rules
 from clumpsim.scenario import from_text
 from clumpsim.sweep import mod
@@ -74,7 +75,7 @@ def test_the_sweeps_defaults_are_a_setting_that_can_be_recommended():
 
 def test_each_rule_is_either_pasted_or_checked_against_the_mod():
     usual = Rules(mod.SWEEP_DEFAULTS)
-    for name in RULES.keys() - mod.BATCH_SIZE_RULES:  # those do nothing without batches
+    for name in RULES.keys() - idle_rules(usual):
         value = not usual[name] if RULES[name].type == "bool" else usual[name] + 1
         rules = Rules({**usual, name: value})
         assert mod.objection(rules) or mod.gamerule_lines(rules) != mod.gamerule_lines(usual), name

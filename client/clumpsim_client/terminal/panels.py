@@ -77,10 +77,10 @@ def sidebar(mirror: Mirror, trends: Trends, largest: Sequence[int], rules: list[
     sections = {
         "World": _figures(status, trends),
         "Largest clumps on the map": [_clump(mirror, row) for row in largest],
-        "Counters, items an hour": [_counter(*pair) for pair in status["counters"].items()],
+        "Counters, average since reset": [_counter(*pair) for pair in status["counters"].items()],
         "Players": [_player(player) for player in status["players"][:_PLAYERS_LISTED]],
         "Ledger": [_row(column, f"{count:,}") for column, count in status["ledger"].items()],
-        "Rules": [_rule(rule, status["rules"][rule["name"]]) for rule in rules],
+        "Rules": [_rule(rule, status) for rule in rules],
     }
     blocks = (
         Text("\n").join([Text(name, f"bold {ACCENT}"), *lines])
@@ -122,7 +122,7 @@ def _clump(mirror: Mirror, row: int) -> Text:
 
 def _counter(colour: str, counter: Message) -> Text:
     name = _marked("■", DYES.get(colour, 0xFFFFFF), f"{colour} {counter['items']:,}")
-    return _row(name, f"{counter['per_hour']:,.0f}")
+    return _row(name, f"{counter['per_hour']:,.0f}/h")
 
 
 def _player(player: Message) -> Text:
@@ -130,9 +130,13 @@ def _player(player: Message) -> Text:
     return _row(name, f"holds {player['items']:,}", QUIET)
 
 
-def _rule(rule: Message, value: float) -> Text:
+def _rule(rule: Message, status: Message) -> Text:
+    value = status["rules"][rule["name"]]
     spelled = f"{value:g}" if isinstance(value, float) else str(value).lower()
-    return _row(rule["name"], spelled, "" if value == rule["default"] else f"bold {WARNING}")
+    row = _row(rule["name"], spelled, "" if value == rule["default"] else f"bold {WARNING}")
+    if rule["name"] in status.get("idle_rules", ()):
+        row.stylize("dim")
+    return row
 
 
 def _marked(glyph: str, colour: int, text: str) -> Text:

@@ -4,20 +4,19 @@ import gc
 import logging
 import traceback
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from clumpsim.commands import Command, Pace
 from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted
+from clumpsim.engine.world import World
 from clumpsim.host.pacing import Pacer
+from clumpsim.idle_rules import idle_rules
 from clumpsim.recording import opening
 from clumpsim.recording.recorder import Receipt, Recorder
 from clumpsim.scenario import Run, Scenario, describe_failure
 from clumpsim.scenario.run import Failure
+from clumpsim.servers import merge_policy
 from clumpsim_client.wire import CommandReply, Message
-
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
 
 TIME_SLICE_SECONDS = 0.02  # how long a sprint keeps the engine thread from commands and viewers
 _OVERRUN_LOG_SECONDS = 10
@@ -47,7 +46,7 @@ class Simulation:
         self._overruns_logged_at = -float("inf")
 
     @property
-    def world(self) -> "World":
+    def world(self) -> World:
         return self.run.world
 
     @property
@@ -129,13 +128,15 @@ class Simulation:
         return reply, self.recorder.record() if self.recorder else None
 
     def status(self) -> Message:
-        world = self.world
+        world, policy = self.world, merge_policy(self.world.rules)
         return {
             "counters": {},
             **world.summary(digest=False),
             "revision": self.revision,
             "awake": world.awake,
             "rules": dict(world.rules),
+            "idle_rules": idle_rules(world.rules),
+            "merge_reach": [policy.radius, policy.height],
             "pace": self.pacer.state(),
             **world.view(),
         }

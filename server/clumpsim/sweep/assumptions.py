@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import counted
+from clumpsim.idle_rules import idle_rules
 from clumpsim.rules import spell
 from clumpsim.scenario import Scenario
 from clumpsim.scenario.model import Drop
@@ -83,13 +84,9 @@ def _describe_commands(scenario: Scenario) -> Iterator[str]:
 
 
 def _shared_rules(results: Results) -> Iterator[str]:
-    """Each rule that is not varied, as it stands at the end of a run."""
+    """Each rule that acts and is not varied, as it stands at the end of a run."""
     rules = results.trials[-1].rules
-    idle = (
-        ()
-        if any(one.rules["batch_hopper_siphoning"] for one in results.trials)
-        else (mod.BATCH_SIZE_RULES)
-    )
+    idle = set(rules).intersection(*(idle_rules(trial.rules) for trial in results.trials))
     for name, value in rules.items():
         if name not in (*results.plan.varied, *idle):
             yield f"{name}={spell(value)}"

@@ -22,7 +22,6 @@ SWEEP_DEFAULTS: Mapping[str, Value] = {
     "max_clump_size": CLUMP_SIZE_MAX,
 }
 LABEL_RULES = ("render_labels", "label_min_count")
-BATCH_SIZE_RULES = ("hopper_batch_size", "batch_siphon_min_threshold")
 
 # The release has no game rule for these.
 _BUILT_IN: Mapping[str, Value] = {

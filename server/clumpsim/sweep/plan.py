@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.limits import SEED_MIN
-from clumpsim.rules import Value, find_rule, spell
+from clumpsim.idle_rules import idle_rules
+from clumpsim.rules import RULES, Rules, Value, find_rule, spell
 from clumpsim.scenario import Scenario
 from clumpsim.sweep import mod
 
@@ -18,7 +19,9 @@ RUNS_MAX = 10_000
 BASELINE_LABEL = "the game's own"
 
 # With clumping off, no other rule changes what happens.
-RULES_WITHOUT_CLUMPING = ("vanilla_cadence", "despawn_ticks", "merge_through_walls")
+RULES_WITHOUT_CLUMPING = frozenset(RULES).difference(
+    ["enable_clumping"], idle_rules(Rules({"enable_clumping": False})), mod.LABEL_RULES
+)
 
 
 @dataclass(frozen=True)

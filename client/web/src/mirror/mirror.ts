@@ -34,6 +34,8 @@ const NO_STATUS: Status = {
   items: 0,
   merges: 0,
   rules: {},
+  idle_rules: [],
+  merge_reach: [0, 0],
   pace: { frozen: false, rate: 20, sprint: 0, tps: 0, ms: 0 },
   players: [],
   eyes: [],

@@ -72,6 +72,8 @@ export interface Status {
   items: number;
   merges: number;
   rules: Record<string, RuleValue>;
+  idle_rules: string[];
+  merge_reach: [sideways: number, vertical: number];
   pace: { frozen: boolean; rate: number; sprint: number; tps: number; ms: number };
   players: Player[];
   eyes: { id: number; pos: Triple }[];

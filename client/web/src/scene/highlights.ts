@@ -7,13 +7,10 @@ import { extend } from "./shading";
 import { type Layer, Order } from "./stage";
 
 const ITEM_SIZE = 0.25;
-const VANILLA_RADIUS = 0.5;
 const COLOURS = [0xffffff, 0x7ff0ff];
 
 /** Two items can merge if the box of one, grown to this size, overlaps the other's own. */
-export function mergeBoxSize({ rules }: Status): Vector3 {
-  const radius = rules.enable_clumping ? Number(rules.merge_radius) : VANILLA_RADIUS;
-  const height = rules.enable_clumping ? Number(rules.merge_height) : 0;
+export function mergeBoxSize({ merge_reach: [radius, height] }: Status): Vector3 {
   return new Vector3(radius, height, radius).multiplyScalar(2).addScalar(ITEM_SIZE);
 }
 

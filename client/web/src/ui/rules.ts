@@ -120,6 +120,7 @@ export class RulesPanel {
     this.refreshers.push(() => {
       const value = this.mirror.status.rules[rule.name];
       row.classList.toggle("changed", value !== rule.default);
+      row.classList.toggle("idle", this.mirror.status.idle_rules.includes(rule.name));
       if (performance.now() > heldUntil) control.show(value);
     });
     return row;

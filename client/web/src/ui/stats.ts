@@ -94,6 +94,7 @@ function counterRow([colour, counter]: [string, Status["counters"][string]]): HT
   const swatch = element("i", "swatch");
   swatch.style.background = css(DYES[colour] ?? 0);
   const name = element("span", {}, swatch, `${colour.replace("_", " ")} counter`);
-  const rate = `${whole(counter.items)} · ${whole(counter.per_hour)}/h`;
-  return element("div", "row", name, element("span", {}, rate));
+  const rate = `${whole(counter.items)} · avg ${whole(counter.per_hour)}/h`;
+  const title = "Items, and their average an hour since the last reset. It is not a steady rate.";
+  return element("div", { className: "row", title }, name, element("span", {}, rate));
 }

@@ -3,20 +3,18 @@
 from collections import deque
 from collections.abc import Mapping
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clumpsim.engine.world import World
 from clumpsim.gamedata.items import Kind
 from clumpsim.host.simulation import Simulation
 from clumpsim.host.views.capture import EventBatch, Moment, Scope, ViewCapture
 from clumpsim.host.views.sections import SectionEncoder, ViewSections
 from clumpsim.host.views.view_state import ViewState
 from clumpsim_client.wire import Region
-
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
 
 _CAPTURE_SECONDS = 0.01  # after this, the remaining views wait for the next capture
 _HISTORY_CAPTURES_MAX = 128
@@ -54,13 +52,13 @@ class Observer:
                 break
         return captures
 
-    def _changes_since(self, world: "World", old: ViewState | None) -> int | None:
+    def _changes_since(self, world: World, old: ViewState | None) -> int | None:
         """The tick from which to copy only changes, or None if a full copy is better."""
         if old is None or old.too_sparse or old.moment.serial < self._history_since:
             return None
         return None if 2 * world.awake > world.entities else int(old.moment.status["tick"])
 
-    def _read_journal(self, world: "World") -> None:
+    def _read_journal(self, world: World) -> None:
         self._serial += 1
         unknown = world is not self._world
         if unknown:
@@ -88,7 +86,7 @@ def _serial_of(state: ViewState | None) -> int:
 
 
 def _copy_items(
-    world: "World", region: Region | None, since: int | None
+    world: World, region: Region | None, since: int | None
 ) -> tuple[NDArray[Any], dict[int, Kind]]:
     # Changes are read without the region, or an item that has just left it would be missed.
     box = None if region is None or since is not None else (region[:3], region[3:])

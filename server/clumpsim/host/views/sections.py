@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clumpsim.engine.registry import block_tables
+from clumpsim.engine.world import World
 from clumpsim.gamedata import blocks
 from clumpsim.gamedata.traits import LAVA, WATER
 from clumpsim_client.wire import Message, Region, SectionKey, pack_section
-
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
 
 VIEW_SECTIONS_MAX = 8192
 _SECTIONS_PER_CAPTURE = 128  # encoding holds up the next tick
@@ -60,11 +57,11 @@ class SectionEncoder:
             self._key_rows = np.concatenate((self._key_rows, sorted(new)))
             self._keys_version += 1
 
-    def all_keys(self, world: "World") -> set[SectionKey]:
+    def all_keys(self, world: World) -> set[SectionKey]:
         """Every section that may have changed, for when the journal cannot say."""
         return self._keys.union(world.blocks.sections())
 
-    def sections(self, world: "World", region: Region | None, old: ViewSections) -> ViewSections:
+    def sections(self, world: World, region: Region | None, old: ViewSections) -> ViewSections:
         if old.version == self._version and not old.loading:
             return old
         if old.keys_version != self._keys_version:
@@ -91,7 +88,7 @@ class SectionEncoder:
         nearest = keys[np.argsort(distances, kind="stable")[:VIEW_SECTIONS_MAX]]
         return [(x, y, z) for x, y, z in nearest.tolist()], len(keys) > VIEW_SECTIONS_MAX
 
-    def _encode(self, world: "World", key: SectionKey) -> bytes | None:
+    def _encode(self, world: World, key: SectionKey) -> bytes | None:
         if not self._budget:
             return None
         self._budget -= 1
