@@ -143,3 +143,59 @@ def test_destroyed_items_are_named():
 def test_resets_leave_a_counters_rate():
     flow = flow_of(line(end="lime_wool"), drop(6000), steps("counter reset", every=30))
     assert rate(flow, "lime") == about(6000)
+
+
+def test_a_long_run_shows_an_overload_of_one_percent():
+    flow = flow_of(VANILLA, line(), drop(9100), ticks=60000, counters=[[0, 64, 0]])
+    assert headline(flow).startswith("The line backs up")
+    assert flow["backups"][0]["per_hour"] == pytest.approx(100, abs=5)
+    assert not flow_of(VANILLA, line(), drop(8950), ticks=60000, counters=[[0, 64, 0]])["backups"]
+
+
+def test_a_line_that_spills_a_little_has_a_rate_and_a_warning():
+    flow = flow_of(line(), drop(6000), drop(500, x=20.5), ticks=6000)
+    assert headline(flow).startswith("Delivered: 6,000")
+    assert "are left on the ground" in describe_flow(flow)[1]
+    assert not flow_of(line(), drop(6000), drop(1000, x=20.5), ticks=6000)["only_spills"]
+
+
+def test_a_slow_jam_on_a_hopper_is_no_spill():
+    flow = flow_of(line(), drop(9600), ticks=6000, counters=[[0, 64, 0]])
+    assert headline(flow).startswith("The line backs up")
+
+
+@pytest.mark.parametrize(
+    "harvest",
+    [steps("summon item 0.5 67 0.5 {Item:{id:bone,count:64}}", every=6400), drop(720, count=64)],
+    ids=["step", "drop"],
+)
+def test_rare_harvests_beside_a_steady_drop_need_a_longer_run(harvest):
+    parts, counters = (line(), drop(3000), harvest), [[0, 64, 0]]
+    short = flow_of(*parts, ticks=6000, counters=counters)
+    assert rate(short) is None and "every 6,400 ticks. Try --ticks 39000" in headline(short)
+    assert rate(flow_of(*parts, ticks=39000, counters=counters)) == pytest.approx(3720, rel=0.03)
+
+
+def test_a_rate_into_a_players_inventory_lasts_only_until_it_is_full():
+    parts = steps(*CHUTE, "fill -1 64 -1 1 64 1 glass", "setblock 0 64 0 air"), drop(7200)
+    parts += (steps("player Al spawn at 0.5 64 0.5"),)
+    full_at = pytest.approx(36 * 64 * 10, rel=0.02)
+    early, meanwhile, late = (flow_of(*parts, ticks=ticks) for ticks in (6000, 26000, 60000))
+    assert (rate(early), rate(meanwhile), rate(late)) == (about(7200), None, 0)
+    assert [flow["full_storage"]["tick"] for flow in (early, meanwhile, late)] == [full_at] * 3
+    assert describe_flow(early)[1].startswith("Al's inventory will be full")
+
+
+def test_a_share_that_chance_decides_has_a_margin():
+    hoppers = steps(
+        "fill -1 65 -1 2 68 1 glass",
+        "fill 0 65 0 1 68 0 air",
+        "fill 0 64 0 1 64 0 hopper",
+        "fill 0 63 0 1 63 0 barrel",
+    )
+    wide = '[[drop]]\nitem = "bone"\nper_hour = 4000\nbox = [0, 67, 0, 2, 67, 1]\n'
+    parts, counters = (VANILLA, hoppers, wide), [[0, 64, 0], [1, 64, 0]]
+    flow = flow_of(*parts, ticks=6000, counters=counters)
+    lasting = rate(flow_of(*parts, ticks=120000, counters=counters), "white")
+    assert abs(rate(flow, "white") - lasting) < flow["rates"]["white"]["margin"] < 800
+    assert "give or take" in describe_flow(flow)[2] and "margin" not in flow["rates"][TOTAL]

@@ -239,3 +239,10 @@ def test_the_length_that_is_offered_is_enough():
 def test_advice_from_one_radius_says_so():
     assert [one.title for one in advice_on(FARM).warnings] == ["Only one radius"]
     assert advice_on(FARM, "merge_radius=1,2").warnings == []
+
+
+def test_a_farm_that_spills_a_little_gets_advice_and_a_warning():
+    spill = '[[drop]]\nitem = "arrow"\nper_hour = 400\nbox = [20, 65, 20, 24, 65, 24]\n'
+    advice = advise(sweep(chute(6000, ticks=6000) + spill, "merge_radius=1,3"))
+    assert advice.headline == "Use merge_radius 3"
+    assert any("are left on the ground" in warning.text for warning in advice.warnings)

@@ -1,15 +1,25 @@
 """From the readings of a window to the rates that last."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from clumpsim.core.geometry import Cell
+from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import counted, spell_place
-from clumpsim.measuring.model import TOTAL, Backup, Flow, Rate
+from clumpsim.measuring.inventories import filling_inventories
+from clumpsim.measuring.model import TOTAL, Backup, Flow, FullStorage, Rate
 from clumpsim.measuring.piles import find_piles
 from clumpsim.measuring.readings import Reading
-from clumpsim.measuring.series import Series, lasting_change, steady_rate, trend
+from clumpsim.measuring.series import (
+    BATCHES_MIN,
+    Series,
+    lasting_change,
+    rises_throughout,
+    share_margin,
+    steady_rate,
+    trend,
+)
 from clumpsim.measuring.stock import PASSING_ITEMS, Stock, filled_storage, rises
 from clumpsim.scenario import Run
 from clumpsim.scenario.counters import counter_cells
@@ -17,6 +27,10 @@ from clumpsim.scenario.counters import counter_cells
 WINDOW_TICKS_MIN = 600
 INFLOW_ITEMS_MIN = 12  # in a window
 GROWTH_SHARE_MIN = 0.02  # of the inflow; stock that changes by less only fluctuates
+SPILL_SHARE_MAX = 0.1  # of the inflow; a farm that leaves more beside its hoppers does not work
+MARGIN_SHARE_MIN = 0.05  # of a rate; a smaller margin is not worth saying
+
+_MAKE_ITEMS = ("summon", "scatter", "give", "dropper")
 
 _TOO_SHORT = "The run is too short to tell"
 _NO_INFLOW = (
@@ -39,24 +53,35 @@ def judge(run: Run, readings: Sequence[Reading], start: int) -> Flow:
             for where in (TOTAL, *colours)
         },
         "backups": [],
+        "only_spills": False,
         "destroyed_per_hour": 0.0,
         "full_storage": None,
         "too_short": True,
     }
     if last - first >= WINDOW_TICKS_MIN:
-        _Judge(run, window, counters).fill_in(flow)
-        flow["full_storage"] = flow["full_storage"] or filled_storage(run.world, readings)
+        inventories = list(filling_inventories(run.world, readings, start))
+        _Judge(run, window, counters, inventories).fill_in(flow)
+        earlier = filled_storage(run.world, readings) or _first_full(inventories)
+        flow["full_storage"] = flow["full_storage"] or earlier
     else:
         for rate in flow["rates"].values():
             rate["why_none"] = f"{_TOO_SHORT}: a rate needs {2 * WINDOW_TICKS_MIN:,} ticks or more."
     return flow
 
 
+def _first_full(storages: Iterable[FullStorage | None]) -> FullStorage | None:
+    return min(filter(None, storages), key=lambda storage: storage["tick"], default=None)
+
+
 class _Judge:
     def __init__(
-        self, run: Run, window: Sequence[Reading], counters: Mapping[str, list[Cell]]
+        self,
+        run: Run,
+        window: Sequence[Reading],
+        counters: Mapping[str, list[Cell]],
+        inventories: Sequence[FullStorage],
     ) -> None:
-        self._window, self._counters = window, counters
+        self._scenario, self._window, self._counters = run.scenario, window, counters
         self._stock = Stock(run.world, window)
         self._ticks = self._series(lambda reading: reading.tick)
         self._inflow = self._series(lambda reading: reading.ledger["spawned"])
@@ -66,7 +91,8 @@ class _Judge:
         self._noise = max(PASSING_ITEMS, GROWTH_SHARE_MIN * self._arrivals / 2)
         self._uncollected = self._series(lambda one: one.on_ground + one.ledger["despawned"])
         self._filling = self._stock.filling if self._grows(self._stock.filling) else []
-        self._full = self._stock.first_full()
+        still_gaining = (full for full in inventories if full["tick"] > window[0].tick)
+        self._full = _first_full([self._stock.first_full(), *still_gaining])
         self._on_their_way = False
 
     def fill_in(self, flow: Flow) -> None:
@@ -79,19 +105,23 @@ class _Judge:
         backups = filter(None, (self._backup_in_containers(), self._backup_on_ground()))
         flow["backups"] = sorted(backups, key=lambda backup: -backup["per_hour"])
         flow["full_storage"] = self._full
-        doubt = self._doubt_about_all(inflow) if self._arrivals else _NO_INFLOW
+        why_none = self._why_no_rates(inflow) if self._arrivals else _NO_INFLOW
         for where, rate in flow["rates"].items():
-            self._rate(rate, where, doubt or self._doubt_about(where))
+            self._rate(rate, where, why_none or self._why_no_rate_at(where))
         lacking = any(rate["per_hour"] is None for rate in flow["rates"].values())
+        flow["only_spills"] = self._only_spills(flow)
         flow["too_short"] = lacking and self._arrivals > 0
 
-    def _rate(self, rate: Rate, where: str, doubt: str | None) -> None:
-        if doubt is None:
+    def _rate(self, rate: Rate, where: str, why_none: str | None) -> None:
+        if why_none is None:
             per_hour = steady_rate(self._ticks, self._delivered(where))
             if per_hour is not None:
                 rate["per_hour"] = round(per_hour, 1)
+                share = share_margin(self._delivered(where), self._delivered(TOTAL))
+                if share > MARGIN_SHARE_MIN:
+                    rate["margin"] = round(share * per_hour, 1)
                 return
-        rate["why_none"] = doubt or self._too_short("the rate is still changing")
+        rate["why_none"] = why_none or self._too_short("the rate is still changing")
 
     def _delivered(self, where: str) -> Series:
         if where != TOTAL:
@@ -113,10 +143,10 @@ class _Judge:
         }
 
     def _backup_on_ground(self) -> Backup | None:
-        sights = [reading.items for reading in self._window if reading.items is not None]
-        if not sights or lasting_change(self._uncollected) <= self._noise:
+        snapshots = [reading.items for reading in self._window if reading.items is not None]
+        if not snapshots or lasting_change(self._uncollected) <= self._noise:
             return None
-        piles = find_piles(sights[0], sights[-2], sights[-1])
+        piles = find_piles(snapshots[0], snapshots[-2], snapshots[-1])
         moving = self._window[-1].on_ground - self._window[0].on_ground - piles.growth
         if 2 * moving > self._uncollected[-1] - self._uncollected[0]:
             self._on_their_way = True
@@ -124,7 +154,34 @@ class _Judge:
         per_hour = self._per_hour(self._uncollected)
         return {"place": "ground", "per_hour": per_hour, "pos": piles.pos, "block": None}
 
-    def _doubt_about_all(self, inflow: float | None) -> str | None:
+    def _only_spills(self, flow: Flow) -> bool:
+        """A pile on a hopper is a jam, however slowly it grows."""
+        inflow, delivered = flow["inflow_per_hour"], flow["rates"][TOTAL]["per_hour"]
+        backups = flow["backups"]
+        if [backup["place"] for backup in backups] != ["ground"] or not backups[0]["pos"]:
+            return False
+        x, y, z = backups[0]["pos"]
+        if any(map(self._stock.lines.is_hopper, ((x, y, z), (x, y - 1, z)))):
+            return False
+        return bool(inflow and delivered and delivered >= (1 - SPILL_SHARE_MAX) * inflow)
+
+    def _longest_batch_period(self) -> int:
+        """In ticks. Beside a steady inflow, rare batches may all fall outside the window."""
+        periods = [
+            step.every
+            for step in self._scenario.steps
+            if step.every
+            and step.next_after(self._window[-1].tick)
+            and any(command.name in _MAKE_ITEMS for _, command in step.commands)
+        ]
+        periods += [
+            round(drop.count * TICKS_PER_HOUR / drop.per_hour)
+            for drop in self._scenario.drops
+            if drop.per_hour and drop.count > 2 * self._noise
+        ]
+        return max(periods, default=0)
+
+    def _why_no_rates(self, inflow: float | None) -> str | None:
         if self._arrivals < INFLOW_ITEMS_MIN:
             arrivals = counted(self._arrivals, "new item")
             cause = f"it has only {arrivals} from tick {self._window[0].tick:,} on"
@@ -133,6 +190,9 @@ class _Judge:
             )
         if inflow is None:
             return self._too_short("the inflow changes, or comes in too few batches")
+        period = self._longest_batch_period()
+        if BATCHES_MIN * period > self._ticks[-1] - self._ticks[0]:
+            return self._too_short(f"a batch comes only every {period:,} ticks", 3 * period)
         if self._on_their_way:
             return self._too_short("items are still on their way down the line")
         collected = self._series(lambda reading: reading.collected)
@@ -143,7 +203,7 @@ class _Judge:
             return self._still_filling(self._filling[0], ", and its overflow may take another line")
         return None
 
-    def _doubt_about(self, where: str) -> str | None:
+    def _why_no_rate_at(self, where: str) -> str | None:
         """Stock that drains before a place, or fills after it, raises its rate only for a while."""
         stock, lines = self._stock, self._stock.lines
         draining, full = stock.draining, self._full
@@ -155,14 +215,16 @@ class _Judge:
             before = set(lines.upstream(own))
             draining = [cell for cell in draining if cell in before]
         elif full and full["tick"] <= self._ticks[-1]:
-            filled = f"{self._name(full['pos'])} filled up at about tick {full['tick']:,}"
+            name = f"{full['player']}'s inventory" if "player" in full else self._name(full["pos"])
+            filled = f"{name} filled up at about tick {full['tick']:,}"
             return self._too_short(filled, full["tick"])
         if -lasting_change(stock.held_in(draining)) > self._noise:
             return self._too_short(f"old stock in {self._name(draining[0])} is still running out")
         return None
 
     def _grows(self, cells: Sequence[Cell]) -> bool:
-        return bool(lasting_change(self._stock.held_in(cells)) > self._noise)
+        held = self._stock.held_in(cells)
+        return bool(lasting_change(held) > self._noise) or rises_throughout(held, PASSING_ITEMS)
 
     def _still_filling(self, cell: Cell, detail: str) -> str:
         cause = f"{self._name(cell)} is filling up{detail}"

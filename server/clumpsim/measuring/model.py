@@ -1,6 +1,6 @@
 """What a measurement finds. All of it is plain data, which JSON carries unchanged."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 TOTAL = "total"  # the key, beside the counters' colours, for all that is delivered
 
@@ -9,6 +9,7 @@ class Rate(TypedDict):
     per_hour: float | None  # None if the run supports no rate
     why_none: str | None  # then a full sentence: the cause, and what to do
     incomplete: str | None  # why the game's rate would differ, such as a locked hopper
+    margin: NotRequired[float]  # items an hour, where chance decides how many reach a counter
 
 
 class Backup(TypedDict):
@@ -21,11 +22,12 @@ class Backup(TypedDict):
 
 
 class FullStorage(TypedDict):
-    """The first storage at the end of a line to be full. A counter before it prevents that."""
+    """The first storage at the end of a line to be full, or a player's inventory."""
 
     pos: list[int]
     block: str
     tick: int  # an estimate, if it is after the run's end
+    player: NotRequired[str]
 
 
 class Flow(TypedDict):
@@ -35,6 +37,7 @@ class Flow(TypedDict):
     # the hoppers on the way are no part of it. The other keys are the counters' colours.
     rates: dict[str, Rate]
     backups: list[Backup]  # the fastest first
+    only_spills: bool  # the one backup is a small share that misses the hoppers: the line works
     destroyed_per_hour: float
     full_storage: FullStorage | None
     too_short: bool  # whether a longer run may give a rate that this one lacks

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clumpsim.engine.items.census import Census
+from clumpsim.engine.world import World
 from clumpsim.measuring.model import TOTAL, Flow
 from clumpsim.measuring.sampling import Sampler
 from clumpsim.measuring.series import trend
 from clumpsim.rules import Value
 from clumpsim.scenario import Run, Scenario, describe_failure
-
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
 
 ITEMS_LISTED_MAX = 12
 RUN_OUT_TICKS_MAX = 6000  # by then the game has despawned whatever is left
@@ -120,11 +117,11 @@ def measure(scenario: Scenario) -> Outcome:
     return replace(outcome, in_the_end=_totals(run.world))
 
 
-def _totals(world: "World") -> dict[str, int]:
+def _totals(world: World) -> dict[str, int]:
     return {TOTAL: world.collected, **world.counters.running_totals()}
 
 
-def _run_out(world: "World") -> None:
+def _run_out(world: World) -> None:
     """Stops the inflow and lets the items that are on their way arrive."""
     if not len(world.containers) and not list(world.players):
         return

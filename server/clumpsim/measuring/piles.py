@@ -15,7 +15,7 @@ class Piles(NamedTuple):
 
 
 def find_piles(start: Table, recent: Table, end: Table) -> Piles:
-    """From three sights of the items: a window's first and last, and one shortly before that."""
+    """From the items at a window's start, shortly before its end, and at its end."""
     _, before, after = np.intersect1d(recent["id"], end["id"], return_indices=True)
     moved = abs(_positions(end[after]) - _positions(recent[before])).max(axis=1, initial=0)
     still = end[after[moved <= _STILL_BLOCKS]]

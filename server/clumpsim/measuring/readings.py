@@ -1,13 +1,12 @@
 """What is read of a world at one point of a run."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
+from clumpsim.engine.world import World
 
 Table = NDArray[Any]
 
@@ -21,6 +20,7 @@ class Reading:
     ledger: dict[str, int]
     stored_away: int  # by wool and by storage that never fills
     counted: dict[str, int]  # by colour, across resets
+    carried: dict[str, int]  # by each player
     cells: Table  # of the containers; shared between readings while they stay the same
     held: Table  # by each of them
     items: Table | None  # `World.visible_items`, only in the few readings that need one
@@ -38,7 +38,7 @@ class Reading:
         return np.array([held.get(tuple(cell), 0) for cell in cells.tolist()], np.int16)
 
 
-def take_reading(world: "World", previous: Reading | None, *, with_items: bool) -> Reading:
+def take_reading(world: World, previous: Reading | None, *, with_items: bool) -> Reading:
     summary, (cells, held) = world.summary(digest=False), world.containers.items_held()
     if previous and np.array_equal(cells, previous.cells):
         cells = previous.cells
@@ -50,6 +50,7 @@ def take_reading(world: "World", previous: Reading | None, *, with_items: bool) 
         ledger=summary["ledger"],
         stored_away=world.counters.total(),
         counted=world.counters.running_totals(),
+        carried={player.name: player.held().total() for player in world.players},
         cells=cells,
         held=held,
         items=world.visible_items() if with_items else None,

@@ -8,7 +8,7 @@ from clumpsim.measuring.model import TOTAL, Backup, Flow, FullStorage
 
 def headline(flow: Flow) -> str:
     """The one thing to know: where the line backs up, or else its rate, or why it has none."""
-    if flow["backups"]:
+    if flow["backups"] and not flow["only_spills"]:
         text = f"The line backs up: {' and '.join(map(_describe_backup, flow['backups']))}."
         if flow["rates"][TOTAL]["incomplete"]:
             text += " That may be only because a part of it is not simulated."
@@ -26,6 +26,8 @@ def describe_rate(flow: Flow, where: str = TOTAL) -> str:
     else:
         subject = "Delivered" if where == TOTAL else f"At the {where} counter"
         items = f"{_about(rate['per_hour'])} items an hour"
+        if "margin" in rate:
+            items += f", give or take {_about(rate['margin'], digits=1)}"
         text = f"{subject}: {items}, of an inflow of {_about(inflow or 0)}."
     if rate["incomplete"]:
         text += f" This is incomplete, and the game may differ: {rate['incomplete']}."
@@ -35,6 +37,8 @@ def describe_rate(flow: Flow, where: str = TOTAL) -> str:
 def warnings_about(flow: Flow) -> list[str]:
     """What qualifies the rates, beside the headline."""
     sentences = []
+    if flow["only_spills"]:
+        sentences.append(f"{_describe_backup(flow['backups'][0])}.")
     if flow["destroyed_per_hour"]:
         sentences.append(f"{_about(flow['destroyed_per_hour'])} items an hour are destroyed.")
     if flow["full_storage"]:
@@ -61,6 +65,8 @@ def _describe_backup(backup: Backup) -> str:
 def _describe_storage(storage: FullStorage, now: int) -> str:
     name, tick = f"The {storage['block']} at {_spell(storage['pos'])}", storage["tick"]
     remedy = f"--counter {_spell(storage['pos'])} keeps it from filling."
+    if "player" in storage:
+        name, remedy = f"{storage['player']}'s inventory", "Collect with hoppers instead."
     if tick <= now:
         return f"{name} has been full since about tick {tick:,}. {remedy}"
     minutes = 60 * tick / TICKS_PER_HOUR
@@ -70,9 +76,9 @@ def _describe_storage(storage: FullStorage, now: int) -> str:
     )
 
 
-def _about(number: float) -> str:
-    """Three digits: a further one would change with the seed."""
-    return f"{float(f'{number:.3g}'):,.0f}"
+def _about(number: float, digits: int = 3) -> str:
+    """Rounded, as further digits would change with the seed."""
+    return f"{float(f'{number:.{digits}g}'):,.0f}"
 
 
 def _spell(pos: Sequence[int]) -> str:

@@ -11,7 +11,9 @@ from clumpsim.core.limits import TICKS_PER_HOUR
 Series = NDArray[Any]
 
 _WOBBLE_SHARE = 0.05  # of its gain: how far a steady total may stray from a straight line
-_BATCHES_MIN = 2.5  # in a window, for a total that rises in steps
+BATCHES_MIN = 2.5  # in a window, for a total that rises in steps
+_PARTS = 8  # of a window, to see how much a share varies
+_T_95 = 2.36  # Student's t for that many, two-sided
 _RECURRING_SHARE = 0.6  # of a series' wobble, to be seen in each third of it
 
 
@@ -34,7 +36,7 @@ def steady_rate(ticks: Series, totals: Series) -> float | None:
     slope = slopes[np.ptp(totals - np.outer(slopes, ticks), axis=1).argmin()]
     offsets = totals - slope * ticks
     recurs = min(map(np.ptp, np.array_split(offsets, 3))) >= _RECURRING_SHARE * np.ptp(offsets)
-    enough = _BATCHES_MIN * np.ptp(offsets) <= gain
+    enough = BATCHES_MIN * np.ptp(offsets) <= gain
     return float(slope) * TICKS_PER_HOUR if recurs and enough else None
 
 
@@ -46,3 +48,18 @@ def lasting_change(stock: Series) -> Series:
     early, late = np.array_split(stock.astype(np.int64), 2)
     lows, highs = late.min(axis=0) - early.min(axis=0), late.max(axis=0) - early.max(axis=0)
     return np.where(np.sign(lows) == np.sign(highs), lows, 0)
+
+
+def rises_throughout(stock: Series, step: int) -> bool:
+    """Whether its lows rise by more than `step` from each quarter to the next."""
+    return bool((np.diff([part.min() for part in np.array_split(stock, 4)]) > step).all())
+
+
+def share_margin(part: Series, whole: Series) -> float:
+    """The 95% margin of one running total's share of another, relative to that share."""
+    points = np.linspace(0, len(part) - 1, _PARTS + 1).astype(int)
+    own, of_all = np.diff(part[points]), np.diff(whole[points])
+    if own.sum() <= 0 or of_all.sum() <= 0:
+        return 0.0
+    residuals = own - of_all * own.sum() / of_all.sum()
+    return float(_T_95 * residuals.std(ddof=1) * sqrt(_PARTS) / own.sum())

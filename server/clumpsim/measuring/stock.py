@@ -1,20 +1,17 @@
 """What a world's containers held over a window of readings, and which fill or drain."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
+from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import block_of
 from clumpsim.measuring.model import FullStorage
 from clumpsim.measuring.readings import Reading
 from clumpsim.measuring.series import Series, lasting_change, trend
-
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
 
 PASSING_ITEMS = 3  # a container's stock changes by this many with items that only pass through
 OVERFLOW_REACH = 32  # blocks; items that a full hopper leaves may be taken this far from it
@@ -23,7 +20,7 @@ OVERFLOW_REACH = 32  # blocks; items that a full hopper leaves may be taken this
 class Stock:
     """Storage is meant to fill. All other containers are buffers, whose stock should not grow."""
 
-    def __init__(self, world: "World", readings: Sequence[Reading]) -> None:
+    def __init__(self, world: World, readings: Sequence[Reading]) -> None:
         self._world, self._now = world, world.containers.stock()
         self.lines = HopperLines(world.blocks.traits, lambda cell: world.blocks.get(*cell))
         self._ticks = np.array([reading.tick for reading in readings])
@@ -113,7 +110,7 @@ class Stock:
         return sum(int(self._now["room"][self._row[cell]]) for cell in cells)
 
 
-def filled_storage(world: "World", readings: Sequence[Reading]) -> FullStorage | None:
+def filled_storage(world: World, readings: Sequence[Reading]) -> FullStorage | None:
     """Storage at the end of a line that has filled up at any time in the run."""
     lines, stock = (
         HopperLines(world.blocks.traits, lambda cell: world.blocks.get(*cell)),
@@ -131,7 +128,7 @@ def filled_storage(world: "World", readings: Sequence[Reading]) -> FullStorage |
     return None
 
 
-def _block_at(world: "World", cell: Cell) -> str:
+def _block_at(world: World, cell: Cell) -> str:
     return block_of(world.blocks.get(*cell)).name.removeprefix("minecraft:")
 
 

@@ -170,8 +170,8 @@ def _recommend(results: Results, candidates: list[Trial], shortfalls: Shortfalls
     if others := [trial for trial in candidates if trial not in safe]:
         first = min(others, key=_boldness)
         verdict, _, text = shortfalls[first.setting]
-        doubt = ", though the seeds disagree" * (verdict == Verdict.UNSURE)
-        reason += f" Avoid {first.label}: it {text}{doubt}."
+        caveat = ", though the seeds disagree" * (verdict == Verdict.UNSURE)
+        reason += f" Avoid {first.label}: it {text}{caveat}."
     lines = mod.gamerule_lines(choice.rules)
     if worthwhile:
         return Advice("good", f"Use {radius}", reason, choice=choice, lines=lines)

@@ -38,10 +38,14 @@ _NONE = Shortfall(Verdict.SAFE)
 def shortfall(results: Results, trial: Trial) -> Shortfall:
     """The surest way in which a setting falls short; of equally sure ones, the largest."""
     baseline = results.baseline(trial)
-    causes = [_backup(baseline, trial), _destruction(baseline, trial)]
     effects = [
         test(baseline, trial, where) for where in results.places for test in (_lower_rate, _loss)
     ]
+    # Items that miss the hoppers count against a setting only by what it fails to collect.
+    backup = _backup(baseline, trial)
+    if trial.only_spills and (baseline.worst_backup or not any(one.verdict for one in effects)):
+        backup = _NONE
+    causes = [backup, _destruction(baseline, trial)]
     worst = max(causes + effects, key=lambda one: (one.verdict, one.share))
     # A cause tells more than its effect, and the total more than a counter that only repeats it.
     telling = causes + [one for one in effects if one.share >= worst.share - TOLERANCE]
@@ -65,6 +69,8 @@ def describe_backup(trial: Trial) -> str:
     backup, growth = flow["backups"][0], fmean(map(backup_per_hour, trial.outcomes))
     place = f"in the {backup['block']}" if backup["block"] else "on the ground"
     cell = " ".join(map(str, backup["pos"]))
+    if trial.only_spills:
+        return f"leaves {amount(growth)} items an hour on the ground, most at {cell}"
     return f"backs up by {amount(growth)} items an hour, most {place} at {cell}"
 
 

@@ -28,6 +28,11 @@ class Trial:
         worst = max(self.outcomes, key=backup_per_hour).flow
         return worst if worst["backups"] else None
 
+    @property
+    def only_spills(self) -> bool:
+        """Whether all that builds up, in any seed, is a small share that misses the hoppers."""
+        return all(one.flow["only_spills"] for one in self.outcomes if one.flow["backups"])
+
     def values(self, figure: str) -> list[float]:
         return [outcome.figures[figure] for outcome in self.outcomes]
 

@@ -10,7 +10,7 @@ from clumpsim.rules import RULES, spell
 from clumpsim.scenario import Scenario
 from clumpsim.sweep import mod
 from clumpsim.sweep.plan import RADII_OPTION, RULES_WITHOUT_CLUMPING, as_options
-from clumpsim.sweep.results import Results, Trial, amount
+from clumpsim.sweep.results import Results, Trial, amount, backup_per_hour
 
 DELIVERED_SHARE_MIN = 0.9  # of the inflow, for a farm to count as working
 
@@ -89,7 +89,8 @@ def _flow_problem(results: Results, trial: Trial) -> Finding | None:
             "and no farm at work. Add a farm's output, with your own item, rate and box:",
             _suggested_drop(scenario),
         )
-    if flow := trial.worst_backup:
+    flows = (outcome.flow for outcome in sorted(trial.outcomes, key=backup_per_hour, reverse=True))
+    if flow := next((one for one in flows if one["backups"] and not one["only_spills"]), None):
         return _backed_up(flow, context, collects=any(trial.values("collected")))
     rates = (rate for outcome in trial.outcomes for rate in outcome.flow["rates"].values())
     if why_none := next(filter(None, (rate["why_none"] for rate in rates)), None):
