@@ -29,6 +29,7 @@ lint: .venv/installed-dev lint-viewer
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 ifdef HAS_NPM
 lint-viewer: $(WEB)/node_modules/.complete

@@ -8,7 +8,7 @@ import numpy as np
 
 from clumpsim.frontends.auth import Auth
 from clumpsim.frontends.listening import listen
-from clumpsim.frontends.server import Server, serving
+from clumpsim.frontends.server import WebServer, serving
 from clumpsim.gamedata.blocks import state_name
 from clumpsim.host import startup
 from clumpsim.scenario import from_text
@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 300  # the first test may have to compile the kernels
 
 @dataclass
 class Served:
-    server: Server
+    server: WebServer
     port: int
 
     @property

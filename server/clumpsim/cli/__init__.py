@@ -80,7 +80,7 @@ def _refuse(cause: str) -> int:
     return BAD_INPUT
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(plain(message))
 
@@ -92,7 +92,7 @@ def _subcommands() -> dict[str, ModuleType]:
 
 
 def _dispatch(argv: Sequence[str]) -> int:
-    parser = _Parser(
+    parser = _ArgumentParser(
         prog="clumpsim",
         description="A wind tunnel for Minecraft's dropped items.",
         epilog="Exit status: 0 done; 1 an expectation, step or sent command failed; 2 bad input.",

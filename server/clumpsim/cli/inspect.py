@@ -14,6 +14,8 @@ from clumpsim.cli.options import (
     read_options,
     read_request,
 )
+from clumpsim.core.text import counted, spell_place
+from clumpsim.rules import spell
 from clumpsim_client.text import plain
 
 HELP = "Show what a save, a build or a scenario holds, and what each merge radius would leave."
@@ -66,7 +68,6 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _describe(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iterator[str]:
-    from clumpsim.core.text import counted, spell_place
     from clumpsim.importers.omissions import describe_counts
     from clumpsim.scenario import describe_failure
 
@@ -98,8 +99,6 @@ def _describe(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iter
 
 
 def _describe_items(figures: Mapping[str, Any], dimension: str | None) -> Iterator[str]:
-    from clumpsim.core.text import spell_place
-    from clumpsim.rules import spell
 
     yield f"\n{'worst chunks':<14}{'entities':>9}{'items':>11}{'hoppers':>9}  to go there"
     for row in figures["worst_chunks"]:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clumpsim.core.errors import InputError
-from clumpsim.core.limits import BORDER
+from clumpsim.core.geometry import box_corners
+from clumpsim.core.limits import BORDER, SEED_MAX, SEED_MIN
 from clumpsim.rules import Value, find_rule
 
 if TYPE_CHECKING:
@@ -94,7 +95,6 @@ def read_options(
 ) -> tuple[int | None, int | None, dict[str, Value], list["Drop"]]:
     """The seed, the ticks, the rules and the drops, checked."""
     from clumpsim.commands.reader import to_ticks
-    from clumpsim.core.limits import SEED_MAX, SEED_MIN
 
     if arguments.seed is not None and not SEED_MIN <= arguments.seed <= SEED_MAX:
         raise InputError(f"--seed must be from {SEED_MIN} to {SEED_MAX}")
@@ -154,7 +154,6 @@ def counting_bar(unit: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def _read_drop(words: Sequence[str]) -> "Drop":
-    from clumpsim.core.geometry import box_corners
     from clumpsim.scenario.model import Drop
     from clumpsim.scenario.schema import read_item
 

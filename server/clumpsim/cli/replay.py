@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TextIO
 from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, counting_bar, load_scenario
 from clumpsim.cli.outputs import check_outputs, replacing
+from clumpsim.core.text import counted
 from clumpsim_client.text import plain
 
 if TYPE_CHECKING:
@@ -126,7 +127,6 @@ def _as_json(run: "Run", flow: "Flow | None") -> str:
 
 def _as_text(run: "Run", flow: "Flow | None", seconds: float) -> str:
     from clumpsim.commands.reports import describe_summary
-    from clumpsim.core.text import counted
     from clumpsim.measuring import describe_flow
     from clumpsim.scenario import describe_failure
 

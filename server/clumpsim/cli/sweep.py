@@ -7,6 +7,7 @@ from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, counting_bar, load_scenario
 from clumpsim.core.cores import usable_cores
 from clumpsim.core.errors import InputError
+from clumpsim.core.text import counted
 from clumpsim_client.text import plain
 
 HELP = "Compare merge settings over several seeds, and recommend one in a report."
@@ -43,7 +44,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from clumpsim.core.text import counted
     from clumpsim.sweep.advice import advise
     from clumpsim.sweep.assumptions import describe_defaults
     from clumpsim.sweep.folder import REPORT, TABLE, Folder, choose_folder

@@ -1,11 +1,12 @@
 """What a selector can ask of an item. Each condition tests whole columns at once."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clumpsim.engine.base_world import BaseWorld
 from clumpsim.gamedata.items import Kind
 from clumpsim.nbt import fields
 from clumpsim.nbt.item_entities import FLAGS, NUMBERS, read_number, read_owner, read_tags
@@ -19,12 +20,9 @@ from clumpsim.nbt.stacks import (
 )
 from clumpsim.nbt.tags import Tag
 
-if TYPE_CHECKING:
-    from clumpsim.engine.base_world import BaseWorld
-
 Rows = NDArray[Any]
 Mask = NDArray[np.bool_]
-Condition = Callable[["BaseWorld", Rows], Mask]
+Condition = Callable[[BaseWorld, Rows], Mask]
 
 
 def constant(value: bool) -> Condition:
@@ -36,7 +34,7 @@ def negation(condition: Condition) -> Condition:
 
 
 def all_of(conditions: list[Condition]) -> Condition:
-    def test(world: "BaseWorld", rows: Rows) -> Mask:
+    def test(world: BaseWorld, rows: Rows) -> Mask:
         mask = np.ones(len(rows), bool)
         for condition in conditions:
             mask &= condition(world, rows)

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from clumpsim.core.geometry import Vector
-
-if TYPE_CHECKING:
-    from clumpsim.engine.base_world import BaseWorld
+from clumpsim.engine.base_world import BaseWorld
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +15,7 @@ class Reply:
 
 
 class Context(NamedTuple):
-    world: "BaseWorld"
+    world: BaseWorld
     origin: Vector  # where ~ and ^ start from
 
 
@@ -41,14 +39,9 @@ class Command:
     text: str = ""
     notes: tuple[str, ...] = ()
 
-    def execute(self, world: "BaseWorld") -> Reply:
+    def execute(self, world: BaseWorld) -> Reply:
         """Raises InputError if the command fails, having changed nothing."""
         reply = self.action(Context(world, world.spawn))
         if not self.notes:
             return reply
         return Reply("\nnote: ".join((reply.message, *self.notes)), reply.data)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from clumpsim.commands.registry import parse
-
-        return parse, (self.text,)

@@ -1,11 +1,14 @@
 """All commands by name. Parsing, `help` and the manual's table follow from it."""
 
+import copyreg
 import importlib
 import pkgutil
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+
+from rich.cells import cell_len
 
 from clumpsim.commands.model import Command
 from clumpsim.commands.reader import Reader
@@ -66,6 +69,10 @@ def parse(line: str) -> Command:
     return replace(parsed, text=reader.text, notes=tuple(dict.fromkeys(reader.notes)))
 
 
+# A command's action is a closure, so a command goes to another process as its text.
+copyreg.pickle(Command, lambda parsed: (parse, (parsed.text,)))
+
+
 def read_arguments(name: str, reader: Reader) -> Command:
     """Reads the rest of the line as the arguments of this command."""
     parsed = definitions()[name].parser(reader)
@@ -87,8 +94,6 @@ def read_name(reader: Reader) -> str:
 
 
 def _point_at(line: str, offset: int) -> str:
-    from rich.cells import cell_len
-
     first, last = max(0, offset - _SHOWN_BEFORE), offset + _SHOWN_AFTER
     before = ("..." if first else "") + _CONTROL.sub(" ", line[first:offset])
     after = _CONTROL.sub(" ", line[offset:last]) + ("..." if last < len(line) else "")

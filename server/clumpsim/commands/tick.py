@@ -3,7 +3,7 @@
 from clumpsim.commands import Command, Context, Pace, Reader, Reply, command
 from clumpsim.commands.reader import to_ticks
 from clumpsim.core.errors import InputError
-from clumpsim.recording import TICK_MAX
+from clumpsim.core.limits import TICK_MAX
 
 RATE_MIN, RATE_MAX = 1, 10_000
 SPRINT_TICKS_MAX = 10_000_000  # also of a step; nearly six days of play

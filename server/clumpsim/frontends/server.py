@@ -33,10 +33,10 @@ _socket_log.setLevel(logging.WARNING)  # its debug lines quote messages, and so 
 @asynccontextmanager
 async def serving(
     start: Scenario | Simulation, listener: socket.socket, auth: Auth
-) -> AsyncIterator["Server"]:
+) -> AsyncIterator["WebServer"]:
     """Runs and serves a world for as long as the block lasts."""
     async with hosting(start) as host:
-        server = Server(host, auth)
+        server = WebServer(host, auth)
         sockets = await websocket.serve(
             server.handle,
             sock=listener,
@@ -69,7 +69,7 @@ async def _close(sockets: websocket.Server) -> None:
         connection.transport.abort()
 
 
-class Server:
+class WebServer:
     def __init__(self, host: Host, auth: Auth) -> None:
         self.host = host
         self.auth = auth
