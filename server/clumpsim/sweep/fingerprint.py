@@ -15,9 +15,9 @@ from clumpsim.commands import Command
 def fingerprint(value: object) -> str:
     """The same for equal values in any process, which a pickle's bytes are not."""
     digest = hashlib.sha256()
-    for piece in _pieces(value):
-        digest.update(b"%d:" % len(piece))
-        digest.update(piece)
+    for part in _parts(value):
+        digest.update(b"%d:" % len(part))
+        digest.update(part)
     return digest.hexdigest()
 
 
@@ -31,7 +31,7 @@ def code_fingerprint() -> str:
     return fingerprint((sources, (package / "gamedata" / "gamedata.json.gz").read_bytes()))
 
 
-def _pieces(value: object) -> Iterator[bytes]:
+def _parts(value: object) -> Iterator[bytes]:
     yield type(value).__name__.encode()
     if isinstance(value, Command):
         value = value.text
@@ -47,7 +47,7 @@ def _pieces(value: object) -> Iterator[bytes]:
     if isinstance(value, list | tuple):
         yield b"%d" % len(value)
         for part in value:
-            yield from _pieces(part)
+            yield from _parts(part)
     elif isinstance(value, bytes):
         yield value
     elif isinstance(value, str | int | float | None):

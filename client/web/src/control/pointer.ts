@@ -62,16 +62,16 @@ export class Pointer {
     return castRay(
       mirror.blocks,
       ray,
-      rig.sight,
+      rig.viewDistance,
       (state) => !state.cube || appearanceOf(state).opaque,
     );
   }
 
   private groundAt(event: MouseEvent): Vector3 | null {
-    const { target, sight } = this.viewer.rig;
+    const { target, viewDistance } = this.viewer.rig;
     const ray = this.rayAt(event);
-    const level = ray.distanceToPlane(new Plane(new Vector3(0, 1, 0), -target.y)) ?? sight;
-    return this.blockOn(ray)?.point ?? (level < sight ? ray.at(level, new Vector3()) : null);
+    const level = ray.distanceToPlane(new Plane(new Vector3(0, 1, 0), -target.y)) ?? viewDistance;
+    return this.blockOn(ray)?.point ?? (level < viewDistance ? ray.at(level, new Vector3()) : null);
   }
 
   private choiceAt(event: MouseEvent): Choice | null {
@@ -79,7 +79,7 @@ export class Pointer {
     const ray = this.rayAt(event);
     const block = this.blockOn(ray);
     let choice: Choice | null = block?.state.slots ? { type: "block", cell: block.cell } : null;
-    const reach = (block?.distance ?? rig.sight) + 0.5;
+    const reach = (block?.distance ?? rig.viewDistance) + 0.5;
     let best = 1;
     // Of all that the ray touches, the one whose middle it passes closest.
     const wins = (middle: Vector3, radius: number) => {

@@ -10,27 +10,27 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { SHAPES } from "../art/item-shapes";
 import { extend, type Shading } from "./shading";
 
-/** A piece's place in the pile, in pieces, and the count from which it is there. */
-type Piece = [x: number, y: number, z: number, count: number];
+/** A copy's place in the pile, in copies, and the count from which it is there. */
+type Copy = [x: number, y: number, z: number, count: number];
 
-function ring(radius: number, y: number, turn: number, counts: number[]): Piece[] {
+function ring(radius: number, y: number, turn: number, counts: number[]): Copy[] {
   return counts.map((count, index) => {
     const angle = turn + (2 * Math.PI * index) / counts.length;
     return [radius * Math.cos(angle), y, radius * Math.sin(angle), count];
   });
 }
 
-function pileOf(pieces: Piece[]): BufferGeometry {
+function pileOf(copies: Copy[]): BufferGeometry {
   return mergeGeometries(
-    pieces.map((piece) => {
+    copies.map((copy) => {
       const cube = new BoxGeometry();
-      const same = Array.from({ length: cube.attributes.position.count }, () => piece);
-      return cube.setAttribute("piece", new Float32BufferAttribute(same.flat(), 4));
+      const same = Array.from({ length: cube.attributes.position.count }, () => copy);
+      return cube.setAttribute("copy", new Float32BufferAttribute(same.flat(), 4));
     }),
   );
 }
 
-/** The geometry of one item, and how fast a piece swells as the count doubles. */
+/** The geometry of one item, and how fast a copy swells as the count doubles. */
 export const HEAP = {
   growth: 0.075,
   geometry: pileOf([
@@ -52,7 +52,7 @@ export const pileUniforms = {
 };
 
 const PLACING = `
-  attribute vec4 piece;
+  attribute vec4 copy;
   attribute vec4 place; // w is the count
   attribute vec4 lag; // w differs from item to item
   attribute vec2 itemShape; // colour and shape
@@ -66,11 +66,11 @@ const PLACING = `
     return mat3(cos(angle), sin(angle), 0.0, -sin(angle), cos(angle), 0.0, 0.0, 0.0, 1.0);
   }
   mat3 spin() { return aboutY(lag.w * 2.4 + seconds * 0.9 / (1.0 + 0.5 * log2(place.w))); }
-  mat3 tumble() { return aboutY(piece.w * 2.1) * aboutZ(shapes[int(itemShape.y)].w * cos(piece.w * 5.3)); }
+  mat3 tumble() { return aboutY(copy.w * 2.1) * aboutZ(shapes[int(itemShape.y)].w * cos(copy.w * 5.3)); }
 
   vec3 placed(float least) {
-    float size = max(0.27 * (1.0 + growth * log2(place.w)), least) * step(piece.w, place.w);
-    vec3 corner = spin() * (tumble() * (position * shapes[int(itemShape.y)].xyz) + piece.xyz);
+    float size = max(0.27 * (1.0 + growth * log2(place.w)), least) * step(copy.w, place.w);
+    vec3 corner = spin() * (tumble() * (position * shapes[int(itemShape.y)].xyz) + copy.xyz);
     float hover = 0.02 + 0.02 * sin(2.0 * seconds + lag.w);
     return place.xyz + lag.xyz * remaining + size * corner + vec3(0.0, 0.5 * size + hover, 0.0);
   }`;
@@ -85,7 +85,7 @@ const shading: Shading = {
     begin_vertex: `
       transformed = placed(0.002 * length((modelViewMatrix * vec4(place.xyz, 1.0)).xyz));
       vTint = vec3(ivec3(itemShape.x) >> ivec3(16, 8, 0) & 255) / 255.0;
-      vTint *= 0.96 + 0.06 * cos(piece.w * 1.7 - 1.7);
+      vTint *= 0.96 + 0.06 * cos(copy.w * 1.7 - 1.7);
       vFace = uv - 0.5;`,
   },
   fragment: {

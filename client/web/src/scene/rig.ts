@@ -45,7 +45,7 @@ export class Rig {
   }
 
   /** The view distance, at which the fog is opaque. */
-  get sight(): number {
+  get viewDistance(): number {
     return 110 + 3 * this.distance;
   }
 
@@ -69,7 +69,7 @@ export class Rig {
     const distance = MathUtils.clamp(Math.max(across, 0.7 * size.y) / spread, 12, DISTANCE_MAX);
     this.follow(null);
     this.touched = false;
-    if (smoothly && middle.distanceTo(this.target) < this.sight) {
+    if (smoothly && middle.distanceTo(this.target) < this.viewDistance) {
       [this.goal, this.goalDistance] = [middle, distance];
     } else {
       this.place(middle, OPENING_DIRECTION.clone().multiplyScalar(distance));
@@ -102,7 +102,7 @@ export class Rig {
     const { camera } = this;
     camera.aspect = innerWidth / innerHeight;
     camera.near = Math.max(0.1, this.distance / 40);
-    camera.far = this.sight;
+    camera.far = this.viewDistance;
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
     if (this.drawnFrom.distanceTo(camera.position) < 1e-4) return false;
@@ -125,7 +125,7 @@ export class Rig {
     for (const x of [-1, 0, 1]) {
       for (const y of [-1, 1]) {
         const ray = this.ray(x, y);
-        const reach = Math.min(ray.distanceToPlane(ground) ?? this.sight, this.sight);
+        const reach = Math.min(ray.distanceToPlane(ground) ?? this.viewDistance, this.viewDistance);
         seen.expandByPoint(ray.at(reach, new Vector3()));
       }
     }

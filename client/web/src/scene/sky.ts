@@ -67,9 +67,9 @@ export class Sky {
   }
 
   /** Fits the shadow map to what surrounds the camera's target. */
-  surround(camera: PerspectiveCamera, target: Vector3, sight: number): void {
-    this.fog.near = 0.3 * sight;
-    this.fog.far = sight;
+  surround(camera: PerspectiveCamera, target: Vector3, viewDistance: number): void {
+    this.fog.near = 0.3 * viewDistance;
+    this.fog.far = viewDistance;
     // In steps, and by whole texels, or the shadows' edges would crawl as the camera moves.
     const wanted = Math.max(1.35 * camera.position.distanceTo(target), 22);
     const reach = 1.25 ** Math.ceil(Math.log(wanted) / Math.log(1.25));

@@ -65,7 +65,7 @@ export class Stage {
 
   draw(rig: Rig): void {
     this.camera.copy(rig.camera).position.sub(this.origin);
-    this.sky.surround(this.camera, rig.target.clone().sub(this.origin), rig.sight);
+    this.sky.surround(this.camera, rig.target.clone().sub(this.origin), rig.viewDistance);
     this.renderer.render(this.scene, this.camera);
   }
 }
