@@ -86,9 +86,10 @@ def _serve(arguments: argparse.Namespace) -> int:
     with exit_on_stop_signal():
         import logging
 
+        from clumpsim.frontends.compiling import CompileNotices, build_and_prepare
         from clumpsim.frontends.launch import serve_until_stopped
         from clumpsim.frontends.listening import listen
-        from clumpsim.kernels import prepare, start_compiler
+        from clumpsim.kernels import start_compiler
         from clumpsim_client.wire import DEFAULT_PORT
 
     port = DEFAULT_PORT if arguments.port is None else arguments.port
@@ -98,12 +99,12 @@ def _serve(arguments: argparse.Namespace) -> int:
     logger = logging.getLogger(__name__)
     access, build = _read_access(arguments), _plan(arguments, logger.warning)
     with listen(access.host, port) as listener:
+        notices = CompileNotices(logger.info)
         with exit_on_stop_signal():
-            start_compiler(logger.info)
+            start_compiler(notices.announce)
         sys.setswitchinterval(SWITCH_SECONDS)
-        simulation = build()
-        with exit_on_stop_signal():
-            prepare(simulation.world)
+        simulation = build_and_prepare(build)
+        notices.add_to_replies(simulation)
         gc.freeze()  # a full collection over numba's objects would take a whole tick
         if arguments.frozen:
             simulation.pacer.apply("freeze", None)

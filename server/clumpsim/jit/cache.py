@@ -45,7 +45,7 @@ def kernel_folder(module: str, function: str) -> Path | None:
         return None
     # The name is short because numba's own names below it are long, and Windows limits a path.
     identity = hashlib.sha256(f"{source} {function}".encode()).hexdigest()[:12]
-    return folder / identity / _fingerprint(module)
+    return folder / identity / fingerprint(module)
 
 
 def remove_outdated(folder: Path) -> None:
@@ -56,7 +56,8 @@ def remove_outdated(folder: Path) -> None:
 
 
 @cache
-def _fingerprint(module: str) -> str:
+def fingerprint(module: str) -> str:
+    """Of a module and all that it imports, as the files were when this was first asked."""
     own, reached, waiting = module.partition(".")[0], {module}, [module]
     while waiting:
         for name in _read(waiting.pop())[1] - reached:

@@ -3,11 +3,13 @@
 import importlib
 import logging
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Collection, Sequence
-from contextlib import ExitStack, suppress
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +20,24 @@ from clumpsim.jit.kernel import Kernel
 PROCESSES_MAX = 4  # each takes seconds to start, and compiles the common helpers again
 
 _announce: Callable[[str], object] = logging.getLogger("clumpsim").info
+_guard: Callable[[], AbstractContextManager[object]] = nullcontext
 
 
 def announce_with(announce: Callable[[str], object]) -> None:
     """From now on, this hears of each compilation before it begins."""
     global _announce
     _announce = announce
+
+
+@contextmanager
+def compiling_within(guard: Callable[[], AbstractContextManager[object]]) -> Iterator[None]:
+    """In this block, each compilation runs inside `with guard()`."""
+    global _guard
+    usual, _guard = _guard, guard
+    try:
+        yield
+    finally:
+        _guard = usual
 
 
 def all_families() -> list[str]:
@@ -33,8 +47,12 @@ def all_families() -> list[str]:
 def compile_families(families: Collection[str]) -> None:
     """Compile those of their kernels that the cache lacks."""
     missing = [one for one in Kernel.all if one.family in families and not one.is_compiled]
-    if not missing:
-        return
+    if missing:
+        with _guard():
+            _compile(missing)
+
+
+def _compile(missing: Sequence[Kernel[..., Any]]) -> None:
     names = list(dict.fromkeys(one.family for one in missing))
     listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
     if cache.cache_folder() is None:
@@ -63,24 +81,43 @@ def _compile_in_parallel(kernels: Sequence[Kernel[..., Any]]) -> None:
     names = [one.name for one in kernels if one.name.startswith("clumpsim.")]
     modules = {name.rpartition(".")[0] for name in names}
     helpers = min(usable_cores(), PROCESSES_MAX, len(modules)) - 1
-    with tempfile.TemporaryDirectory() as claims, ExitStack() as running:
+    if helpers < 1:
+        return
+    with ExitStack() as running:
+        claims = running.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         # Neighbours in the list share helpers, so the others start from its far end.
-        script = f"from {__name__} import compile_unclaimed as run; run({claims!r}, {names[::-1]})"
-        processes = []
+        script = f"from {__name__} import help_compile as run; run({claims!r}, {names[::-1]})"
+        reports = []
         for _ in range(helpers):
             process = subprocess.Popen(
                 [sys.executable, "-P", "-c", script],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                start_new_session=True,  # so that it outlives Ctrl+C, and cleans up
             )
             running.enter_context(process)
-            running.callback(process.kill)  # if this process is interrupted
-            processes.append(process)
+            running.callback(process.kill)
+            reports.append(process.stdout)
         compile_unclaimed(claims, names)
-        for process in processes:
-            process.wait()
+        for report in filter(None, reports):
+            report.readline()
+
+
+def help_compile(claims: str, names: Sequence[str]) -> None:
+    """A helper process. It prints a line when it is done, and ends when its parent does."""
+
+    def follow_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)  # the pipe closes however the parent ends
+        shutil.rmtree(claims, ignore_errors=True)
+        os._exit(0)
+
+    threading.Thread(target=follow_parent).start()
+    try:
+        compile_unclaimed(claims, names)
+    finally:
+        print(flush=True)
 
 
 def compile_unclaimed(claims: str, names: Sequence[str]) -> None:

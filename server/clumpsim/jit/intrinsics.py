@@ -32,7 +32,10 @@ def call_method(
     else:
         value = python.long_as_longlong(returned)
     python.decref(returned)
+    failed = python.c_api_error()  # if it returned no number
     python.gil_release(lock)
+    with cgutils.if_unlikely(builder, failed):
+        context.call_conv.return_exc(builder)
     return value
 
 

@@ -46,13 +46,15 @@ class Kernel(Generic[Arguments, Result]):
     on_missing: "Callable[[Kernel[..., Any]], None]" = staticmethod(lambda missing: None)
 
     def __init__(self, function: Callable[Arguments, Result], family: str, fixed: bool) -> None:
-        self.function, self.family, self._fixed = function, family, fixed
+        self.function, self.family, self.fixed = function, family, fixed
         self.name = f"{function.__module__}.{function.__name__}"
         self._entry: Callable[..., Result] = self._load_and_call
         self._slot = (ctypes.c_int64 * 2)()
         self._slot[KERNEL_WORD] = id(self)
         self.slot = ctypes.addressof(self._slot)  # for `call_kernel_at`
         self._make_callable_from_kernels()
+        # Now, because by the time it is compiled an upgrade may have replaced the files.
+        cache.fingerprint(function.__module__)
         Kernel.all.append(self)
 
     def __call__(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
@@ -61,7 +63,7 @@ class Kernel(Generic[Arguments, Result]):
     @cached_property
     def signature(self) -> Any:
         *arguments, result = inspect.get_annotations(self.function).values()
-        return numba_type(result)(*(numba_type(hint, self._fixed) for hint in arguments))
+        return numba_type(result)(*(numba_type(hint, self.fixed) for hint in arguments))
 
     @property
     def is_loaded(self) -> bool:
