@@ -105,6 +105,8 @@ class BaseWorld:
             raise InputError(f"unknown kind of world {kind}{suggestion(kind, WORLD_KINDS)}")
         if not isinstance(seed, Integral) or not SEED_MIN <= int(seed) <= SEED_MAX:
             raise InputError(f"a seed is a whole number of 64 bits with a sign, not {seed!r}")
+        if threads is not None and threads < 0:
+            raise InputError(f"a world needs at least one thread, not {threads}")
         tables, floor_state = block_tables(), _floor_state(floor) if kind == "flat" else None
         self.seed, self.kind, self._rules = int(seed), kind, Rules(rules)
         self.floor = None if floor_state is None else state_name(floor_state)

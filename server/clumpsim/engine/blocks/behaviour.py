@@ -14,6 +14,7 @@ Hook = Kernel[..., Any] | None
 UPDATE_HOOKS = ("placed", "removed", "neighbour_update", "shape_update", "scheduled_tick")
 # For each behaviour, the slots of its kernels, or 0. Behaviour 0 is that of doing nothing.
 HOOKS = record(**dict.fromkeys((*UPDATE_HOOKS, "item_inside"), "i8"))
+_ARGUMENTS = dict(zip(HOOKS.names or (), (5, 5, 5, 6, 4, 7), strict=True))
 
 # The facts of a state, and what this engine makes of it.
 TRAIT = record(
@@ -55,6 +56,16 @@ class BlockBehaviour:
     shape_update: Hook = None
     scheduled_tick: Hook = None
     item_inside: Hook = None
+
+    def __post_init__(self) -> None:
+        # Hooks are called by address, so nothing else would notice before the process crashes.
+        for name, count in _ARGUMENTS.items():
+            if (hook := getattr(self, name)) and not (
+                isinstance(hook, Kernel) and len(hook.signature.args) == count
+            ):
+                raise TypeError(f"{self.name}: {name} must be a kernel with {count} arguments")
+        if self.item_inside and not self.item_inside.fixed:
+            raise TypeError(f"{self.name}: item_inside must be a fixed kernel")
 
     def kernels(self) -> list[Kernel[..., Any]]:
         return [hook for name in HOOKS.names or () if (hook := getattr(self, name))]

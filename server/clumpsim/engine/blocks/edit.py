@@ -41,11 +41,11 @@ class BlockEditor:
         self, cell: Cell, state: int, *, contents: Contents | None = None, mode: str = "replace"
     ) -> int:
         """Like `fill`, for one cell."""
+        self._check(cell, cell, state, mode)
         old, new = self._traits[self._terrain.get(*cell)], self._traits[state]
         renews = (old["block_entity"] or new["block_entity"]) and old["block"] != new["block"]
         if mode not in ("replace", "strict") or contents is not None or renews:
             return self.fill(cell, cell, state, mode=mode, contents=contents)
-        self._check(cell, cell, state, mode)
         self._terrain.reserve(cell, cell)
         how = updates.STRICT if mode == "strict" else updates.FULL
         return int(updates.set_block(self._level, *cell, state, how))
@@ -96,6 +96,8 @@ class BlockEditor:
     def _check(self, low: Cell, high: Cell, state: int, mode: str) -> None:
         if mode not in MODES:
             raise InputError(f"unknown mode {mode}{suggestion(mode, MODES)}")
+        if not 0 <= state < len(self._traits):
+            raise InputError(f"no block state has the number {state}")
         if block_of(state).name == EDGE_BLOCK:
             raise InputError(f"{EDGE_BLOCK} is the end of the world and cannot be placed")
         spans = list(zip(low, high, strict=True))

@@ -37,7 +37,8 @@ WORK_PER_TICK = 4
 def schedule_tick(level: Level, x: int, y: int, z: int, delay: int, priority: int) -> None:
     """For the behaviour of the block in this cell, unless that already waits for one."""
     behaviour, due = trait_at(level.terrain, x, y, z).behaviour, level.clock.now + delay
-    schedule(level.scheduler, BLOCK_PHASE, (x, y, z), behaviour, due, priority)
+    if level.terrain.hooks[behaviour].scheduled_tick:
+        schedule(level.scheduler, BLOCK_PHASE, (x, y, z), behaviour, due, priority)
 
 
 @inlined
