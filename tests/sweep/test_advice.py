@@ -59,7 +59,7 @@ def test_the_smallest_radius_with_nearly_all_of_the_gain_and_a_cap_that_can_be_s
 
 def test_no_gain_is_said():
     assert (
-        advice_on(FARM).headline == "Clumping gains little here; with the mod, use merge_radius 1"
+        advice_on(FARM).headline == "Clumping gains nothing here; with the mod, use merge_radius 1"
     )
 
 
@@ -246,3 +246,12 @@ def test_a_farm_that_spills_a_little_gets_advice_and_a_warning():
     advice = advise(sweep(chute(6000, ticks=6000) + spill, "merge_radius=1,3"))
     assert advice.headline == "Use merge_radius 3"
     assert any("are left on the ground" in warning.text for warning in advice.warnings)
+
+
+def test_a_run_that_outlasts_its_storage_names_that_as_the_cause():
+    results = sweep(chute(8000, "chest", ticks=40000), "merge_radius=1", seeds=1)
+    advice = advise(results)
+    assert (advice.headline, advice.next_options) == (
+        "The chest at 1 64 0 is full",
+        "--counter 1 64 0",
+    )

@@ -175,5 +175,6 @@ def _recommend(results: Results, candidates: list[Trial], shortfalls: Shortfalls
     lines = mod.gamerule_lines(choice.rules)
     if worthwhile:
         return Advice("good", f"Use {radius}", reason, choice=choice, lines=lines)
-    headline = f"Clumping gains little here; with the mod, use {radius}"
+    gain = "little" if best_gain > 0 else "nothing"
+    headline = f"Clumping gains {gain} here; with the mod, use {radius}"
     return Advice("neutral", headline, reason, choice=choice, lines=lines)

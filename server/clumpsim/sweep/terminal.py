@@ -1,5 +1,6 @@
 """What a sweep prints: the advice, the figures, and the warnings."""
 
+import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -12,6 +13,8 @@ from clumpsim.sweep.report import judge_row
 from clumpsim.sweep.results import Results, Trial, amount
 
 TEXT_WIDTH = 80
+_OPTION = re.compile(r"--\w+( -?\d+)+")  # stays on one line, to be copied
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _FIGURES = {
     "entities": "mean_entities",
     "peak": "peak_entities",
@@ -38,7 +41,9 @@ def paragraphs(results: Results, advice: Advice) -> Iterator[str]:
 
 
 def _paragraph(text: str, *code: str) -> str:
-    lines = textwrap.wrap(text, TEXT_WIDTH, break_on_hyphens=False)
+    text = _OPTION.sub(lambda option: option[0].replace(" ", _NO_BREAK), text)
+    wrapped = textwrap.wrap(text, TEXT_WIDTH, break_on_hyphens=False)
+    lines = [line.replace(_NO_BREAK, " ") for line in wrapped]
     return "\n".join([*lines, *(f"  {line}" for line in code if line)])
 
 

@@ -114,6 +114,11 @@ def _backed_up(flow: Flow, context: str, *, collects: bool) -> Finding:
     growth = f"{context} {headline(flow).partition(': ')[2]}"
     if not collects:
         return Finding("Nothing is collected", f"{growth} {_AIM}")
+    full, stopped = flow["full_storage"], not flow["rates"][TOTAL]["per_hour"]
+    if stopped and full and "player" not in full and full["tick"] <= flow["window"][1]:
+        place = "{} {} {}".format(*full["pos"])
+        text = f"{growth} To measure the farm as if it were emptied in time, add:"
+        return Finding(f"The {full['block']} at {place} is full", text, f"--counter {place}")
     worst = flow["backups"][0]
     remedy = (
         "If the hoppers cannot keep up, or their storage is full, add to them or lower the drop's "
