@@ -63,7 +63,7 @@ def measure():
         world = scenario.Run(loaded).world
         built = perf_counter()
     assert len(world.blocks.area()) == 1024 and world.entities == 4096
-    megabytes = sum(map(len, loaded.site.sections)) / 1e6
+    megabytes = sum(map(len, loaded.imported.parts["blocks"]["packed_states"])) / 1e6
     return [
         {
             "load": "a full region: 1,024 chunks of 24 sections, 4,096 items",

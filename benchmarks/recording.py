@@ -21,7 +21,8 @@ from clumpsim.host import startup
 from clumpsim.host.simulation import Simulation
 from clumpsim.kernels import warm_up
 from clumpsim.recording import opening
-from clumpsim.scenario import Run, from_text, load
+from clumpsim.recording.sources import load_source
+from clumpsim.scenario import Run, from_text
 
 HOUR_TICKS = 72_000
 DELAY_MS_MAX, DAY_MB_MAX, SEEK_SECONDS_MAX, START_SECONDS_MAX = 50, 100, 1, 2
@@ -73,7 +74,7 @@ def carry_out(simulation: Simulation, line: str) -> float:
 
 def record_demo(path: Path, ticks: int) -> None:
     """In a sprint, which takes snapshots about as many ticks apart as real time does."""
-    with closing(startup.new_run(load(), path, True)()) as simulation:
+    with closing(startup.new_run(load_source(), path, True)()) as simulation:
         carry_out(simulation, "tick freeze")
         carry_out(simulation, f"tick step {ticks}")
 
@@ -93,7 +94,7 @@ def seek(folder: Path) -> Row:
 
 def day(folder: Path) -> Row:
     record_demo(path := folder / "day.clump", 24 * HOUR_TICKS)
-    megabytes, snapshots = path.stat().st_size / 1e6, len(load(path).past.digests)
+    megabytes, snapshots = path.stat().st_size / 1e6, len(load_source(path).past.digests)
     return {
         "load": "the file of 24 hours of the demo",
         "measured": f"{megabytes:.0f} MB, with {snapshots:,} snapshots",

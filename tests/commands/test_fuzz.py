@@ -7,7 +7,7 @@ from collections import Counter
 
 from clumpsim.commands import definitions, parse
 from clumpsim.core.errors import InputError
-from clumpsim.recording import checks
+from clumpsim.recording.decoding import Decoder
 from clumpsim.recording.packing import pack
 from clumpsim.scenario import Run, from_text
 from tests.recording.support import BUSY, CHANGES, assert_balanced
@@ -73,7 +73,7 @@ def test_mutated_commands(seed=1, rounds=20):
                 outcomes["refused"] += 1
         run.advance(2)
         assert_balanced(run.world)
-        restored, _ = checks.read_snapshot(
+        restored, _ = Decoder().read_snapshot(
             pack({"world": run.world.snapshot(), "run": run.state()})
         )
         assert restored.digest() == run.world.digest()

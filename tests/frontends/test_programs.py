@@ -13,7 +13,7 @@ import pytest
 
 from clumpsim.cli import main
 from clumpsim.frontends.listening import listen
-from clumpsim.scenario import load
+from clumpsim.recording.sources import load_source
 
 PROGRAM = [sys.executable, "-m", "clumpsim"]
 LOGS = 'summon item 0 64 0 {Item:{id:"oak_log",count:450}}'
@@ -160,7 +160,9 @@ def test_the_console_needs_no_reader_and_a_closed_terminal_stops_cleanly(empty, 
         assert process.wait(60) == 0
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["run.clump"]
     assert not list((tmp_path / "state" / "tokens").iterdir())
-    assert [text for _, text in load(tmp_path / "out" / "run.clump").past.commands] == [LOGS] * 2
+    assert [text for _, text in load_source(tmp_path / "out" / "run.clump").past.commands] == [
+        LOGS
+    ] * 2
 
 
 def test_frozen_starts_resumes_and_plays_back_with_the_clock_stopped(tmp_path, capsys):
@@ -197,7 +199,7 @@ def test_a_signal_stops_a_tick_that_does_not_end(name, empty, tmp_path):
         process.send_signal(getattr(signal, name))
         assert process.wait(60) == 0
         assert "a.clump is sound, and ends at tick 0" in process.stderr.read()
-    assert load(tmp_path / "a.clump").past.commands == ((0, LOGS),)
+    assert load_source(tmp_path / "a.clump").past.commands == ((0, LOGS),)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's file size")

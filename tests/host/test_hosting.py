@@ -13,7 +13,8 @@ from clumpsim.engine.world import World
 from clumpsim.host import hosting as host_module
 from clumpsim.host import startup
 from clumpsim.host.hosting import hosting
-from clumpsim.scenario import Run, from_text, load
+from clumpsim.recording.sources import load_source
+from clumpsim.scenario import Run, from_text
 from tests.frontends.support import FROZEN, eventually, served
 
 PATH = Path("run.clump")
@@ -29,7 +30,7 @@ def recorded():
 
 
 def replayed_digest():
-    run = Run(load(PATH))
+    run = Run(load_source(PATH))
     run.advance(run.scenario.ticks)
     assert run.failures == []
     return run.world.digest()

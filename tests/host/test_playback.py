@@ -6,7 +6,8 @@ import pytest
 
 from clumpsim.commands import parse
 from clumpsim.host.playback import Playback
-from clumpsim.scenario import Run, from_text, load
+from clumpsim.recording.sources import load_source
+from clumpsim.scenario import Run, from_text
 from tests.frontends.support import played_back, served
 from tests.recording.support import CHANGES, record, sql
 
@@ -33,7 +34,7 @@ async def test_a_seek_lands_on_the_recorded_world_and_the_mirror_follows(path):
         for tick in (130, 40, 39, 0, LAST, 90, 91, 120):
             assert (await client.command(f"tick seek {tick}")).tick == tick
             found = (await client.command("status digest")).data["digest"]
-            assert found == digest_at(load(path), tick)
+            assert found == digest_at(load_source(path), tick)
             await game.check(client)
     assert path.read_bytes() == before
 
@@ -46,7 +47,7 @@ async def test_a_playback_is_read_only_and_freezes_at_its_end(path):
         status = client.mirror.status
         await client.until(lambda: status["pace"]["frozen"] and status["tick"] == LAST)
         assert (await client.command("tick step 5")).tick == LAST
-        assert game.world.digest() == digest_at(load(path), LAST)
+        assert game.world.digest() == digest_at(load_source(path), LAST)
 
 
 async def test_of_many_seeks_the_last_counts_and_all_are_answered(path):
@@ -59,15 +60,15 @@ async def test_a_seek_gets_past_a_damaged_snapshot(path, caplog):
     sql(path, "UPDATE parts SET data = x'00' WHERE number = 3")
     async with played_back(path) as game:
         await game.run("tick seek 100")
-        assert game.world.digest() == digest_at(load(path), 100)
+        assert game.world.digest() == digest_at(load_source(path), 100)
     assert "snapshot at tick 90 is damaged" in caplog.text
 
 
 async def test_a_what_if_can_be_played_back(path):
-    scenario = load(path).override(rules={"enable_clumping": False})
+    scenario = load_source(path).override(rules={"enable_clumping": False})
     async with played_back(path, scenario, what_if=True) as game:
         await game.run("tick seek 150", "tick seek 100")
-        assert game.world.digest() == digest_at(scenario, 100) != digest_at(load(path), 100)
+        assert game.world.digest() == digest_at(scenario, 100) != digest_at(load_source(path), 100)
 
 
 async def test_a_live_world_cannot_seek():

@@ -1,6 +1,6 @@
 from clumpsim import scenario
 from clumpsim.gamedata.blocks import state_name
-from clumpsim.importers.site import Request
+from clumpsim.importers.request import Request
 from scripts.make_examples import box, litematic_region, write_litematic
 
 

@@ -9,7 +9,7 @@ import pytest
 from clumpsim import scenario
 from clumpsim.core.errors import InputError
 from clumpsim.importers import reading
-from clumpsim.importers.site import Request
+from clumpsim.importers.request import Request
 from scripts.make_examples import (
     container,
     item,

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from clumpsim import scenario
-from clumpsim.importers.site import Request
+from clumpsim.importers.request import Request
 from tests.importers.support import block, start
 
 BUILDS = (

@@ -18,7 +18,8 @@ import psutil
 
 from clumpsim.commands import parse
 from clumpsim.recording.recording import Recording
-from clumpsim.scenario import Run, from_text, load
+from clumpsim.recording.sources import load_source
+from clumpsim.scenario import Run, from_text
 from clumpsim_client.client import connect
 from clumpsim_client.wire import View
 from tests.recording.support import BUSY, CHANGES, assert_balanced, sql
@@ -127,7 +128,7 @@ class Killer:
         assert_balanced(self.twin.world)
 
     def finish(self):
-        replay = Run(scenario := load(self.path))
+        replay = Run(scenario := load_source(self.path))
         replay.advance(scenario.ticks)
         assert replay.digests_met == len(scenario.past.digests)
         assert replay.world.digest() == self.twin.world.digest()

@@ -14,10 +14,11 @@ import pytest
 from clumpsim.cli import main
 from clumpsim.core.errors import InputError
 from clumpsim.host import startup
-from clumpsim.recording import opening, thinning, writing
+from clumpsim.recording import opening, retention, writing
+from clumpsim.recording.sources import load_source
 from clumpsim.recording.tables import Entry
 from clumpsim.recording.writing import Writer
-from clumpsim.scenario import Run, from_text, load
+from clumpsim.scenario import Run, from_text
 from tests.frontends.support import FROZEN, TOKEN, eventually, get, served
 from tests.recording.support import BUSY, CHANGES, play, record, resumed, sql
 
@@ -37,7 +38,9 @@ async def test_only_world_commands_that_succeed_are_recorded_and_no_token():
     async with recorded() as (_, client):
         for line in ("status", "tick step 7", "dropper 0 0 0", "nonsense", "/counter reset"):
             await client.command(line)
-        assert load(shutil.copyfile(PATH, "copy.clump")).past.commands == ((7, "/counter reset"),)
+        assert load_source(shutil.copyfile(PATH, "copy.clump")).past.commands == (
+            (7, "/counter reset"),
+        )
     assert TOKEN.encode() not in PATH.read_bytes()
 
 
@@ -51,7 +54,7 @@ async def test_a_copy_made_after_a_freeze_ends_at_the_frozen_tick(monkeypatch):
     async with recorded("") as (game, client):
         await eventually(lambda: game.world.now > 2)
         reply = await client.command("tick freeze")
-        assert load(shutil.copyfile(PATH, "copy.clump")).ticks == reply.tick
+        assert load_source(shutil.copyfile(PATH, "copy.clump")).ticks == reply.tick
 
 
 async def test_replies_wait_for_the_disk_and_share_a_commit_while_ticks_go_on(monkeypatch):
@@ -89,12 +92,12 @@ async def test_a_full_disk_refuses_commands_harms_nothing_and_is_got_over(caplog
             assert (reply.ok, reply.tick, reply.data) == (False, 3, {"applied": True})
             assert "ends at tick 0, and lacks 3 ticks and 1 command" in reply.message
         assert (await get(game.port, "/healthz"))[0] == 503
-        assert load(PATH).past.commands == ((0, CHANGES[0]),)
+        assert load_source(PATH).past.commands == ((0, CHANGES[0]),)
 
         recorder._writer._database.execute("PRAGMA max_page_count = 1000000")
         await eventually(lambda: recorder.failure is None)
         assert (await client.command(CHANGES[0])).ok
-    replay = Run(load(PATH))
+    replay = Run(load_source(PATH))
     replay.advance(3)
     assert (replay.world.digest(), replay.failures) == (game.world.digest(), [])
 
@@ -105,7 +108,7 @@ async def test_a_file_that_another_program_locks_is_told_as_such(monkeypatch):
         with closing(sqlite3.connect(PATH)) as other:
             other.execute("BEGIN EXCLUSIVE")
             assert "keeps the file locked" in (await client.command("counter reset")).message
-    assert len(load(PATH).past.commands) == 1
+    assert len(load_source(PATH).past.commands) == 1
 
 
 def test_a_snapshot_that_does_not_fit_leaves_its_room_to_commands(monkeypatch, caplog):
@@ -120,9 +123,9 @@ def test_a_snapshot_that_does_not_fit_leaves_its_room_to_commands(monkeypatch, c
     assert resumed(PATH)[0].world.digest() == run.world.digest()
 
 
-def test_a_snapshot_goes_in_parts_and_thinning_frees_them(monkeypatch):
+def test_a_snapshot_goes_in_parts_and_retention_frees_them(monkeypatch):
     monkeypatch.setattr(writing, "PART_BYTES", 1000)
-    monkeypatch.setattr(thinning, "SNAPSHOTS_MAX", 6)
+    monkeypatch.setattr(retention, "SNAPSHOTS_MAX", 6)
     live = record(PATH, [5, None] * 12)
     kept = sql(PATH, "SELECT count(*), sum(size), min(tick), max(tick) FROM snapshots")[0]
     assert kept == (6, sql(PATH, "SELECT sum(length(data)) FROM parts")[0][0], 0, 60)
@@ -134,7 +137,7 @@ def test_snapshots_thin_with_age_and_keep_to_their_budget():
     kept = []
     for tick in range(0, 600 * 600, 600):
         kept.append(Entry(tick, tick, tick, 0, 1, "", "", 2**20))
-        for entry in thinning.superfluous(kept):
+        for entry in retention.snapshots_to_delete(kept):
             kept.remove(entry)
     gaps = [later.tick - one.tick for one, later in pairwise(kept)]
     assert (len(kept), kept[0].tick, gaps[-10:]) == (64, 0, [600] * 10)
@@ -146,14 +149,14 @@ async def test_a_sprint_leaves_snapshots_on_its_way(monkeypatch):
     monkeypatch.setattr("clumpsim.recording.recorder.SNAPSHOT_WORK_SECONDS", 0)
     async with recorded(BUSY) as (_, client):
         await client.command("tick sprint 100000")
-        await eventually(lambda: len(load(PATH).past.digests) >= 3)
+        await eventually(lambda: len(load_source(PATH).past.digests) >= 3)
 
 
 def test_a_file_has_one_writer():
     with closing(opening.record(Run(from_text("")), PATH)):
         with pytest.raises(InputError, match="another server is writing"):
             resumed(PATH)
-        assert load(PATH).ticks == 0
+        assert load_source(PATH).ticks == 0
     assert resumed(PATH)[1] == []
     assert list(Path().iterdir()) == [PATH]
 
@@ -229,4 +232,4 @@ def test_a_file_that_is_only_touched_or_put_back_is_written_on(monkeypatch):
         assert recorder.record().result()
         PATH.write_bytes(content)
         play(run, recorder, [3, "counter reset"])
-    assert (recorder.loss(), len(load(PATH).past.commands)) == (None, 2)
+    assert (recorder.loss(), len(load_source(PATH).past.commands)) == (None, 2)

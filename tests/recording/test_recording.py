@@ -9,16 +9,17 @@ import pytest
 from clumpsim.cli import main
 from clumpsim.core.errors import InputError
 from clumpsim.engine import snapshot
-from clumpsim.importers.site import Request
+from clumpsim.importers.request import Request
 from clumpsim.recording import recording, tables
 from clumpsim.recording.packing import pack
 from clumpsim.recording.recording import Recording
+from clumpsim.recording.sources import load_source
 from clumpsim.recording.writing import Packed, Writer
-from clumpsim.scenario import Run, from_text, load, to_plain
+from clumpsim.scenario import Run, from_text, to_plain
 from clumpsim.scenario.model import Drop
 from clumpsim.scenario.schema import read_item
 from tests.recording.support import CHANGES, record, resumed, sql
-from tests.recording.test_checks import EXAMPLES
+from tests.recording.test_decoding import EXAMPLES
 
 SCRIPT = [30, *CHANGES[:3], None, CHANGES[4], 40, None, *CHANGES[6:], 30]
 PAGE = tables.PAGE_BYTES
@@ -72,18 +73,18 @@ def test_a_run_is_a_source_for_inspect_and_sweep(path, tmp_path):
 def test_a_run_needs_none_of_its_sources(tmp_path):
     runpy.run_path(str(EXAMPLES))["write_laggy_world"](tmp_path / "save")
     drop = Drop(0, read_item("bone"), 50_000, (0, 70, 0), (8, 70, 8), 1)
-    scenario = load(tmp_path / "save", Request(counters=((16, 63, 4),)), drops=[drop])
+    scenario = load_source(tmp_path / "save", Request(counters=((16, 63, 4),)), drops=[drop])
     scenario = scenario.override(seed=9, rules={"merge_radius": 2})
     live = record(tmp_path / "run.clump", [20, CHANGES[0], 5], scenario)
     shutil.rmtree(tmp_path / "save")
-    again = Run(load(tmp_path / "run.clump"))
+    again = Run(load_source(tmp_path / "run.clump"))
     again.advance(25)
     assert (again.summary(), again.digests_met) == (live.summary(), 2)
     run, warnings = resumed(tmp_path / "run.clump")
     assert (run.summary(), warnings) == (live.summary(), [])
     assert run.scenario.pinned == {"merge_radius"}
     with Recording(tmp_path / "run.clump") as opened:
-        assert recording.checks.read_start(opened.start).name == "save"
+        assert opened.decoder.read_start(opened.start).name == "save"
 
 
 def test_a_live_gamerule_beats_the_runs_own_pin_but_not_that_of_a_replay(tmp_path, capsys):
@@ -110,7 +111,7 @@ def test_a_resume_repeats_no_step_and_keeps_the_failures(tmp_path):
 @pytest.mark.parametrize(("where", "fallback"), [("= 4", "an earlier one"), ("> 0", "the start")])
 def test_a_damaged_snapshot_falls_back_and_says_so(path, original, where, fallback):
     sql(path, f"UPDATE parts SET data = substr(data, 2) WHERE number {where}")
-    assert "snapshot at tick 100 is damaged" in load(path).past.notes[-1]
+    assert "snapshot at tick 100 is damaged" in load_source(path).past.notes[-1]
     run, warnings = resumed(path)
     assert run.world.digest() == original[1]
     assert warnings[-1].endswith(f"(its checksum is wrong); falling back to {fallback}")
@@ -120,10 +121,10 @@ def test_a_damaged_snapshot_falls_back_and_says_so(path, original, where, fallba
 def test_a_damaged_command_is_read_from_its_twin_or_else_named(path, original):
     sql(path, "UPDATE commands SET text = 'kill @e' WHERE number = 2")
     sql(path, "DELETE FROM commands_twin WHERE number = 3")
-    assert load(path).past.commands == load(original[0]).past.commands
+    assert load_source(path).past.commands == load_source(original[0]).past.commands
     sql(path, "UPDATE commands SET tick = 31 WHERE number = 3")
     with pytest.raises(InputError, match="damaged: command 3 is unreadable"):
-        load(path)
+        load_source(path)
 
 
 def test_under_other_mechanics(path, original, monkeypatch, capsys):
@@ -166,18 +167,18 @@ def replace_with_a_view(path):
 def test_a_file_that_cannot_be_read_gets_its_cause_and_is_left_alone(path, spoil, cause):
     spoil(path)
     before = path.read_bytes()
-    for attempt in (load, resumed):
+    for attempt in (load_source, resumed):
         with pytest.raises(InputError, match=cause):
             attempt(path)
     assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)
 
 
 def test_any_one_spoilt_page_gives_an_error_or_the_same_commands(path, original):
-    sound, commands = path.read_bytes(), load(path).past.commands
+    sound, commands = path.read_bytes(), load_source(path).past.commands
     for start in range(0, len(sound), PAGE // 4):
         path.write_bytes(sound[:start] + b"\xfe" * 300 + sound[start + 300 :])
         try:
-            assert load(path).past.commands == commands
+            assert load_source(path).past.commands == commands
         except InputError as error:
             assert str(path) in str(error)
 
@@ -222,6 +223,6 @@ def test_a_journal_left_by_a_kill_is_obeyed_by_a_resume_and_left_by_a_reader(pat
         shutil.copyfile(f"{path}{ending}", f"{crashed}{ending}")
     database.close()
     before = crashed.read_bytes()
-    assert (load(crashed).ticks, crashed.read_bytes()) == (100, before)
+    assert (load_source(crashed).ticks, crashed.read_bytes()) == (100, before)
     assert resumed(crashed)[0].world.digest() == original[1]
     assert not list(path.parent.glob("*-journal"))

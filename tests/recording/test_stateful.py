@@ -22,7 +22,8 @@ from clumpsim.frontends.auth import Auth
 from clumpsim.frontends.listening import listen
 from clumpsim.frontends.server import serving
 from clumpsim.host import startup
-from clumpsim.scenario import Run, from_text, load
+from clumpsim.recording.sources import load_source
+from clumpsim.scenario import Run, from_text
 from tests.frontends.support import PATIENCE_SECONDS, TOKEN, Served
 from tests.recording.support import BUSY, CHANGES, assert_balanced
 
@@ -129,7 +130,7 @@ class Service(RuleBasedStateMachine):
     def teardown(self):
         with self.runner, self.folder:
             self.do(self._end())
-            replay = Run(load(self.path))
+            replay = Run(load_source(self.path))
             replay.advance(replay.scenario.ticks)
             assert replay.summary() == self.twin.summary()
 

@@ -3,9 +3,10 @@ import json
 import pytest
 
 from clumpsim import InputError
-from clumpsim.importers.site import Request
+from clumpsim.importers.request import Request
 from clumpsim.recording.recording import Recording
-from clumpsim.scenario import Run, from_text, load
+from clumpsim.recording.sources import load_source
+from clumpsim.scenario import Run, from_text
 from tests.recording.support import assert_balanced, record, resumed
 
 FULL = "{Items:[" + ",".join(['{id:"bow"}'] * 27) + "]}"
@@ -64,15 +65,15 @@ def test_a_counter_shares_no_colour_with_wool():
 
 def test_a_function_takes_counters_and_one_in_the_air_is_refused(tmp_path):
     (file := tmp_path / "line.mcfunction").write_text("\n".join(LINE))
-    assert counts(Run(load(file, Request(counters=((0, 64, 0),))))) == {"white": 30}
+    assert counts(Run(load_source(file, Request(counters=((0, 64, 0),))))) == {"white": 30}
     with pytest.raises(InputError, match="not air; the nearest is the barrel at 0 65 0"):
-        Run(load(file, Request(counters=((0, 66, 0),))))
+        Run(load_source(file, Request(counters=((0, 66, 0),))))
 
 
 def test_counters_survive_recording_resuming_and_seeking(tmp_path):
     path = tmp_path / "run.clump"
     live = record(path, [50, None, 50], text([[0, 64, 0]]))
-    replayed, (again, _) = Run(load(path)), resumed(path)
+    replayed, (again, _) = Run(load_source(path)), resumed(path)
     with Recording(path) as recording:
         sought = recording.run_before(60, pytest.fail)
     for run in (live, replayed, again, sought):
@@ -82,5 +83,5 @@ def test_counters_survive_recording_resuming_and_seeking(tmp_path):
 
 def test_a_recorded_run_takes_a_further_counter(tmp_path):
     record(tmp_path / "run.clump", [50], text([]))
-    run = Run(load(tmp_path / "run.clump", Request(counters=((1, 64, 0),))))
+    run = Run(load_source(tmp_path / "run.clump", Request(counters=((1, 64, 0),))))
     assert counts(run) == {"white": 30} and not run.failures

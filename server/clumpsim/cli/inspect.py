@@ -45,7 +45,7 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
 
     seed, _, rules, _ = read_options(arguments)
     reading, source = None, arguments.source
-    if source.is_dir() or (source.is_file() and FORMATS.get(source.suffix.lower()) == "site"):
+    if source.is_dir() or (source.is_file() and FORMATS.get(source.suffix.lower()) == "import"):
         with progress_bar() as progress:
             reading = read_whole(source, read_request(arguments), progress)
     if reading and not reading.is_build:

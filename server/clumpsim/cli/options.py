@@ -14,7 +14,7 @@ from clumpsim.core.limits import BORDER, SEED_MAX, SEED_MIN
 from clumpsim.rules import Value, find_rule
 
 if TYPE_CHECKING:
-    from clumpsim.importers.site import Progress, Request
+    from clumpsim.importers.request import Progress, Request
     from clumpsim.scenario import Scenario
     from clumpsim.scenario.model import Drop
 
@@ -79,12 +79,12 @@ def _add_site_options(parser: argparse.ArgumentParser) -> None:
 def load_scenario(
     arguments: argparse.Namespace, on_source: Callable[[Path], object] = lambda path: None
 ) -> "Scenario":
-    from clumpsim.scenario import load
+    from clumpsim.recording.sources import load_source
 
     seed, ticks, rules, drops = read_options(arguments)
     with progress_bar() as progress:
         request = read_request(arguments)
-        scenario = load(
+        scenario = load_source(
             arguments.source, request, drops=drops, progress=progress, on_source=on_source
         )
     return scenario.override(seed=seed, ticks=ticks, rules=rules)
@@ -104,7 +104,7 @@ def read_options(
 
 
 def read_request(arguments: argparse.Namespace) -> "Request":
-    from clumpsim.importers.site import Request
+    from clumpsim.importers.request import Request
 
     # The game's F3 screen shows a position with decimals; the block is the one that it lies in.
     cells = (map(math.floor, _read_coordinates("--counter", words)) for words in arguments.counter)

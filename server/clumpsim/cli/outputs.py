@@ -24,7 +24,7 @@ def check_outputs(outputs: Mapping[str, Path], sources: Iterable[Path]) -> None:
     """Refuses before the run what would fail after it, or destroy something."""
     if not outputs:
         return
-    from clumpsim.importers.extent import extent_of
+    from clumpsim.importers.anvil.extent import extent_of
     from clumpsim.scenario.files import FORMATS
 
     taken = {path: "the source" for source in sources for path in extent_of(source)}

@@ -8,10 +8,21 @@ import numpy as np
 from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import TICKS_PER_HOUR
+from clumpsim.core.schema import keys, list_of, map_of, one_of, row
 from clumpsim.engine.clock import Clock
 from clumpsim.engine.kinds import Kinds
+from clumpsim.engine.stored_types import TICK, TOTAL, XYZ
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.jit import Shared, inlined
+
+COUNTED = keys(
+    {
+        "ever": map_of(TOTAL),
+        "shown": keys({}, dict.fromkeys(COLOURS, map_of(TOTAL))),
+        "reset_at": keys(dict.fromkeys(COLOURS, TICK)),
+    }
+)
+ATTACHED_COUNTERS = list_of(row(*XYZ, one_of(*COLOURS)), len(COLOURS))
 
 
 class Counters(Shared):

@@ -5,14 +5,20 @@ from math import floor, sqrt
 from typing import Any, Literal
 
 from clumpsim.core.geometry import Vector
+from clumpsim.core.schema import keys, map_of, number
 from clumpsim.engine.journal import DESPAWNED, DESTROYED, Journal
 from clumpsim.engine.kinds import Kinds
+from clumpsim.engine.stored_types import TOTAL
 from clumpsim.jit import Record, Shared, helper, inlined
 
 Column = Literal["spawned", "despawned", "destroyed"]
 COLUMNS: tuple[Column, ...] = ("spawned", "despawned", "destroyed")
 DISTANCE_STEPS = 2**16  # to a block; sums of such steps are exact, and so the same in any order
 _STORED_SUMS = ("merges", "collected", "reached_edge", "items_moved", "moved_blocks")
+LEDGER_KEYS = {
+    "by_item": keys(dict.fromkeys(COLUMNS, map_of(TOTAL))),
+    "figures": keys(dict.fromkeys((*_STORED_SUMS, "moved_blocks_max"), number(0, 1e300))),
+}
 
 
 class Ledger(Shared):

@@ -8,10 +8,22 @@ from typing import Any
 import msgpack
 import numpy as np
 
-from clumpsim.engine.block_entities.stored import describe_block_entities, restore_block_entities
-from clumpsim.engine.blocks.stored import describe_blocks, restore_blocks
-from clumpsim.engine.items.stored import describe_items, restore_items
+from clumpsim.core.limits import CHUNKS_MAX
+from clumpsim.core.schema import Schema, keys, list_of, one_of, or_empty, require, row, whole
+from clumpsim.engine.accounting import accounts
+from clumpsim.engine.block_entities.stored import (
+    BLOCK_ENTITIES,
+    check_block_entities,
+    describe_block_entities,
+    restore_block_entities,
+)
+from clumpsim.engine.blocks.stored import BLOCKS, check_blocks, describe_blocks, restore_blocks
+from clumpsim.engine.counters import ATTACHED_COUNTERS, COUNTED
+from clumpsim.engine.items.stored import ITEMS, check_items, describe_items, restore_items
+from clumpsim.engine.ledger import LEDGER_KEYS
 from clumpsim.engine.level import Level
+from clumpsim.engine.registry import block_tables
+from clumpsim.engine.stored_types import CHUNK_MAX, CHUNK_MIN, PLACE, RULE_VALUES, SEED, TICK, TOTAL
 from clumpsim.engine.system import System
 from clumpsim.jit import Array
 
@@ -20,6 +32,26 @@ Snapshot = dict[str, Any]
 # Raised whenever the same start and commands would lead to another digest than before.
 MECHANICS_VERSION = 2
 _NOT_DIGESTED = ("books", "kind")  # they tell of the past and cannot affect the future
+
+_HEADER = {
+    "seed": SEED,
+    "tick": TICK,
+    "kind": one_of("flat", "void", "island"),
+    "floor": str | None,
+    "spawn": PLACE,
+    "next_id": whole(1, 2**53),
+    "drawn": TOTAL,
+    "rules": RULE_VALUES,
+    "books": keys(LEDGER_KEYS | {"counters": COUNTED}),
+}
+# With the states of the systems, these are the parts. Each may be empty or missing.
+_PARTS = {
+    "area": list_of(row(*[whole(CHUNK_MIN, CHUNK_MAX)] * 2), CHUNKS_MAX),
+    "blocks": BLOCKS,
+    "containers": BLOCK_ENTITIES,
+    "counters": ATTACHED_COUNTERS,
+    "items": ITEMS,
+}
 
 
 class Capture:
@@ -96,16 +128,62 @@ def restore_snapshot(snapshot: Snapshot, level: Level, systems: Sequence[System]
     level.spawner.rng.drawn = snapshot["drawn"]
     level.ledger.restore(snapshot["books"])
     level.counters.restore(snapshot["books"]["counters"])
-    if snapshot["blocks"]:
-        restore_blocks(level.terrain, snapshot["blocks"])
-    if snapshot["area"] is not None:
-        level.terrain.enclose((x, z) for x, z in snapshot["area"])
-    if snapshot["containers"]:
-        restore_block_entities(level.block_entities, level.terrain, snapshot["containers"])
-    level.counters.attached = {(x, y, z): name for x, y, z, name in snapshot.get("counters", ())}
+    _restore_parts(snapshot, level, systems)
+
+
+def import_parts(parts: Snapshot, level: Level, systems: Sequence[System]) -> None:
+    """Add the parts of a snapshot to a world at tick 0, and book their items as spawned.
+
+    No block is updated, as when the game loads a chunk.
+    """
+    before = accounts(level, systems)
+    _restore_parts(parts, level, systems)
+    for item, account in accounts(level, systems).items():
+        if added := sum(account.values()) - sum(before.get(item, {}).values()):
+            level.ledger.book("spawned", item, added)
+
+
+def _restore_parts(parts: Snapshot, level: Level, systems: Sequence[System]) -> None:
+    if parts.get("blocks"):
+        restore_blocks(level.terrain, parts["blocks"])
+    if parts.get("area") is not None:
+        level.terrain.enclose((x, z) for x, z in parts["area"])
+    if parts.get("containers"):
+        restore_block_entities(level.block_entities, level.terrain, parts["containers"])
+    level.counters.attached = {(x, y, z): name for x, y, z, name in parts.get("counters") or ()}
     level.mark_counters()
-    if snapshot["items"]:
-        restore_items(level.spawner, snapshot["items"])
+    if parts.get("items"):
+        restore_items(level.spawner, parts["items"])
     for system in systems:
-        if snapshot.get(system.name):
-            system.restore(snapshot[system.name])
+        if parts.get(system.name):
+            system.restore(parts[system.name])
+
+
+def snapshot_schema(systems: Sequence[System]) -> Schema:
+    return keys(_HEADER, _part_schemas(systems))
+
+
+def parts_schema(systems: Sequence[System]) -> Schema:
+    """That of a snapshot without its header, which is what an import has."""
+    return keys({}, _part_schemas(systems))
+
+
+def _part_schemas(systems: Sequence[System]) -> dict[str, Schema]:
+    schemas = _PARTS | {system.name: system.schema for system in systems if system.name}
+    return {name: or_empty(schema) for name, schema in schemas.items()}
+
+
+def check_parts(stored: Snapshot) -> None:
+    """Raises DamageError unless the parts of a snapshot or an import, which fit their schema,
+    also agree with each other. A system checks its own state as it restores it."""
+    traits = block_tables().traits
+    if stored.get("items"):
+        check_items(stored["items"], stored.get("next_id", 1))
+    states = check_blocks(stored["blocks"], traits) if stored.get("blocks") else {}
+    check_block_entities(stored.get("containers"), states, traits)
+
+
+def check_accounts(level: Level, systems: Sequence[System]) -> None:
+    """Raises DamageError unless every item of a restored world is accounted for."""
+    for item, account in accounts(level, systems).items():
+        require(2 * account["spawned"] == sum(account.values()), f"{item} is not accounted for")

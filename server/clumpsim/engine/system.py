@@ -1,7 +1,7 @@
 """A system: one step of a tick, with whatever state it needs."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from clumpsim.jit import Kernel, Shared, callback, kernel
 
@@ -16,6 +16,7 @@ class System(Shared):
     due: int  # the first tick in which `tick` is called
 
     name = ""  # the key of its state in a snapshot
+    schema: ClassVar[Any] = None  # the stored form of that state: see `core.schema`
     phase = "other"  # where `profile` shows its time
 
     @callback
@@ -50,7 +51,8 @@ class System(Shared):
         return lambda: state
 
     def restore(self, state: Any) -> None:
-        pass
+        """Takes a state that fits `schema`, but may be a stranger's. Kernels check no bounds, so
+        it must `require` whatever else they rely on."""
 
 
 @kernel("items")

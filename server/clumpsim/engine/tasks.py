@@ -3,6 +3,7 @@
 They share the scheduler's phase of block ticks.
 """
 
+import inspect
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -10,11 +11,13 @@ from numbers import Integral
 from typing import Any, TypeVar
 
 from clumpsim.core.errors import InputError, suggestion
+from clumpsim.core.schema import DamageError, Schema, keys, list_of, row, validate, whole
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
-from clumpsim.engine.blocks.scheduled_ticks import ScheduledTicks
+from clumpsim.engine.blocks.scheduled_ticks import DUE, TICK_COLUMNS, ScheduledTicks
 from clumpsim.engine.blocks.scheduler import BLOCK_PHASE, TASK, schedule
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.level import Level
+from clumpsim.engine.stored_types import XYZ
 from clumpsim.jit import Array
 
 Argument = int | float | str
@@ -22,6 +25,9 @@ Task = tuple[str, tuple[Argument, ...]]
 Action = TypeVar("Action", bound=Callable[..., None])
 
 _ACTIONS: dict[str, Callable[..., None]] = {}
+_ARGUMENT_SCHEMAS: dict[Callable[..., None], Schema] = {}
+_ENTRY_HEAD = row(DUE, str)
+_BLOCK_TICK = row(*XYZ, whole(-128, 127))
 _LOW_BITS = 30  # of a task's number, which takes the place of two coordinates
 
 
@@ -31,11 +37,17 @@ def action(function: Action) -> Action:
     return function
 
 
+def declare_arguments(function: Callable[..., None], *schemas: Schema) -> None:
+    """Limits what a stored task may pass to this action. Otherwise only the number is checked."""
+    _ARGUMENT_SCHEMAS[function] = row(*schemas)
+
+
 class Tasks(ScheduledTicks):
     """In a snapshot each is its due tick, its name and its arguments. A block's tick has its cell
     as the arguments, and then its priority unless that is 0."""
 
     name = "tasks"
+    schema = list_of(list_of(Argument | bool | None)) | keys(TICK_COLUMNS)
 
     def __init__(
         self, level: Level, behaviours: Sequence[BlockBehaviour], world: Callable[[], object]
@@ -66,14 +78,20 @@ class Tasks(ScheduledTicks):
     def lister(self) -> Callable[[Array], list[Any]]:
         return partial(_list_ticks, self.names, self._pending.copy())
 
+    def restore(self, state: Any) -> None:
+        for index, entry in enumerate(state if isinstance(state, list) else ()):
+            validate(entry[:2], _ENTRY_HEAD, f"tasks[{index}]")
+        super().restore(state)
+
     def restore_entry(self, due: int, name: str, *details: Any) -> None:
         if name in _ACTIONS:
+            _check_arguments(name, details)
             self._schedule(due, (name, details))
-        else:
-            x, y, z, priority = details if len(details) == 4 else (*details, 0)
-            schedule(
-                self.level.scheduler, self.queue, (x, y, z), self.number_of(name), due, priority
-            )
+            return
+        behaviour, details = self.number_of(name), details if len(details) > 3 else (*details, 0)
+        validate(details, _BLOCK_TICK, f"the cell and priority of a tick of {name}")
+        x, y, z, priority = details
+        schedule(self.level.scheduler, self.queue, (x, y, z), behaviour, due, priority)
 
     def _schedule(self, due: int, task: Task) -> None:
         if task not in self._numbers:
@@ -81,6 +99,17 @@ class Tasks(ScheduledTicks):
             self._pending[number] = task
             high, low = divmod(number, 1 << _LOW_BITS)
             schedule(self.level.scheduler, self.queue, (high, 0, low), TASK, due, 0)
+
+
+def _check_arguments(name: str, arguments: Sequence[Argument]) -> None:
+    function = _ACTIONS[name]
+    if function in _ARGUMENT_SCHEMAS:
+        validate(arguments, _ARGUMENT_SCHEMAS[function], f"the arguments of the task {name}")
+        return
+    try:
+        inspect.signature(function).bind("world", *arguments)
+    except TypeError as error:
+        raise DamageError(f"the task {name} does not fit its function: {error}") from None
 
 
 def _list_ticks(names: Sequence[str], tasks: Mapping[int, Task], ticks: Array) -> list[Any]:

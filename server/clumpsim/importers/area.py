@@ -6,7 +6,6 @@ from itertools import product
 from math import floor
 
 from clumpsim.core.geometry import Chunk
-from clumpsim.importers.regions import Region
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,8 @@ class Area:
     def __len__(self) -> int:
         return len(self.xs) * len(self.zs)
 
-    def overlaps(self, region: Region) -> bool:
-        return (
-            self.xs[0] >> 5 <= region.x <= self.xs[-1] >> 5
-            and self.zs[0] >> 5 <= region.z <= self.zs[-1] >> 5
-        )
+    def overlaps_region(self, x: int, z: int) -> bool:
+        return self.xs[0] >> 5 <= x <= self.xs[-1] >> 5 and self.zs[0] >> 5 <= z <= self.zs[-1] >> 5
 
 
 def chunk_of(place: Sequence[float]) -> Chunk:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import lz4.block
 import numpy as np
 from numpy.typing import NDArray
 
 from clumpsim.core.geometry import Cell, Vector
 from clumpsim.core.limits import Y_MAX, Y_MIN
+from clumpsim.engine.blocks.stored import pack_section, unpack_section
 from clumpsim.importers.bit_storage import Indexes
 from clumpsim.importers.palettes import UNTOUCHED, PaletteEntry, Palettes
 
@@ -38,7 +38,7 @@ class ScheduledTick(NamedTuple):
 
     delay: int
     priority: int
-    what: str  # water, lava or column
+    name: str  # as a snapshot has it: water, lava or update_column
     cell: Cell
 
 
@@ -134,15 +134,6 @@ class LoadedChunks:
             if count and not self.palettes.blocks[number].is_air:
                 counts[self.palettes.blocks[number].name] += count
         return counts
-
-
-def pack_section(numbers: Indexes) -> bytes:
-    """4096 palette entries in the order y, z, x, as little-endian shorts in an LZ4 block."""
-    return bytes(lz4.block.compress(numbers.astype("<u2", copy=False).tobytes(), store_size=False))
-
-
-def unpack_section(packed: bytes) -> Indexes:
-    return np.frombuffer(lz4.block.decompress(packed, 2 * SECTION_CELLS), "<u2").reshape(16, 16, 16)
 
 
 _recent_section = lru_cache(maxsize=64)(unpack_section)

@@ -1,10 +1,11 @@
-"""Making a site of what was read: what is left out is put in words."""
+"""Making an imported world of what was read: the parts of a snapshot, and the report."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from math import floor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,77 +14,90 @@ from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell, Vector
 from clumpsim.core.limits import CONTAINERS_MAX, Y_MAX, Y_MIN
 from clumpsim.core.text import counted, spell_place
+from clumpsim.engine.block_entities.stored import describe_stacks
+from clumpsim.engine.snapshot import Snapshot
 from clumpsim.gamedata.blocks import state_name
 from clumpsim.gamedata.traits import traits
 from clumpsim.importers import hoppers
 from clumpsim.importers.area import chunk_of
+from clumpsim.importers.imported_world import ImportedWorld, ImportReport
 from clumpsim.importers.loaded_chunks import ITEM, Container, LoadedChunks
 from clumpsim.importers.omissions import count_omissions, describe_omissions
-from clumpsim.importers.reading import Reading, read_area
+from clumpsim.importers.palettes import UNTOUCHED
+from clumpsim.importers.reading import SourceContents, read_area
 from clumpsim.importers.redstone import find_redstone_gaps
-from clumpsim.importers.site import Progress, Request, Site, no_progress
+from clumpsim.importers.request import Progress, Request, no_progress
 
 _EXAMPLE_RATE = 10_000
 
 
-def load_site(path: Path, request: Request | None = None, progress: Progress = no_progress) -> Site:
-    request = request or Request()
-    return make_site(read_area(path, request, progress), request)
+def import_world(path: Path, request: Request, progress: Progress = no_progress) -> ImportedWorld:
+    contents = read_area(path, request, progress)
+    _leave_out_items_without_ground(contents)
+    report, spawn = _report(contents, request), contents.spawn or _busiest_place(contents)[1]
+    return ImportedWorld(_parts(contents), report, contents.is_build, contents.seed, list(spawn))
 
 
-def make_site(reading: Reading, request: Request) -> Site:
-    loaded = reading.loaded
-    _keep_to_ground(reading)
+def _report(contents: SourceContents, request: Request) -> ImportReport:
+    loaded = contents.loaded
     for cell in request.counters:
-        if reading.chunks is not None and chunk_of(cell) not in reading.chunks:
+        if contents.chunks is not None and chunk_of(cell) not in contents.chunks:
             raise InputError(f"a counter at {spell_place(cell)} is outside the loaded area")
     wool, gaps = hoppers.wool_counters(loaded), hoppers.find_gaps(loaded)
-    notes = [f"loaded {_describe_extent(reading)}", *reading.notes, *_describe_wool(wool)]
-    notes += describe_omissions(count_omissions(loaded), [gap.text for gap in gaps], reading.damage)
+    notes = [f"loaded {_describe_extent(contents)}", *contents.notes, *_describe_wool(wool)]
+    notes += describe_omissions(
+        count_omissions(loaded), [gap.text for gap in gaps], contents.damage
+    )
     gaps += find_redstone_gaps(loaded)
     drops: list[Vector] = [(x, y, z) for box in request.drops for x, y, z in (box[:3], box[3:])]
     counters = [(colour, cell) for cell, colour in wool.items()]
     counters += [(spell_place(cell), cell) for cell in request.counters if cell not in wool]
     incomplete = hoppers.incomplete_counters(loaded, counters, gaps, drops)
+    collection = gaps[0].text if gaps else None
+    return ImportReport(tuple(notes), incomplete, collection, suggest_drop(contents))
 
+
+def _parts(contents: SourceContents) -> Snapshot:
+    loaded = contents.loaded
     containers, items, places = _all_containers(loaded), loaded.items, sorted(loaded.sections)
+    kinds = [list(astuple(kind)) for kind in loaded.palettes.kinds]
+    palette: list[str | None] = [state_name(entry.state) for entry in loaded.palettes.blocks]
+    if contents.is_build:
+        palette[UNTOUCHED] = None
+    cooldowns = [(*cell, container.cooldown) for cell, container in containers.items()]
     stacks = [
         (row, slot, *stack)
         for row, container in enumerate(containers.values())
         for slot, stack in container.stacks.items()
     ]
-    return Site(
-        is_build=reading.is_build,
-        seed=reading.seed,
-        spawn=list(reading.spawn or _busiest_place(reading)[1]),
-        area=None if reading.chunks is None else _table(sorted(reading.chunks), 2),
-        palette=[state_name(entry.state) for entry in loaded.palettes.blocks],
-        section_places=_table(places, 3),
-        sections=[loaded.sections[place] for place in places],
-        kinds=[list(astuple(kind)) for kind in loaded.palettes.kinds],
-        tag_sets=[list(tags) for tags in loaded.palettes.tag_sets],
-        items={name: items[name].copy() for name in ITEM.names or ()},
-        containers=_table([(*cell, one.cooldown) for cell, one in containers.items()], 4),
-        stacks=_table(stacks, 4),
-        ticks=_due_ticks(reading),
-        notes=notes,
-        incomplete=incomplete,
-        collection=gaps[0].text if gaps else None,
-        drop_example=suggest_drop(reading),
-    )
+    return {
+        "area": None if contents.chunks is None else sorted(contents.chunks),
+        "blocks": {
+            "palette": palette,
+            "packed_places": _table(places, 3),
+            "packed_states": [loaded.sections[place] for place in places],
+        },
+        "containers": describe_stacks(_table(cooldowns, 4), _table(stacks, 4), kinds),
+        "items": {
+            "kinds": kinds,
+            "tag_sets": [list(tags) for tags in loaded.palettes.tag_sets],
+            "columns": {name: items[name].copy() for name in ITEM.names or ()},
+        },
+        **_scheduled_ticks(contents),
+    }
 
 
-def suggest_drop(reading: Reading) -> str:
-    item, (x, y, z) = _busiest_place(reading)
+def suggest_drop(contents: SourceContents) -> str:
+    item, (x, y, z) = _busiest_place(contents)
     box = spell_place((floor(x), floor(y) + 1, floor(z)))
     far = spell_place((floor(x) + 1, floor(y) + 1, floor(z) + 1))
     return f"--drop {item.removeprefix('minecraft:')} {_EXAMPLE_RATE} {box} {far}"
 
 
-def _busiest_place(reading: Reading) -> tuple[str, Vector]:
+def _busiest_place(contents: SourceContents) -> tuple[str, Vector]:
     """The largest pile and its item; or a hopper that is open above; or the middle of it all."""
-    loaded = reading.loaded
-    if len(items := loaded.items[_over_terrain(reading)]):
+    loaded = contents.loaded
+    if len(items := loaded.items[_over_terrain(contents)]):
         cells = np.floor([items["x"], items["y"], items["z"]]).T
         _, first, counts = np.unique(cells, axis=0, return_index=True, return_counts=True)
         top = items[first[counts.argmax()]]
@@ -92,28 +106,28 @@ def _busiest_place(reading: Reading) -> tuple[str, Vector]:
         above = loaded.block_at((x, y + 1, z))
         if not traits()["boxes"][above.state]:
             return "bone", (x + 0.5, y + 0.5, z + 0.5)
-    if reading.is_build or not reading.chunks:
-        return "bone", reading.spawn or (0.5, 64.0, 0.5)
-    x, z = (16 * axis + 8 for axis in sorted(reading.chunks)[len(reading.chunks) // 2])
+    if contents.is_build or not contents.chunks:
+        return "bone", contents.spawn or (0.5, 64.0, 0.5)
+    x, z = (16 * axis + 8 for axis in sorted(contents.chunks)[len(contents.chunks) // 2])
     heights = range(Y_MAX, Y_MIN, -1)
     y = next((y for y in heights if not loaded.block_at((x, y, z)).is_air), 63)
     return "bone", (x + 0.5, y + 1.0, z + 0.5)
 
 
-def _over_terrain(reading: Reading) -> NDArray[np.bool_]:
+def _over_terrain(contents: SourceContents) -> NDArray[np.bool_]:
     """For each item, whether its chunk is there."""
-    items, chunks = reading.loaded.items, reading.chunks
+    items, chunks = contents.loaded.items, contents.chunks
     if chunks is None:
         return np.ones(len(items), bool)
     return np.array([chunk_of(place) in chunks for place in items[["x", "y", "z"]].tolist()], bool)
 
 
-def _keep_to_ground(reading: Reading) -> None:
+def _leave_out_items_without_ground(contents: SourceContents) -> None:
     """An item over terrain that is not there would fall through ground that the game has."""
-    loaded, items = reading.loaded, reading.loaded.items
-    if reading.chunks is None:
+    loaded, items = contents.loaded, contents.loaded.items
+    if contents.chunks is None:
         return
-    kept = _over_terrain(reading)
+    kept = _over_terrain(contents)
     if loaded.exceeds_height:
         kept &= (items["y"] > Y_MIN) & (items["y"] <= Y_MAX + 1)
     kinds = list(loaded.palettes.kinds)
@@ -134,19 +148,25 @@ def _all_containers(loaded: LoadedChunks) -> dict[tuple[int, int, int], Containe
     return loaded.containers | unlisted
 
 
-def _due_ticks(reading: Reading) -> list[list[int | str]]:
+def _scheduled_ticks(contents: SourceContents) -> dict[str, list[Any]]:
     """Overdue ones come in the first tick, oldest first. A cell has one of a kind at most."""
-    due: dict[tuple[str, int, int, int], int] = {}
-    for tick in sorted(reading.loaded.ticks, key=lambda tick: tick[:2]):
-        inside = reading.chunks is None or chunk_of(tick.cell) in reading.chunks
+    due: dict[tuple[str, Cell], int] = {}
+    for tick in sorted(contents.loaded.ticks, key=lambda tick: tick[:2]):
+        inside = contents.chunks is None or chunk_of(tick.cell) in contents.chunks
         if inside and Y_MIN <= tick.cell[1] <= Y_MAX:
-            due.setdefault((tick.what, *tick.cell), max(tick.delay, 1))
-    return [[tick, *task] for task, tick in due.items()]
+            due.setdefault((tick.name, tick.cell), max(tick.delay, 1))
+    parts: dict[str, list[Any]] = {"tasks": [], "fluids": []}
+    for (name, cell), at in due.items():
+        if name in ("water", "lava"):
+            parts["fluids"].append([at, name, list(cell)])
+        else:
+            parts["tasks"].append([at, name, *cell])
+    return parts
 
 
-def _describe_extent(reading: Reading) -> str:
-    corners = " to ".join(map(spell_place, reading.bounds or ()))
-    return f"{reading.title}, from {corners}"
+def _describe_extent(contents: SourceContents) -> str:
+    corners = " to ".join(map(spell_place, contents.bounds or ()))
+    return f"{contents.title}, from {corners}"
 
 
 def _describe_wool(colours: Mapping[Cell, str]) -> list[str]:

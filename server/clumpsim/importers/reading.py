@@ -11,14 +11,14 @@ from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell, Chunk, Vector
 from clumpsim.core.limits import BORDER, ENTITIES_MAX, Y_MAX, Y_MIN
 from clumpsim.core.text import counted, spell_place
-from clumpsim.importers import builds
+from clumpsim.importers.anvil.dimensions import NETHER
+from clumpsim.importers.anvil.regions import Region
+from clumpsim.importers.anvil.save import BEDROCK, Save, open_save
+from clumpsim.importers.anvil.scanning import Scanner
 from clumpsim.importers.area import Area, chunk_of
-from clumpsim.importers.dimensions import NETHER
-from clumpsim.importers.layout import BEDROCK, Save, open_save
 from clumpsim.importers.loaded_chunks import ITEM, LoadedChunks
-from clumpsim.importers.regions import Region
-from clumpsim.importers.scanning import Scanner
-from clumpsim.importers.site import BEDROCK_SUFFIXES, BUILD_SUFFIXES, Progress, Request
+from clumpsim.importers.request import BEDROCK_SUFFIXES, BUILD_SUFFIXES, Progress, Request
+from clumpsim.importers.schematics.formats import read_build
 
 AREA_CHUNKS_MAX = 2**14
 MARGIN = 2  # chunks around those with items or hoppers
@@ -27,7 +27,9 @@ _WORLD_CHUNKS = range(-BORDER >> 4, BORDER >> 4)
 
 
 @dataclass
-class Reading:
+class SourceContents:
+    """What was read of a save or a build, before it is surveyed or imported."""
+
     loaded: LoadedChunks
     title: str
     bounds: tuple[Cell, Cell] | None
@@ -39,7 +41,7 @@ class Reading:
     damage: list[str] = field(default_factory=list)
 
 
-def read_area(path: Path, request: Request, progress: Progress) -> Reading:
+def read_area(path: Path, request: Request, progress: Progress) -> SourceContents:
     with _errors_naming(path):
         if _is_build(path):
             return _read_build(path, request)
@@ -53,24 +55,30 @@ def read_area(path: Path, request: Request, progress: Progress) -> Reading:
         found += scanner.read("loading", regions, wanted)
         # This order decides the ids and the hoppers' turns, so it must not depend on the search.
         found.sort(key=lambda one: (one[1], one[0].file.parent.name.lower()))
-        reading = _gather(save, scanner, found)
-        if not reading.chunks:
-            raise InputError(_describe_missing_terrain(reading, request))
-        return reading
+        contents = _gather(save, scanner, found)
+        if not contents.chunks:
+            raise InputError(_describe_missing_terrain(contents, request))
+        return contents
 
 
-def read_whole(path: Path, request: Request, progress: Progress) -> Reading:
+def read_whole(path: Path, request: Request, progress: Progress) -> SourceContents:
     """All that lies in the request's area, or else everywhere. A save's terrain is only counted."""
     with _errors_naming(path):
         if _is_build(path):
             return _read_build(path, request)
         save, scanner = _open(path, request), Scanner(progress)
         area = Area.around(request.area) if request.area else None
-        regions = [region for region in save.regions if area is None or area.overlaps(region)]
-        reading = _gather(save, scanner, scanner.read("reading", regions, area), keep_terrain=False)
-        if not (area or reading.chunks or reading.loaded.item_rows or reading.loaded.left_out):
-            raise InputError(_describe_missing_terrain(reading, request))
-        return reading
+        regions = [
+            region
+            for region in save.regions
+            if area is None or area.overlaps_region(region.x, region.z)
+        ]
+        contents = _gather(
+            save, scanner, scanner.read("reading", regions, area), keep_terrain=False
+        )
+        if not (area or contents.chunks or contents.loaded.item_rows or contents.loaded.left_out):
+            raise InputError(_describe_missing_terrain(contents, request))
+        return contents
 
 
 @contextmanager
@@ -98,19 +106,17 @@ def _open(path: Path, request: Request) -> Save:
     return save
 
 
-def _read_build(path: Path, request: Request) -> Reading:
+def _read_build(path: Path, request: Request) -> SourceContents:
     if request.dimension is not None:
         raise InputError("a dimension is chosen in a save, and this is a build")
-    volume = builds.read_build(
-        path, request.at, Area.around(request.area) if request.area else None
-    )
+    volume = read_build(path, request.at, Area.around(request.area) if request.area else None)
     low, high = volume.low, volume.high
     chunks = _given_area(request.area) if request.area else None
     own = Area.around((low[0], low[2], high[0], high[2]))
     if chunks is not None and not any(chunk in own for chunk in chunks):
         corners = f"{spell_place(low)} to {spell_place(high)}"
         raise InputError(f"this area holds none of it; it stands from {corners}")
-    return Reading(
+    return SourceContents(
         volume.loaded,
         "a build of " + " x ".join(str(b - a + 1) for a, b in zip(low, high, strict=True)),
         (low, high),
@@ -168,7 +174,7 @@ def _gather(
     scanner: Scanner,
     parts: Iterable[tuple[Region, Chunk, LoadedChunks]],
     keep_terrain: bool = True,
-) -> Reading:
+) -> SourceContents:
     whole, chunks, heights = LoadedChunks(scanner.palettes), set(), Counter[int]()
     for _, chunk, loaded in parts:
         if chunk[0] not in _WORLD_CHUNKS or chunk[1] not in _WORLD_CHUNKS:
@@ -191,13 +197,15 @@ def _gather(
         )
     title = f"{counted(len(chunks), 'chunk')} of {save.dimension.removeprefix('minecraft:')}"
     unread = scanner.damage + save.unread
-    return Reading(whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, unread)
+    return SourceContents(
+        whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, unread
+    )
 
 
-def _describe_missing_terrain(reading: Reading, request: Request) -> str:
+def _describe_missing_terrain(contents: SourceContents, request: Request) -> str:
     cause = "it has no terrain for items to lie on: its region files are missing or empty"
     if request.area:
         cause = "it has no terrain in this area; --area takes block coordinates, X Z X Z"
-    elif reading.damage:
+    elif contents.damage:
         cause = "no chunk of terrain could be read"
-    return f"{cause}; not read: {reading.damage[0]}" if reading.damage else cause
+    return f"{cause}; not read: {contents.damage[0]}" if contents.damage else cause

@@ -6,10 +6,11 @@ import numpy as np
 
 from clumpsim.core.geometry import DIRECTIONS, STEPS, Cell, beside
 from clumpsim.core.text import spell_place
+from clumpsim.engine.blocks.stored import unpack_section
 from clumpsim.gamedata.blocks import properties_of
 from clumpsim.gamedata.traits import traits
 from clumpsim.importers.hoppers import FIRED, Gap
-from clumpsim.importers.loaded_chunks import LoadedChunks, unpack_section
+from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.palettes import PaletteEntry
 
 _PISTONS = ("minecraft:piston", "minecraft:sticky_piston")

@@ -19,6 +19,6 @@ def add_block_tick(loaded: LoadedChunks, cell: Cell, block: str, delay: int, pri
     name, (x, y, z) = full_name(block), cell
     if name in (*_COLUMN_BASES, "minecraft:bubble_column", "minecraft:water"):
         above = (x, y + 1, z) if name in _COLUMN_BASES else cell
-        loaded.ticks.append(ScheduledTick(int(delay), int(priority), "column", above))
+        loaded.ticks.append(ScheduledTick(int(delay), int(priority), "update_column", above))
     else:
         loaded.left_out["ticks", name] += 1

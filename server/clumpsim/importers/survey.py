@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from math import floor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clumpsim.core.limits import BORDER
+from clumpsim.engine.blocks.chunk_table import FLOOR_Y
+from clumpsim.engine.snapshot import import_parts
+from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import AIR, parse_state, state_name
 from clumpsim.gamedata.traits import WATER, traits
 from clumpsim.importers import hoppers
@@ -17,22 +21,19 @@ from clumpsim.importers.loaded_chunks import ITEM, LoadedChunks
 from clumpsim.importers.loading import suggest_drop
 from clumpsim.importers.omissions import commonest_first, count_omissions, describe_omissions
 from clumpsim.importers.palettes import Palettes
-from clumpsim.importers.reading import MARGIN, Reading
+from clumpsim.importers.reading import MARGIN, SourceContents
 from clumpsim.rules import RULES, Value
-
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
 
 WORST_CHUNKS = 10
 
 _ROUNDS_MAX = 25
 
 
-def survey(reading: Reading, rules: Mapping[str, Value]) -> dict[str, Any]:
-    loaded, rules = reading.loaded, {"vanilla_cadence": True, **rules}
+def survey(contents: SourceContents, rules: Mapping[str, Value]) -> dict[str, Any]:
+    loaded, rules = contents.loaded, {"vanilla_cadence": True, **rules}
     on_ground, stored, gaps = loaded.on_ground(), loaded.stored().total(), hoppers.find_gaps(loaded)
     omissions = count_omissions(loaded)
-    lines = describe_omissions(omissions, [gap.text for gap in gaps], reading.damage)
+    lines = describe_omissions(omissions, [gap.text for gap in gaps], contents.damage)
     ledger = {"spawned": on_ground.total() + stored, "despawned": 0, "destroyed": 0, "held": 0}
     return {
         "tick": 0,
@@ -42,28 +43,26 @@ def survey(reading: Reading, rules: Mapping[str, Value]) -> dict[str, Any]:
         "merges": 0,
         "ledger": ledger | {"stored": stored},
         "failures": [],
-        "source": reading.title,
-        "seed": reading.seed,
-        "bounds": reading.bounds,
+        "source": contents.title,
+        "seed": contents.seed,
+        "bounds": contents.bounds,
         "blocks": commonest_first(loaded.block_counts()),
         "by_item": commonest_first(on_ground),
         "hoppers": len(loaded.hoppers),
         "last_hoppers": sorted(hoppers.last_hoppers(loaded)),
         "streams": _streams(loaded),
-        "worst_chunks": _worst_chunks(reading),
+        "worst_chunks": _worst_chunks(contents),
         "merging": {"vanilla_cadence": rules["vanilla_cadence"], **_entities_left(loaded, rules)},
-        "suggested_drop": None if reading.chunks == set() else suggest_drop(reading),
+        "suggested_drop": None if contents.chunks == set() else suggest_drop(contents),
         "not_simulated": omissions,
         "gaps": [{"pos": gap.cell, "text": gap.text} for gap in gaps],
-        "damaged": reading.damage,
-        "notes": reading.notes + lines,
+        "damaged": contents.damage,
+        "notes": contents.notes + lines,
     }
 
 
-def read_world(world: "World") -> Reading:
+def read_world(world: World) -> SourceContents:
     """A world as if it had been saved, without its flat floor."""
-    from clumpsim.engine.blocks.chunk_table import FLOOR_Y
-
     loaded, corners = LoadedChunks(Palettes()), []
     for place in world.blocks.sections():
         cube = world.blocks.section(*place)
@@ -85,7 +84,9 @@ def read_world(world: "World") -> Reading:
     bounds = None
     if corners:
         bounds = tuple(np.min(corners, axis=0).tolist()), tuple(np.max(corners, axis=0).tolist())
-    return Reading(loaded, f"the {world.kind} world", bounds, seed=world.seed, spawn=world.spawn)
+    return SourceContents(
+        loaded, f"the {world.kind} world", bounds, seed=world.seed, spawn=world.spawn
+    )
 
 
 def _streams(loaded: LoadedChunks) -> dict[str, int]:
@@ -97,8 +98,8 @@ def _streams(loaded: LoadedChunks) -> dict[str, int]:
     return found
 
 
-def _worst_chunks(reading: Reading) -> list[dict[str, Any]]:
-    loaded = reading.loaded
+def _worst_chunks(contents: SourceContents) -> list[dict[str, Any]]:
+    loaded = contents.loaded
     items, hoppers_in = loaded.items, Counter(map(chunk_of, loaded.hoppers))
     xs, zs = (np.floor(items[axis]).astype(np.int64) >> 4 for axis in "xz")
     keys = xs << 32 | zs & 0xFFFFFFFF
@@ -115,18 +116,18 @@ def _worst_chunks(reading: Reading) -> list[dict[str, Any]]:
                 "items": int(own["count"].sum(dtype=np.int64)),
                 "hoppers": hoppers_in[x, z],
                 "pos": [floor(axis) for axis in middle],
-                "area": _area_to_run(reading, x, z),
+                "area": _area_to_run(contents, x, z),
             }
         )
     return worst
 
 
-def _area_to_run(reading: Reading, x: int, z: int) -> list[int] | None:
+def _area_to_run(contents: SourceContents, x: int, z: int) -> list[int] | None:
     """Around a chunk. None if a run would refuse it, or would leave that chunk's items out."""
-    has_terrain = reading.is_build if reading.chunks is None else (x, z) in reading.chunks
-    if not has_terrain or reading.bounds is None:
+    has_terrain = contents.is_build if contents.chunks is None else (x, z) in contents.chunks
+    if not has_terrain or contents.bounds is None:
         return None
-    (west, _, north), (east, _, south) = reading.bounds
+    (west, _, north), (east, _, south) = contents.bounds
     lows = [max(16 * (axis - MARGIN), -BORDER) for axis in (x, z)]
     highs = [min(16 * (axis + MARGIN) + 15, BORDER - 1) for axis in (x, z)]
     overlaps = lows[0] <= east and highs[0] >= west and lows[1] <= south and highs[1] >= north
@@ -160,9 +161,6 @@ def _merge_in_place(loaded: LoadedChunks, rules: Mapping[str, Value]) -> int:
     items = loaded.items
     if len(items) < 2:
         return len(items)
-    from clumpsim.engine.world import World
-    from clumpsim.importers.placing import place_items
-
     # Under the game's cadence, loaded items that lie still all search in the same tick, one in
     # forty. Leaving out the ticks between gives the same merges.
     quick = {"vanilla_cadence": False, "despawn_ticks": RULES["despawn_ticks"].maximum}
@@ -170,7 +168,9 @@ def _merge_in_place(loaded: LoadedChunks, rules: Mapping[str, Value]) -> int:
     columns = {name: items[name] for name in ("x", "y", "z", "count", "kind", "pickup_delay")}
     columns["age"], columns["tags"] = np.minimum(items["age"], 0), np.zeros(len(items), np.int32)
     columns["health"], columns["no_gravity"] = items["health"], np.ones(len(items), bool)
-    place_items(world, columns, list(loaded.palettes.kinds), [()])
+    kinds = [astuple(kind) for kind in loaded.palettes.kinds]
+    parts = {"items": {"kinds": kinds, "tag_sets": [[]], "columns": columns}}
+    import_parts(parts, world.level, world.systems)
     for _ in range(_ROUNDS_MAX):
         before = world.entities
         world.tick()

@@ -1,5 +1,6 @@
 """Starting the file of a new run, and resuming an old one. Both take the writer's lock."""
 
+import hashlib
 import itertools
 import logging
 import os
@@ -12,9 +13,9 @@ from datetime import datetime
 from pathlib import Path
 
 from clumpsim.core.errors import InputError
+from clumpsim.core.schema import DamageError
 from clumpsim.engine.snapshot import MECHANICS_VERSION
 from clumpsim.recording import SUFFIX, tables
-from clumpsim.recording.forms import DamageError
 from clumpsim.recording.packing import pack
 from clumpsim.recording.recorder import Recorder
 from clumpsim.recording.recording import Recording, check_header
@@ -40,9 +41,8 @@ def check_unused(path: Path) -> None:
 
 def record(run: Run, path: Path | None = None) -> Recorder:
     """Records a run that is at its start; by default to a new file in runs/."""
-    scenario = replace(
-        run.scenario, name=Path(run.scenario.name).name
-    )  # a shared file must not reveal folders
+    # A shared file must not reveal the user's folders.
+    scenario = replace(run.scenario, name=Path(run.scenario.name).name)
     start = pack(to_plain(scenario))
     advice = "Name another place with --record FILE, or keep no file with --no-record"
     with _writing(path or f"{FOLDER}{os.sep}", advice), ExitStack() as undo:
@@ -50,11 +50,11 @@ def record(run: Run, path: Path | None = None) -> Recorder:
             (path.parent if path else FOLDER).mkdir(parents=True)
         path = _create(path) if path else _create_default(Path(scenario.name).stem)
         undo.callback(path.unlink)
-        claim = undo.enter_context(ExitStack())
-        claim.enter_context(_only_writer(path))
+        held_lock = undo.enter_context(ExitStack())
+        held_lock.enter_context(_only_writer(path))
         writer = undo.enter_context(closing(Writer(path, start, MECHANICS_VERSION)))
         writer.settle()
-        recorder = Recorder(path, writer, run, claim)
+        recorder = Recorder(path, writer, run, held_lock)
         undo.pop_all()
     return recorder
 
@@ -63,10 +63,10 @@ def resume(path: Path, warn: Callable[[str], object]) -> tuple[Run, Recorder]:
     """The run where it ended, and the recorder that goes on with its file."""
     check_header(path)
     advice = "Copy it to another place, or go on without a file with --no-record"
-    with _writing(path, advice), ExitStack() as claim:
+    with _writing(path, advice), ExitStack() as held_lock:
         if not os.access(path, os.W_OK):
             raise PermissionError("the file is read-only")
-        claim.enter_context(_only_writer(path))
+        held_lock.enter_context(_only_writer(path))
         _undo_unfinished_write(path)
         with ExitStack() as undo:
             with Recording(path) as recording:
@@ -77,7 +77,7 @@ def resume(path: Path, warn: Callable[[str], object]) -> tuple[Run, Recorder]:
             writer.move(path.resolve())
             writer.settle()
             undo.pop_all()
-        return run, Recorder(path, writer, run, claim.pop_all())
+        return run, Recorder(path, writer, run, held_lock.pop_all())
 
 
 def roll_back(recorder: Recorder, warn: Callable[[str], object]) -> Run:
@@ -107,18 +107,27 @@ def catch_up(recording: Recording, warn: Callable[[str], object]) -> Run:
 
 
 def _rewrite(recording: Recording, draft: Path, warn: Callable[[str], object]) -> Writer:
-    """Copies the undamaged data to a new file, as the old one may have hidden torn pages."""
+    """Copies the undamaged data to a new file, in today's format.
+
+    The old file may have torn pages that reading does not show.
+    """
     draft.unlink(missing_ok=True)
     draft.touch(0o600)
     shutil.copymode(recording.path, draft)
     with ExitStack() as undo:
-        writer = Writer(draft, recording.start, recording.mechanics, draft=True)
+        start = recording.decoder.repack("start", recording.start)
+        writer = Writer(draft, start, recording.mechanics, draft=True)
         undo.callback(writer.close)
         writer.commit(recording.past.last_tick, recording.past.commands)
         writer.settle()
         for entry in recording.snapshots:
             try:
-                for _ in writer.add_snapshot(Packed(*entry[2:7], recording.read(entry))):
+                data = recording.decoder.repack("snapshot", recording.read(entry))
+                checksum = hashlib.sha256(data).hexdigest()
+                packed = Packed(
+                    entry.tick, entry.commands, entry.mechanics, entry.digest, checksum, data
+                )
+                for _ in writer.add_snapshot(packed):
                     pass
             except DamageError as error:
                 warn(f"The snapshot at tick {entry.tick:,} is damaged ({error}), and is dropped")

@@ -12,14 +12,14 @@ import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.recording.forms import DamageError, match, require
+from clumpsim.core.schema import DamageError, Schema, require, validate
 
 OUTLINE_BYTES_MAX = 2**30
 _ARRAY = 1  # the MessagePack extension type
-_DTYPES = ("|b1", "|u1", "<i2", "<u2", "<i4", "<i8", "<f8")
+_DTYPES = ("|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f4", "<f8")
 _ZLIB_RATIO_MAX = 1032
 _SLICE_BYTES = 2**20  # short enough that copying one never holds up the engine's thread
-_THOROUGH_BYTES_MAX = 2**22
+_SMALL_BYTES_MAX = 2**22  # more than this is compressed quickly rather than well
 
 
 def pack(tree: Any) -> bytes:
@@ -33,23 +33,23 @@ def pack(tree: Any) -> bytes:
 
     outline = msgpack.packb(tree, default=describe, unicode_errors="surrogatepass")
     require(len(outline) <= OUTLINE_BYTES_MAX, "it is too large")
-    thorough = sum(array.nbytes for array in arrays) <= _THOROUGH_BYTES_MAX
-    stream = zlib.compressobj(6 if thorough else 1)
-    pieces = [stream.compress(len(outline).to_bytes(4, "little") + outline)]
+    is_small = sum(array.nbytes for array in arrays) <= _SMALL_BYTES_MAX
+    stream = zlib.compressobj(6 if is_small else 1)
+    compressed = [stream.compress(len(outline).to_bytes(4, "little") + outline)]
     for array in arrays:
-        pieces += (stream.compress(piece.data) for piece in _slices(array))
-    return b"".join([*pieces, stream.flush()])
+        compressed += (stream.compress(part.data) for part in _slices(array))
+    return b"".join([*compressed, stream.flush()])
 
 
-def unpack(data: bytes, form: Any, name: str) -> Any:
-    """Raises DamageError unless the data has this form."""
+def unpack(data: bytes, schema: Schema, name: str) -> Any:
+    """Raises DamageError unless the data fits this schema."""
     try:
-        return _unpack(_Inflater(data), form, name, len(data) * _ZLIB_RATIO_MAX)
+        return _unpack(_Inflater(data), schema, name, len(data) * _ZLIB_RATIO_MAX)
     except (zlib.error, ValueError, TypeError):
         raise DamageError("it cannot be unpacked") from None
 
 
-def _unpack(stream: "_Inflater", form: Any, name: str, bytes_left: int) -> Any:
+def _unpack(stream: "_Inflater", schema: Schema, name: str, bytes_left: int) -> Any:
     arrays: list[NDArray[Any]] = []
 
     def allocate(code: int, description: bytes) -> NDArray[Any]:
@@ -65,13 +65,13 @@ def _unpack(stream: "_Inflater", form: Any, name: str, bytes_left: int) -> Any:
     length = int.from_bytes(stream.read(4), "little")
     require(0 < length <= min(OUTLINE_BYTES_MAX, bytes_left), "it claims more data than it holds")
     tree = msgpack.unpackb(stream.read(length), ext_hook=allocate, unicode_errors="surrogatepass")
-    columns = list(match(tree, form, name))
-    require(len(columns) == len(arrays), "a key is given twice")
+    expected = validate(tree, schema, name, array_values=False)
+    require(expected == len(arrays), "it holds an array where none belongs")
     for array in arrays:
-        for piece in _slices(array):
-            piece[:] = np.frombuffer(stream.read(len(piece)), np.uint8)
-    for column, array, place in columns:
-        column.check_values(array, place)
+        for part in _slices(array):
+            part[:] = np.frombuffer(stream.read(len(part)), np.uint8)
+    if arrays:
+        validate(tree, schema, name)
     return tree
 
 
@@ -91,7 +91,7 @@ class _Inflater:
             fed = self._stream.unconsumed_tail
             if not fed:
                 fed, self._data = bytes(self._data[:_SLICE_BYTES]), self._data[_SLICE_BYTES:]
-            piece = self._stream.decompress(fed, size - len(found))
-            require(piece or (fed and not self._stream.eof), "it ends early")
-            found += piece
+            part = self._stream.decompress(fed, size - len(found))
+            require(part or (fed and not self._stream.eof), "it ends early")
+            found += part
         return found

@@ -33,11 +33,11 @@ class Recorder:
     meanwhile: it is tried again and again, so that the file never has a gap.
     """
 
-    def __init__(self, path: Path, writer: Writer, run: Run, claim: ExitStack) -> None:
+    def __init__(self, path: Path, writer: Writer, run: Run, lock: ExitStack) -> None:
         self.path = path
         self.failure: str | None = None
-        self._writer, self._run, self._claim = writer, run, claim
-        self._news = threading.Condition()
+        self._writer, self._run, self._lock = writer, run, lock
+        self._changed = threading.Condition()
         self._tick = run.world.now
         self._commands: list[tuple[int, str]] = []
         self._receipts: list[Receipt] = []
@@ -66,7 +66,7 @@ class Recorder:
 
     def loss(self) -> str | None:
         """What the file lacks and why, if a failure has left anything out of it."""
-        with self._news:
+        with self._changed:
             cause, tick, commands = self.failure, self._tick, len(self._commands)
         if cause and self._overwritten:
             return f"{self.path} no longer holds this run, because {cause}"
@@ -83,16 +83,16 @@ class Recorder:
         """Notes a world command that has just succeeded, or else only the tick."""
         receipt: Receipt = Future()
         receipt.set_running_or_notify_cancel()  # so that a client that leaves cannot cancel it
-        with self._news:
+        with self._changed:
             self._tick = self._run.world.now
             if text is not None:
                 self._commands.append((self._tick, text))
             self._receipts.append(receipt)
-            self._news.notify()
+            self._changed.notify()
         return receipt
 
     def progress(self, work_seconds: float) -> None:
-        """The run has ticked or obeyed a command, which took this long."""
+        """The run has ticked or carried out a command, which took this long."""
         self._tick = self._run.world.now
         self._work_seconds += work_seconds
         worthwhile = self._work_seconds >= SNAPSHOT_WORK_SECONDS
@@ -117,15 +117,15 @@ class Recorder:
         self._idle.wait()
 
     def close(self, *, snapshot: bool = True) -> None:
-        with self._claim:
+        with self._lock:
             if snapshot:
                 self.wait()
                 self.snapshot()
             self.wait()
             self._packer.shutdown()
-            with self._news:
+            with self._changed:
                 self._closing = True
-                self._news.notify()
+                self._changed.notify()
             self._thread.join()
             self._writer.close()
 
@@ -134,9 +134,9 @@ class Recorder:
             world = capture.snapshot()
             data, digest = pack({"world": world, "run": state}), digest_of(world)
             place, checksum = (world["tick"], state["commands"]), hashlib.sha256(data).hexdigest()
-            with self._news:
+            with self._changed:
                 self._packed = Packed(*place, MECHANICS_VERSION, digest, checksum, data)
-                self._news.notify()
+                self._changed.notify()
         except Exception as error:
             self._skip_snapshot(error)
 
@@ -149,9 +149,9 @@ class Recorder:
         parts: Iterator[None] | None = None
         closing = False
         while not closing:
-            with self._news:
+            with self._changed:
                 if not (parts or self._receipts or self._packed or self._closing):
-                    self._news.wait(COMMIT_SECONDS)
+                    self._changed.wait(COMMIT_SECONDS)
                 if self._packed:
                     parts, self._packed = self._writer.add_snapshot(self._packed), None
                 tick, commands, closing = self._tick, self._commands.copy(), self._closing
@@ -181,7 +181,7 @@ class Recorder:
         except Exception as error:
             self._fail(error)
             return
-        with self._news:
+        with self._changed:
             del self._commands[: len(commands)]
         if self.failure is not None:
             log.info("Writing %s works again, and nothing is missing from it", self.path)

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from clumpsim.core.errors import InputError
+from clumpsim.core.schema import DamageError, require
 from clumpsim.engine.snapshot import MECHANICS_VERSION
-from clumpsim.recording import TICK_MAX, checks, tables
-from clumpsim.recording.forms import DamageError, require
+from clumpsim.recording import TICK_MAX, tables
+from clumpsim.recording.decoding import Decoder
 from clumpsim.recording.tables import Entry, Head, row_checksum
 from clumpsim.scenario import Run, Scenario
 from clumpsim.scenario.model import Past
@@ -43,7 +44,7 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._notes: list[str] = []
-        check_header(path)
+        self.decoder = Decoder(check_header(path))
         try:
             self._database = _open(path)
             try:
@@ -91,7 +92,7 @@ class Recording:
         """The run at its last sound snapshot up to this tick, or else at its start."""
         for entry in [entry for entry in reversed(self.snapshots) if entry.tick <= tick]:
             try:
-                world, state = checks.read_snapshot(self.read(entry))
+                world, state = self.decoder.read_snapshot(self.read(entry))
                 placed = (world.now, state["commands"]) == (entry.tick, entry.commands)
                 require(placed, "it is listed at the wrong place")
                 return Run(self.scenario, restored=(world, state))
@@ -124,7 +125,7 @@ class Recording:
         commands = self._read_commands()
         self.snapshots = self._read_entries(len(commands))
         self.past = Past(self.head.tick, commands, notes=tuple(self._notes))
-        self.scenario = _with_past(checks.read_start(self.start), self.past, str(self.path))
+        self.scenario = _with_past(self.decoder.read_start(self.start), self.past, str(self.path))
 
     def _read_commands(self) -> tuple[tuple[int, str], ...]:
         """Takes from each table for as long as it is sound, and then goes on in the other."""
@@ -228,7 +229,8 @@ def _header(path: Path) -> bytes:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def check_header(path: Path) -> None:
+def check_header(path: Path) -> int:
+    """Returns the version of the file's format."""
     header = _header(path)
     version = int.from_bytes(header[60:64])
     if not header:
@@ -244,8 +246,10 @@ def check_header(path: Path) -> None:
             f"a newer clumpsim wrote this run, in format version {version}; this one reads up to "
             f"version {tables.FORMAT_VERSION}. Upgrade to open it"
         )
+    elif version < 1:
+        cause = "the file is damaged: it states no format version"
     else:
-        return
+        return version
     raise InputError(f"{path}: {cause}")
 
 

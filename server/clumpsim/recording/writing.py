@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clumpsim.recording import tables
+from clumpsim.recording.retention import snapshots_to_delete
 from clumpsim.recording.tables import Entry, Head, row_checksum
-from clumpsim.recording.thinning import superfluous
 
 PART_BYTES = 2**21  # a snapshot goes in parts, so that no command waits for more than one
 _WAIT_SECONDS = 2  # how long a write waits for a reader's lock
@@ -37,8 +37,8 @@ class Writer:
         """Writes a new run into an empty file. A draft is not durable before `move`."""
         self.head = Head(0, 0, 0, 0)
         self.snapshots: list[Entry] = []
-        self._turn = 0
-        self._lacking: list[tuple[int, int, str, int]] = []  # rows missing from the next table
+        self._next_table = 0
+        self._missing_rows: list[tuple[int, int, str, int]] = []  # rows missing from the next table
         self._last_part = 0
         self._path = path
         self._start_checksum = hashlib.sha256(start).hexdigest()
@@ -67,12 +67,14 @@ class Writer:
         with self._transaction() as database:
             (pages,) = database.execute("PRAGMA page_count").fetchone()
             head = Head(tick, self.head.commands + len(rows), self.head.commands, pages)
-            table = tables.COMMAND_TABLES[self._turn]
-            database.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", self._lacking + rows)
+            table = tables.COMMAND_TABLES[self._next_table]
+            database.executemany(
+                f"INSERT INTO {table} VALUES (?, ?, ?, ?)", self._missing_rows + rows
+            )
             columns = "(tick, commands, settled, pages, checksum)"
             update = f"UPDATE head SET {columns} = (?, ?, ?, ?, ?)"
             database.execute(update, (*head, row_checksum(*head)))
-        self.head, self._lacking, self._turn = head, rows, 1 - self._turn
+        self.head, self._missing_rows, self._next_table = head, rows, 1 - self._next_table
         self._commands_checksum += sum(row[-1] for row in rows)
 
     def settle(self) -> None:
@@ -86,7 +88,7 @@ class Writer:
         starts, first = range(0, len(data), PART_BYTES), self._last_part + 1
         last = first + len(starts) - 1
         entry = Entry(first, last, tick, commands, mechanics, digest, checksum, len(data))
-        dropped = superfluous([*self.snapshots, entry])
+        dropped = snapshots_to_delete([*self.snapshots, entry])
         for number, start in enumerate(starts, first):
             with self._transaction() as database:
                 database.execute("DELETE FROM parts WHERE number >= ?", (number,))
@@ -156,7 +158,7 @@ class Writer:
                 digest.update(data)
             return digest.hexdigest()
 
-        latest = tables.COMMAND_TABLES[1 - self._turn]  # the table that has every command
+        latest = tables.COMMAND_TABLES[1 - self._next_table]  # the table that has every command
         commands = f"SELECT number, tick, text FROM {latest}"
         parts = "SELECT data FROM parts WHERE number BETWEEN ? AND ? ORDER BY number"
         head = (*self.head, row_checksum(*self.head))

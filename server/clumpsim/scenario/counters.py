@@ -2,21 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.text import spell_place
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
+from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import block_of
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.scenario.model import Scenario
 
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
 
-
-def counter_cells(world: "World") -> dict[str, list[Cell]]:
+def counter_cells(world: World) -> dict[str, list[Cell]]:
     """For each colour, the hoppers that face its wool and the cell that it is attached to."""
     lines, stock, cells = _lines(world), world.containers.stock(), defaultdict(list)
     for x, y, z in stock["cell"][stock["is_hopper"]].tolist():
@@ -27,7 +24,7 @@ def counter_cells(world: "World") -> dict[str, list[Cell]]:
     return dict(cells)
 
 
-def attach_counters(scenario: Scenario, world: "World") -> list[str]:
+def attach_counters(scenario: Scenario, world: World) -> list[str]:
     """Gives each the first colour that no wool counter uses. Returns the notes on them."""
     lines, notes = _lines(world), []
     free = _free_colours(scenario, world)
@@ -50,7 +47,7 @@ def attach_counters(scenario: Scenario, world: "World") -> list[str]:
     return notes
 
 
-def _free_colours(scenario: Scenario, world: "World") -> list[str]:
+def _free_colours(scenario: Scenario, world: World) -> list[str]:
     """Wool that a later step places may become a counter, so its colour is not free either."""
     texts = [command.text for step in scenario.steps if step.at for _, command in step.commands]
     later = " ".join(texts).lower().replace("minecraft:", "")
@@ -58,7 +55,7 @@ def _free_colours(scenario: Scenario, world: "World") -> list[str]:
     return [colour for colour in COLOURS if colour not in used and f" {colour}_wool" not in later]
 
 
-def _why_nothing_passes(world: "World", lines: HopperLines, cell: Cell) -> Iterator[str]:
+def _why_nothing_passes(world: World, lines: HopperLines, cell: Cell) -> Iterator[str]:
     below, faced = beside(cell, DOWN), lines.faced(cell)
     pulled = lines.is_hopper(below) and not lines.is_locked(below)
     pushes = lines.is_container(faced) and not lines.is_locked(cell)
@@ -72,7 +69,7 @@ def _why_nothing_passes(world: "World", lines: HopperLines, cell: Cell) -> Itera
         yield "the hopper below it is locked"
 
 
-def _describe_miss(world: "World", cell: Cell) -> str:
+def _describe_miss(world: World, cell: Cell) -> str:
     cells, hint = world.containers.stock()["cell"], "there is none after the steps of tick 0"
     if len(cells):
         x, y, z = cells[((cells.astype(float) - cell) ** 2).sum(axis=1).argmin()].tolist()
@@ -83,13 +80,13 @@ def _describe_miss(world: "World", cell: Cell) -> str:
     )
 
 
-def _lines(world: "World") -> HopperLines:
+def _lines(world: World) -> HopperLines:
     return HopperLines(world.blocks.traits, lambda cell: world.blocks.get(*cell))
 
 
-def _block(world: "World", cell: Cell) -> str:
+def _block(world: World, cell: Cell) -> str:
     return block_of(world.blocks.get(*cell)).name.removeprefix("minecraft:")
 
 
-def _name(world: "World", cell: Cell) -> str:
+def _name(world: World, cell: Cell) -> str:
     return f"the {_block(world, cell)} at {spell_place(cell)}"

@@ -7,13 +7,13 @@ from typing import Any, Literal
 from clumpsim.commands import Command
 from clumpsim.core.geometry import Cell, Vector
 from clumpsim.gamedata.items import Kind
-from clumpsim.importers.site import Omissions, Site
+from clumpsim.importers.imported_world import ImportedWorld, ImportReport
 from clumpsim.rules import Value, find_rule
 
 DEFAULT_TICKS = 6000
 _ITEM_HALF_WIDTH = 0.125
 
-Format = Literal["toml", "mcfunction", "site", "run"]  # site: a save or a build by itself
+Format = Literal["toml", "mcfunction", "import", "run"]  # import: a save or a build by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,8 @@ class Past:
     digests: tuple[tuple[int, int, str], ...] = ()  # a tick, how many commands had run, the digest
     notes: tuple[str, ...] = ()
     other_mechanics: str | None = None  # in words; a digest that differs is then no failure
-    pinned: frozenset[str] = frozenset()  # since the recording; its own pins let these commands by
+    # Rules pinned after the recording. Recorded commands that set them are skipped.
+    pinned: frozenset[str] = frozenset()
 
     def what_if(self, pins: Iterable[str] = ()) -> "Past":
         """The same commands, for a world that differs from the recorded one."""
@@ -105,20 +106,25 @@ class Scenario:
     drops: tuple[Drop, ...] = ()
     counters: tuple[Cell, ...] = ()  # attached after the steps of tick 0
     expectations: tuple[Expectation, ...] = ()
-    site: Site | None = field(default=None, repr=False)  # what is loaded of a save or a build
+    imported: ImportedWorld | None = field(
+        default=None, repr=False
+    )  # what is loaded of a save or a build
     function: str | None = field(default=None, repr=False)  # the text of a function as `source`
     past: Past | None = field(default=None, repr=False)
 
     @property
-    def omissions(self) -> Omissions:
-        return self.site.omissions if self.site else Omissions()
+    def omissions(self) -> ImportReport:
+        return self.imported.report if self.imported else ImportReport()
 
     def drop_box(self, drop: Drop) -> tuple[Vector, Vector]:
         """In a save or a build the whole item starts in the box, whose sides are often walls."""
         (west, bottom, north), (east, top, south) = drop.low, drop.high
-        reach = _ITEM_HALF_WIDTH if self.site else 0.0
+        reach = _ITEM_HALF_WIDTH if self.imported else 0.0
         x, z = min(reach, (east - west) / 2), min(reach, (south - north) / 2)
         return (west + x, bottom, north + z), (east - x, top, south - z)
+
+    def adding(self, drops: Iterable[Drop], counters: Iterable[Cell]) -> "Scenario":
+        return replace(self, drops=(*self.drops, *drops), counters=(*self.counters, *counters))
 
     def override(
         self,

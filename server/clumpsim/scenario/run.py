@@ -7,24 +7,40 @@ from dataclasses import replace
 from functools import cached_property
 from math import floor, inf
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clumpsim.commands import Command, Pace, Reply, parse
 from clumpsim.core.errors import InputError
+from clumpsim.core.schema import keys, list_of, map_of
 from clumpsim.core.text import counted, spell_place
+from clumpsim.engine.snapshot import import_parts
+from clumpsim.engine.stored_types import FINITE, TICK, TOTAL
+from clumpsim.engine.world import World
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.rules import spell
 from clumpsim.scenario.counters import attach_counters, counter_cells
-from clumpsim.scenario.doubts import warnings_about
 from clumpsim.scenario.functions import describe_input
 from clumpsim.scenario.model import Expectation, Past, Scenario
-
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
+from clumpsim.scenario.warnings import warnings_about
 
 STEP_FAILURES_MAX = 100
 
 Failure = dict[str, Any]
+
+_FAILURE = keys(
+    {"tick": TICK, "line": TOTAL | None, "message": str},
+    # A failed step has the first of these, and a failed expectation the others.
+    {"command": str, "figure": str, "wanted": map_of(FINITE) | FINITE | str, "found": FINITE | str},
+)
+RUN_STATE = keys(
+    {
+        "commands": TOTAL,
+        "failures": list_of(_FAILURE),
+        "steps_failed": TOTAL,
+        "expectations_met": TOTAL,
+        "notes": list_of(str),
+    }
+)
 
 
 def describe_failure(failure: Mapping[str, Any]) -> str:
@@ -50,7 +66,7 @@ class Run:
         on_failure: Callable[[Failure], object] = lambda failure: None,
         on_message: Callable[[str], object] = lambda text: None,
         threads: int | None = None,
-        restored: tuple["World", Mapping[str, Any]] | None = None,
+        restored: tuple[World, Mapping[str, Any]] | None = None,
     ) -> None:
         self.scenario = scenario
         self.world = restored[0] if restored else _build_world(scenario, threads)
@@ -80,7 +96,7 @@ class Run:
             self.commands_done, self.failures = state["commands"], state["failures"]
             self.steps_failed = state["steps_failed"]
             self.expectations_met = state["expectations_met"]
-        noted = restored[1].get("notes", ()) if restored else ()
+        noted = restored[1]["notes"] if restored else ()
         for note in (*noted, *scenario.omissions.notes, *past.notes, *describe_input(scenario)):
             self._note(note)
         if scenario.counters and not restored:
@@ -128,7 +144,7 @@ class Run:
         return Reply(message, self._completed(reply.data))
 
     def state(self) -> dict[str, Any]:
-        """What a restored run needs beside its world."""
+        """What a restored run needs beside its world. Its schema is RUN_STATE."""
         return {
             "commands": self.commands_done,
             "failures": list(self.failures),
@@ -176,7 +192,7 @@ class Run:
 
     @cached_property
     def _counters_shown(self) -> list[str]:
-        asked_for = self.scenario.site or self.scenario.counters
+        asked_for = self.scenario.imported or self.scenario.counters
         return list(counter_cells(self.world)) if asked_for else []
 
     def _next_due(self, end: int) -> int:
@@ -292,16 +308,12 @@ class Run:
         return f"--rule pins {rule} to {spell(self.scenario.rules[rule])}"
 
 
-def _build_world(scenario: Scenario, threads: int | None) -> "World":
-    from clumpsim.engine.world import World
-
+def _build_world(scenario: Scenario, threads: int | None) -> World:
     place = f"{scenario.name}: [world]"
     try:
         world = World(scenario.seed, rules=scenario.rules, threads=threads, **scenario.world)
-        if scenario.site:
-            from clumpsim.importers.placing import place_site
-
-            place_site(world, scenario.site)
+        if scenario.imported:
+            import_parts(scenario.imported.parts, world.level, world.systems)
         for drop in scenario.drops:
             place = f"{scenario.name}:{drop.line}" if drop.line else "--drop"
             if world.blocks.enclosed:

@@ -11,7 +11,8 @@ from clumpsim.core.limits import BORDER, COUNT_MAX, SEED_MAX, SEED_MIN
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind, item_id
 from clumpsim.gamedata.traits import COLOURS
-from clumpsim.importers.site import Request, Site
+from clumpsim.importers.imported_world import ImportedWorld
+from clumpsim.importers.request import Request
 from clumpsim.rules import Value, find_rule
 from clumpsim.scenario.document import Node
 from clumpsim.scenario.functions import read_commands
@@ -24,8 +25,8 @@ _FIGURE_MAX = 2**63
 
 _SOURCE_KEYS = ("source", "at", "area", "dimension")
 
-# Gives what `source` names: a site, or the text of a function.
-Fetch = Callable[[str, Request], Site | str]
+# Gives what `source` names: an imported world, or the text of a function.
+Fetch = Callable[[str, Request], ImportedWorld | str]
 Figures = Iterator[tuple[tuple[str, ...], Node]]
 
 
@@ -60,11 +61,11 @@ def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
     return scenario.override(seed=seed)  # it beats a save's
 
 
-def on_site(scenario: Scenario, site: Site) -> Scenario:
-    world = {"spawn": tuple(site.spawn), **scenario.world}
-    if not site.is_build:
+def with_import(scenario: Scenario, imported: ImportedWorld) -> Scenario:
+    world = {"spawn": tuple(imported.spawn), **scenario.world}
+    if not imported.is_build:
         world["kind"] = "void"
-    return replace(scenario, site=site, world=world, seed=site.seed or 0)
+    return replace(scenario, imported=imported, world=world, seed=imported.seed or 0)
 
 
 def read_item(text: str) -> Kind:
@@ -93,7 +94,7 @@ def _add_source(scenario: Scenario, keys: dict[str, Node], fetch: Fetch) -> Scen
     for key in ("kind", "floor"):
         if key in keys and not found.is_build:
             raise keys[key].error(f"a save brings its own ground; leave out {key}")
-    return on_site(scenario, found)
+    return with_import(scenario, found)
 
 
 def _read_counters(node: Node) -> tuple[Cell, ...]:

@@ -64,16 +64,17 @@ def _shorten(lines: list[str]) -> list[str]:
 
 
 def _describe_area(scenario: Scenario) -> str:
-    site = scenario.site
-    if site is None:
+    imported = scenario.imported
+    if imported is None:
         return f"the whole {scenario.world.get('kind', 'flat')} world"
-    if site.area is None:
+    if imported.area is None:
         return "the whole build"
-    if not len(site.area):
+    if not len(imported.area):
         return "no chunks"
-    low, high = 16 * site.area.min(axis=0), 16 * site.area.max(axis=0) + 15
+    axes = list(zip(*imported.area, strict=True))
+    low, high = [16 * min(axis) for axis in axes], [16 * max(axis) + 15 for axis in axes]
     corners = f"x {low[0]} to {high[0]} and z {low[1]} to {high[1]}"
-    return f"{counted(len(site.area), 'chunk')} within {corners}, with a wall around them"
+    return f"{counted(len(imported.area), 'chunk')} within {corners}, with a wall around them"
 
 
 def _describe_commands(scenario: Scenario) -> Iterator[str]:

@@ -63,8 +63,8 @@ def _failed_steps(results: Results) -> Finding | None:
 
 def _not_simulated(results: Results) -> Finding | None:
     """A build is one machine. In a save, the counters say which part of it is the farm."""
-    site = results.plan.scenario.site
-    in_a_save = site is not None and not site.is_build
+    imported = results.plan.scenario.imported
+    in_a_save = imported is not None and not imported.is_build
     places = results.counters if in_a_save and results.counters else [*results.counters, TOTAL]
     reasons = [results.incomplete[where] for where in places if where in results.incomplete]
     if not reasons:
@@ -160,7 +160,7 @@ def _unlike_a_server(trial: Trial) -> Iterator[Finding]:
 
 
 def _suggested_drop(scenario: Scenario) -> str:
-    if scenario.site is not None:
-        return scenario.site.suggested_drop()
+    if scenario.imported is not None:
+        return scenario.imported.report.suggested_drop
     x, y, z = (round(part) for part in scenario.world.get("spawn") or (0, 64, 0))
     return f"--drop bone 20000 {x} {y + 2} {z} {x + 4} {y + 2} {z + 4}"

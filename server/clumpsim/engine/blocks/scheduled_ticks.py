@@ -7,6 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from clumpsim.core.errors import InputError
+from clumpsim.core.limits import SCHEDULED_TICKS_MAX
+from clumpsim.core.schema import array_of, list_of, require, whole
 from clumpsim.engine.arrays import NONE
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.scheduler import (
@@ -24,13 +26,25 @@ from clumpsim.engine.blocks.scheduler import (
     take_out_due,
 )
 from clumpsim.engine.blocks.terrain import trait_at
+from clumpsim.engine.clock import NEVER
 from clumpsim.engine.level import Level
+from clumpsim.engine.stored_types import ACROSS_MAX
 from clumpsim.engine.system import System
 from clumpsim.jit import Array, Kernel, call_kernel_at, callback, inlined, kernel
 
 LISTED_MAX = 65_536  # a snapshot has more ticks than this as columns, not as a list
 STORED_COLUMNS = ("due", "x", "y", "z", "behaviour", "priority")
 WORK_PER_TICK = 4
+
+DUE = whole(0, NEVER)  # it may have passed, since a phase runs only so many ticks at once
+_STORED_MAX = 2 * SCHEDULED_TICKS_MAX
+TICK_COLUMNS = {
+    "names": list_of(str, 255),
+    "due": array_of("<i8", _STORED_MAX, (), 0, NEVER),
+    **dict.fromkeys("xyz", array_of("<i4", _STORED_MAX, (), -ACROSS_MAX, ACROSS_MAX)),
+    "behaviour": array_of("u1", _STORED_MAX),  # an index into `names`
+    "priority": array_of("i1", _STORED_MAX),
+}
 
 
 @inlined
@@ -81,23 +95,35 @@ class ScheduledTicks(System):
         return self.capture()()
 
     def capture(self) -> Callable[[], Any]:
-        return partial(self._describe, self.level.scheduler.copy(self.queue), self.lister())
+        ticks = self.level.scheduler.copy(self.queue)
+        return partial(self._describe, ticks, self.lister(), self.column_extras())
 
     def lister(self) -> Callable[[Array], list[Any]]:
         """A function that lists ticks for a snapshot, and needs the world no more."""
         raise NotImplementedError
 
+    def column_extras(self) -> Callable[[Array], dict[str, Any]]:
+        """Like `lister`, for the keys that a snapshot needs beside TICK_COLUMNS."""
+        return lambda ticks: {}
+
     def restore(self, state: Any) -> None:
         if isinstance(state, dict):
-            ticks = np.zeros(len(state["due"]), SCHEDULED_TICK)
-            for name in STORED_COLUMNS:
-                ticks[name] = state[name]
-            numbers = np.array([self.number_of(name) for name in state["names"]])
-            ticks["behaviour"] = numbers[state["behaviour"]]
-            self.schedule_all(ticks)
+            self.restore_columns(state)
         else:
             for entry in state:
                 self.restore_entry(*entry)
+
+    def restore_columns(self, state: dict[str, Any]) -> None:
+        lengths = {len(state[name]) for name in STORED_COLUMNS}
+        require(len(lengths) == 1, "the columns of its scheduled ticks differ in length")
+        require(np.all(state["behaviour"] < len(state["names"])), "a scheduled tick has no name")
+        ticks, first = np.zeros(len(state["due"]), SCHEDULED_TICK), self.level.scheduler.scheduled
+        for name in STORED_COLUMNS:
+            ticks[name] = state[name]
+        numbers = np.array([self.number_of(name) for name in state["names"]])
+        ticks["behaviour"] = numbers[state["behaviour"]]
+        self.schedule_all(ticks)
+        require(self.level.scheduler.scheduled == first + len(ticks), "a tick is scheduled twice")
 
     def restore_entry(self, due: int, name: str, *details: Any) -> None:
         raise NotImplementedError
@@ -107,13 +133,18 @@ class ScheduledTicks(System):
             in_this_phase = behaviour.is_fluid == (self.queue == FLUID_PHASE)
             if behaviour.name == name and behaviour.scheduled_tick and in_this_phase:
                 return number
-        raise InputError(f"no scheduled tick is called {name}")
+        raise InputError(f"no task or scheduled tick is called {name[:80]!r}")
 
     def schedule_all(self, ticks: Array) -> None:
         self.level.scheduler.grow(len(ticks))
         schedule_listed(self.level.scheduler, self.queue, ticks)
 
-    def _describe(self, ticks: Array, lister: Callable[[Array], list[Any]]) -> Any:
+    def _describe(
+        self,
+        ticks: Array,
+        lister: Callable[[Array], list[Any]],
+        extras: Callable[[Array], dict[str, Any]],
+    ) -> Any:
         ticks = ticks.take(np.lexsort((ticks["order"], ticks["priority"], ticks["due"])))
         if len(ticks) <= LISTED_MAX or not ticks["behaviour"].all():  # tasks have arguments
             return lister(ticks)
@@ -122,7 +153,7 @@ class ScheduledTicks(System):
         indexes[used] = np.arange(len(used))
         ticks["behaviour"] = indexes[ticks["behaviour"]]
         columns = {name: ticks[name].copy() for name in STORED_COLUMNS}
-        return columns | {"names": [self.names[number] for number in used]}
+        return columns | {"names": [self.names[number] for number in used]} | extras(ticks)
 
 
 @kernel("blocks")

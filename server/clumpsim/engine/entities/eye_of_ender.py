@@ -8,9 +8,11 @@ from typing import Any
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Vector
 from clumpsim.core.limits import ID_MAX
+from clumpsim.core.schema import list_of, row, whole
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.items.drops import drop_at
 from clumpsim.engine.items.spawn import Spawner
+from clumpsim.engine.stored_types import ITEM_KIND, PLACE, TOTAL, VELOCITY
 from clumpsim.engine.system import System
 from clumpsim.engine.worldgen.strongholds import STRONGHOLD_Y, nearest_stronghold
 from clumpsim.gamedata.items import Kind
@@ -51,6 +53,7 @@ class Eyes(System):
     """Few fly at once, and not for long, so this system stays in Python."""
 
     name, phase = "eyes", "players"
+    schema = list_of(row(ITEM_KIND, TOTAL, PLACE, PLACE, VELOCITY, whole(0, 100)), EYES_MAX)
 
     def __init__(self, spawner: Spawner) -> None:
         self._spawner, self._ids = spawner, spawner.items.ids
@@ -83,7 +86,7 @@ class Eyes(System):
         return {"eyes": [{"id": eye.id, "pos": list(eye.pos)} for eye in self._eyes]}
 
     def state(self) -> list[Any]:
-        """It has each id as its distance from ID_MAX."""
+        """The fields of each Eye, with its id counted from ID_MAX."""
         return [astuple(replace(eye, id=eye.id - ID_MAX)) for eye in self._eyes]
 
     def restore(self, state: list[Any]) -> None:

@@ -9,11 +9,13 @@ import numpy as np
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.limits import BORDER, COUNT_MAX, ENTITY_Y_LIMIT, TICKS_PER_HOUR
+from clumpsim.core.schema import list_of, number, require, row
 from clumpsim.engine.arrays import enlarged
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.items.drops import PICKUP_DELAY, pop_motion
 from clumpsim.engine.items.spawn import Spawner, drop_item
 from clumpsim.engine.rng import draw
+from clumpsim.engine.stored_types import COUNT, ITEM_KIND, PLACE, TICK, TOTAL
 from clumpsim.engine.system import System
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Array, Kernel, Record, inlined, kernel, record
@@ -47,6 +49,10 @@ class DropSources(System):
     count: int
 
     name, phase = "sources", "sources"
+    # The kind, per_hour, the box's corners, a drop's count, the first tick and the drops so far.
+    schema = list_of(
+        row(ITEM_KIND, number(PER_HOUR_MIN, 2.0**63), PLACE, PLACE, COUNT, TICK, TOTAL), SOURCES_MAX
+    )
 
     def __init__(self, spawner: Spawner) -> None:
         self.spawner = spawner
@@ -97,6 +103,8 @@ class DropSources(System):
         self.clear()
         for kind, *rest in state:
             self._append(Kind(*kind), *rest)
+        require(self.due > self.spawner.items.clock.now, "its sources are overdue")
+        require(self._drops_per_hour <= DROPS_PER_HOUR_MAX + 1, "its sources drop too much")
 
     def _append(
         self,

@@ -6,13 +6,42 @@ from typing import Any
 
 import numpy as np
 
+from clumpsim.core.limits import ENTITIES_MAX, SHORT_MIN
+from clumpsim.core.schema import array_of, keys, list_of, require
 from clumpsim.engine.items.columns import BATCH, COLUMN_NAMES, COLUMNS, FLAGS, column_of
 from clumpsim.engine.items.spawn import Spawner
 from clumpsim.engine.kinds import in_order_of_appearance
+from clumpsim.engine.stored_types import ACROSS_MAX, ITEM_KINDS, SPEED_MAX, UP_MAX
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Array
 
 GROUP_BYTES = 24  # of columns for each item, made in one pass over all items
+
+_RANGES = {
+    **dict.fromkeys("xz", (-ACROSS_MAX, ACROSS_MAX)),
+    "y": (-UP_MAX, UP_MAX),
+    **dict.fromkeys(("vx", "vy", "vz"), (-SPEED_MAX, SPEED_MAX)),
+    **dict.fromkeys(("id", "count"), (1, np.inf)),
+    **dict.fromkeys(("kind", "tags"), (0, np.inf)),
+    "age": (SHORT_MIN, np.inf),
+    "clock": (0, 39),
+}
+_COLUMNS = {
+    name: array_of(COLUMNS[name].str, ENTITIES_MAX, (), *_RANGES.get(name, ()))
+    for name in COLUMN_NAMES
+}
+# Items without `id` get new ids, as those of an import do. Any other missing column is all 0.
+_REQUIRED = ("x", "y", "z", "count", "kind", "tags", "health")
+ITEMS = keys(
+    {
+        "kinds": ITEM_KINDS,
+        "tag_sets": list_of(list_of(str)),
+        "columns": keys(
+            {name: _COLUMNS[name] for name in _REQUIRED},
+            {name: schema for name, schema in _COLUMNS.items() if name not in _REQUIRED},
+        ),
+    }
+)
 
 
 class LazyColumns(Mapping[str, Array]):
@@ -73,10 +102,27 @@ def describe_items(
     }
 
 
-def restore_items(spawner: Spawner, stored: Mapping[str, Any]) -> None:
+def check_items(stored: Mapping[str, Any], next_id: int) -> None:
     columns = stored["columns"]
-    rows = spawner.items.append(len(columns["id"]))
-    for name in COLUMN_NAMES:
+    lengths = {len(column) for column in columns.values()}
+    require(len(lengths) == 1, "the columns of its items differ in length")
+    require(np.all(columns["kind"] < len(stored["kinds"])), "an item has no kind")
+    require(np.all(columns["tags"] < len(stored["tag_sets"])), "an item has no set of tags")
+    if (ids := columns.get("id")) is not None:
+        ascending = np.all(ids[1:] > ids[:-1]) and ids.max(initial=0) < next_id
+        require(ascending, "the ids of its items are out of order")
+
+
+def restore_items(spawner: Spawner, stored: Mapping[str, Any]) -> None:
+    columns, items = stored["columns"], spawner.items
+    entities, has_ids = len(columns["count"]), "id" in columns
+    if not has_ids:
+        items.reserve(entities)
+    rows = items.append(entities)
+    if not has_ids:
+        rows["id"] = items.ids.last + 1 + np.arange(entities)
+        items.ids.last += entities
+    for name in columns:
         if name in FLAGS:
             rows["flags"] |= columns[name] * np.uint8(FLAGS[name])
         else:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from clumpsim.core import schema
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Vector
 from clumpsim.core.limits import BORDER, COUNT_MAX, MOTION_MAX
@@ -28,6 +29,7 @@ from clumpsim.engine.entities.player.records import (
 from clumpsim.engine.entities.player.walking import direction, wrapped
 from clumpsim.engine.items import drops
 from clumpsim.engine.level import Level
+from clumpsim.engine.stored_types import COORDINATE, ITEM_KIND, PLACE, STACK_SIZE, VELOCITY
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Record
 
@@ -47,6 +49,21 @@ GAITS = {
 }
 _GAIT_NAMES = {degrees: name for name, degrees in GAITS.items()}
 _NAME = re.compile(r"[A-Za-z0-9_]{1,16}")
+
+STORED_PLAYER = schema.keys(
+    {
+        "name": str,
+        "body": schema.row(PLACE, VELOCITY, bool, bool),
+        "look": schema.row(schema.number(-360, 360), schema.number(-90, 90)),
+        "gait": schema.one_of(*GAITS) | None,
+        "route": schema.list_of(schema.row(COORDINATE, COORDINATE), WAYPOINTS_MAX),
+        "magnet": bool,
+        "frost_walk": bool,
+        "inventory": schema.list_of(
+            schema.row(schema.whole(0, SLOTS - 1), ITEM_KIND, STACK_SIZE), SLOTS
+        ),
+    }
+)
 
 
 def check_name(name: str) -> str:
@@ -255,6 +272,7 @@ class Player:
         self._set_route(state["route"])
         self.magnet, self.frost_walk = state["magnet"], state["frost_walk"]
         for slot, kind, count in state["inventory"]:
+            schema.require(count <= Kind(*kind).stack_size, "a player's slot is overfull")
             stack = self._level.kinds.number(Kind(*kind)), count
             self._level.inventories.slots_of(self.handle)[slot] = stack
 

@@ -9,18 +9,23 @@ import numpy as np
 from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Vector
 from clumpsim.core.limits import BORDER, VOID_Y
+from clumpsim.core.schema import list_of, whole
 from clumpsim.engine.entities.eye_of_ender import Eyes
 from clumpsim.engine.entities.player import body, frost_walk
-from clumpsim.engine.entities.player.player import Player, check_look, check_name
+from clumpsim.engine.entities.player.player import STORED_PLAYER, Player, check_look, check_name
 from clumpsim.engine.entities.player.records import HALF_WIDTH, PLAYER, body_box
 from clumpsim.engine.entities.player.turn import PLAYERS_MAX, PlayerTurns
 from clumpsim.engine.items import drops
 from clumpsim.engine.level import Level
-from clumpsim.engine.tasks import Tasks
+from clumpsim.engine.stored_types import XYZ
+from clumpsim.engine.tasks import Tasks, declare_arguments
+
+declare_arguments(frost_walk.thaw, *XYZ, whole(0, len(frost_walk.WATER.states) - 1))
 
 
 class Players(PlayerTurns):
     name = "players"
+    schema = list_of(STORED_PLAYER, PLAYERS_MAX)
 
     def __init__(self, level: Level, tasks: Tasks, eyes: Eyes) -> None:
         super().__init__(level)

@@ -11,7 +11,7 @@ SNAPSHOT_BYTES_MAX = 64 * 2**20  # of all together
 SNAPSHOTS_MIN = 6  # however large they are
 
 
-def superfluous(entries: Sequence[Entry]) -> list[Entry]:
+def snapshots_to_delete(entries: Sequence[Entry]) -> list[Entry]:
     """Those that leave the shortest gap for their age. Never the first, nor the last two."""
     kept, dropped = list(entries), []
     while len(kept) > SNAPSHOTS_MIN and (

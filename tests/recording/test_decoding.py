@@ -11,10 +11,9 @@ import numpy as np
 import pytest
 
 from clumpsim.commands import parse
-from clumpsim.recording import checks
-from clumpsim.recording.forms import DamageError
-from clumpsim.recording.layout import SNAPSHOT
-from clumpsim.recording.packing import pack, unpack
+from clumpsim.core.schema import DamageError
+from clumpsim.recording.decoding import Decoder
+from clumpsim.recording.packing import pack
 from clumpsim.scenario import Run, from_text, load, to_plain
 from tests.client.test_fuzz import ODD
 from tests.recording.support import BUSY, CHANGES
@@ -28,7 +27,7 @@ def stored():
     run.advance(60)
     for line in (*CHANGES, "fill 30 64 0 50 70 20 water"):
         run.execute(parse(line))
-    return unpack(pack({"world": run.world.snapshot(), "run": run.state()}), SNAPSHOT, "")
+    return Decoder().unpack("snapshot", pack({"world": run.world.snapshot(), "run": run.state()}))
 
 
 @pytest.fixture(scope="module")
@@ -50,15 +49,19 @@ def changed(tree, path, value):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        ("items.columns.x.0", np.nan, "x is out of range"),
-        ("items.columns.vy.0", 1e9, "vy is out of range"),
-        ("items.columns.count.0", 0, "count is out of range"),
+        (
+            "items.columns.x.0",
+            np.nan,
+            r"snapshot\.world\.items\.columns\.x: a value is out of range",
+        ),
+        ("items.columns.vy.0", 1e9, "vy: a value is out of range"),
+        ("items.columns.count.0", 0, "count: a value is out of range"),
         ("items.columns.count.0", 10**6, "not accounted for"),
         ("items.columns.kind.0", 999, "has no kind"),
         ("items.columns.id", lambda ids: ids[::-1], "out of order"),
         ("items.columns.age", lambda ages: ages[1:], "differ in length"),
-        ("items.columns.z", lambda z: z.astype(np.int64), "wrong type"),
-        ("items.kinds.0.3", 0, "wrong type"),
+        ("items.columns.z", lambda z: z.astype(np.int64), "z: expected an array of float64"),
+        ("items.kinds.0.3", 0, r"items\.kinds\[0\]\[3\]: expected `int` >= 1"),
         ("next_id", 2, "out of order"),
         ("blocks.mixed_places.0.1", 20, "out of range"),
         ("blocks.mixed_states.0", 60_000, "not in the palette"),
@@ -68,14 +71,21 @@ def changed(tree, path, value):
         ("containers", {}, "has no container"),
         ("containers.counts", lambda counts: np.roll(counts, 26, 1), "slot is unknown"),
         ("sources.0.6", 0, "overdue"),
-        ("tasks", [[99, "exec", 0, 0, 0]], "wrong type"),
+        ("tasks", [[99, "exec", 0, 0, 0]], "no task or scheduled tick is called 'exec'"),
+        ("tasks", [[99, "thaw", 0, 0, 0, 16]], r"the task thaw\[3\]"),
+        ("tasks", [[99, "update_column", 0, 2**40, 0]], "cell and priority"),
+        ("tasks", [["soon", "thaw"]], r"tasks\[0\]\[0\]"),
+        ("fluids", [[99, "water", [0, 0]]], r"fluids\[0\]\[2\]"),
+        ("containers.filled_kinds.0", 999, "has no kind"),
+        ("players.0.gait", "sideways", r"players\[0\]\.gait"),
+        ("weather", [1], "unknown field `weather`"),
         ("fluids", [[99, "water", [0, 0, 0], [999, 999, 999], b""]], "mask is short"),
         ("rules", {"merge_radius": 10**6}, "merge_radius takes"),
     ],
 )
 def test_a_snapshot_that_no_world_wrote(stored, path, value, cause):
     with pytest.raises(DamageError, match=cause):
-        checks.read_snapshot(changed(stored, f"world.{path}", value))
+        Decoder().read_snapshot(changed(stored, f"world.{path}", value))
 
 
 def test_a_snapshot_with_any_one_value_replaced_is_refused_or_ticks(stored):
@@ -86,7 +96,7 @@ def test_a_snapshot_with_any_one_value_replaced_is_refused_or_ticks(stored):
             keys.append(chance.choice(list(inner) if type(inner) is dict else range(len(inner))))
             inner = inner[keys[-1]]
         try:
-            world, _ = checks.read_snapshot(
+            world, _ = Decoder().read_snapshot(
                 changed(stored, ".".join(map(str, keys)), chance.choice([*ODD, 0, 7]))
             )
         except DamageError:
@@ -115,33 +125,36 @@ def outline_only(tree):
 )
 def test_sizes_and_types_are_checked_before_the_bulk(data, cause):
     with pytest.raises(DamageError, match=cause):
-        checks.read_snapshot(data)
+        Decoder().read_snapshot(data)
 
 
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        ("site.items.x.0", np.inf, "out of range"),
-        ("site.sections.0", b"\xff", "cannot be unpacked"),
-        ("site.containers.0.0", 999, "has no block"),
-        ("site", None, "missing"),
+        ("imported.parts.items.columns.x.0", np.inf, "out of range"),
+        ("imported.parts.blocks.packed_states.0", b"\xff", "cannot be unpacked"),
+        ("imported.parts.containers.cells.0.0", 999, "has no block"),
+        ("imported.parts.tasks", [[1, "exec"]], "no task"),
+        ("imported", None, "missing"),
     ],
 )
 def test_a_start_that_no_save_gave(start, path, value, cause):
-    assert checks.read_start(pack(start)).site
+    assert Decoder().read_start(pack(start)).imported
     with pytest.raises(DamageError, match=cause):
-        checks.read_start(changed(start, path, value))
+        Decoder().read_start(changed(start, path, value))
 
 
 def test_a_start_follows_no_path(tmp_path):
     (tmp_path / "other.mcfunction").write_text("status")
     text = '[world]\nsource = "other.mcfunction"'
     with pytest.raises(DamageError, match="source"):
-        checks.read_start(changed(to_plain(from_text("")), "text.0", text))
+        Decoder().read_start(changed(to_plain(from_text("")), "text.0", text))
 
 
 def test_real_saves_and_builds_pass(samples):
     for path in [*(samples / "builds").glob("*.schem"), *(samples / "builds").glob("*.litematic")]:
-        run = Run(checks.read_start(pack(to_plain(load(path)))))
-        world, _ = checks.read_snapshot(pack({"world": run.world.snapshot(), "run": run.state()}))
+        run = Run(Decoder().read_start(pack(to_plain(load(path)))))
+        world, _ = Decoder().read_snapshot(
+            pack({"world": run.world.snapshot(), "run": run.state()})
+        )
         assert world.digest() == Run(load(path)).world.digest()

@@ -9,9 +9,9 @@ from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell
 from clumpsim.importers.area import Area
 from clumpsim.importers.bit_storage import Indexes, bits_for, unpack_tight, unpack_varints
-from clumpsim.importers.build_volume import BuildVolume
 from clumpsim.importers.palettes import FIRST_VERSION, LATEST_VERSION
 from clumpsim.importers.scheduled_ticks import add_block_tick, add_fluid_tick
+from clumpsim.importers.schematics.build_volume import BuildVolume
 from clumpsim.importers.unread_items import add_unread
 from clumpsim.nbt import binary, snbt
 from clumpsim.nbt.tags import TextError

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Chunk
+from clumpsim.importers.anvil.chunks import read_chunk
+from clumpsim.importers.anvil.regions import Region
 from clumpsim.importers.area import Area
-from clumpsim.importers.chunks import read_chunk
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.palettes import Palettes
-from clumpsim.importers.regions import Region
-from clumpsim.importers.site import Progress
+from clumpsim.importers.request import Progress
 from clumpsim.nbt import binary
 
 

@@ -1,21 +1,18 @@
-"""What a scenario may say, but probably does not mean."""
+"""Warnings about what a scenario may say, but probably does not mean."""
 
 from collections.abc import Iterator
 from itertools import product
 from math import floor
-from typing import TYPE_CHECKING
 
 from clumpsim.core.geometry import Vector
 from clumpsim.core.limits import Y_MAX, Y_MIN
+from clumpsim.engine.world import World
 from clumpsim.gamedata.traits import traits
 from clumpsim.rules import why_idle
 from clumpsim.scenario.model import Scenario
 
-if TYPE_CHECKING:
-    from clumpsim.engine.world import World
 
-
-def warnings_about(scenario: Scenario, world: "World") -> Iterator[str]:
+def warnings_about(scenario: Scenario, world: World) -> Iterator[str]:
     """For a world after the steps of tick 0."""
     if _is_empty(scenario):
         yield f"{scenario.name} has no command and no drop, so nothing happens in this run"
@@ -25,10 +22,10 @@ def warnings_about(scenario: Scenario, world: "World") -> Iterator[str]:
 
 def _is_empty(scenario: Scenario) -> bool:
     has_commands = any(step.commands for step in scenario.steps)
-    return not (has_commands or scenario.drops or scenario.site or scenario.past)
+    return not (has_commands or scenario.drops or scenario.imported or scenario.past)
 
 
-def _idle_rules(scenario: Scenario, world: "World") -> Iterator[str]:
+def _idle_rules(scenario: Scenario, world: World) -> Iterator[str]:
     """The rules that it sets, and that do nothing at any time in the run."""
     named, changing = set(scenario.rules), set[str]()
     for step in scenario.steps:
@@ -43,15 +40,15 @@ def _idle_rules(scenario: Scenario, world: "World") -> Iterator[str]:
             yield f"{name} does nothing while {cause}"
 
 
-def _misplaced_drops(scenario: Scenario, world: "World") -> Iterator[str]:
+def _misplaced_drops(scenario: Scenario, world: World) -> Iterator[str]:
     """A box at the wrong height, such as a schematic's own, would give a wrong rate in silence."""
     for drop in scenario.drops:
-        if doubt := _doubt_about_box(world, *scenario.drop_box(drop)):
+        if warning := _warning_about_box(world, *scenario.drop_box(drop)):
             name = f"line {drop.line}: the drop" if drop.line else "the --drop"
-            yield f"{name} of {drop.kind.item.removeprefix('minecraft:')} {doubt}; check its box"
+            yield f"{name} of {drop.kind.item.removeprefix('minecraft:')} {warning}; check its box"
 
 
-def _doubt_about_box(world: "World", low: Vector, high: Vector) -> str | None:
+def _warning_about_box(world: World, low: Vector, high: Vector) -> str | None:
     """Judges by its corners and middles, as a box may be huge."""
     xs, ys, zs = ({floor(a), floor((a + b) / 2), floor(b)} for a, b in zip(low, high, strict=True))
     if all(traits()["full_cube"][world.blocks.get(*cell)] for cell in product(xs, ys, zs)):

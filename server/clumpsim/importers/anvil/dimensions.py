@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clumpsim.core.errors import InputError, suggestion
 from clumpsim.gamedata import full_name
-from clumpsim.importers.folders import find
+from clumpsim.importers.anvil.folders import find
 
 OVERWORLD, NETHER, END = "minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Vector
 from clumpsim.core.text import counted
-from clumpsim.importers import chunks, dimensions
-from clumpsim.importers.folders import Listing, find, is_clutter, list_folders
-from clumpsim.importers.level import read_level
+from clumpsim.importers.anvil import chunks, dimensions
+from clumpsim.importers.anvil.folders import Listing, find, is_clutter, list_folders
+from clumpsim.importers.anvil.level_dat import read_level
+from clumpsim.importers.anvil.regions import Region, is_blank
 from clumpsim.importers.palettes import FIRST_VERSION
-from clumpsim.importers.regions import Region, is_blank
 from clumpsim.nbt import binary
 
 BEDROCK = "this is from Bedrock Edition, and only Java Edition's files are read"

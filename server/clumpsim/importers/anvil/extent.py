@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from clumpsim.importers.dimensions import sibling_worlds
-from clumpsim.importers.folders import find
+from clumpsim.importers.anvil.dimensions import sibling_worlds
+from clumpsim.importers.anvil.folders import find
 
 _FILES_OF_A_SAVE = (".mca", ".dat")
 _CHUNK_FOLDERS = ("region", "entities")

@@ -6,7 +6,7 @@ from pathlib import Path
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Vector
 from clumpsim.core.text import counted
-from clumpsim.importers.folders import find
+from clumpsim.importers.anvil.folders import find
 from clumpsim.nbt import binary
 from clumpsim.nbt.values import Compound, expecting, read_cell
 
@@ -15,15 +15,15 @@ _PLAYER_FOLDERS = (("playerdata",), ("players", "data"))  # before and since 26.
 
 
 @dataclass
-class Level:
+class LevelData:
     seed: int | None = None
     spawn: Vector | None = None
     notes: list[str] = field(default_factory=list)
 
 
-def read_level(worlds: list[Path], dimension_folder: Path) -> Level:
+def read_level(worlds: list[Path], dimension_folder: Path) -> LevelData:
     """Reads the first of these folders that has a level.dat."""
-    level = Level()
+    level = LevelData()
     file = next(filter(Path.is_file, (find(world, "level.dat") for world in worlds)), None)
     if file is None:
         level.notes.append("there is no level.dat, so the save's seed is unknown")

@@ -12,7 +12,7 @@ import lz4.block
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Chunk
-from clumpsim.importers.folders import find
+from clumpsim.importers.anvil.folders import find
 from clumpsim.nbt import binary
 
 SECTOR = 4096

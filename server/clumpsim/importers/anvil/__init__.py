@@ -1,0 +1,1 @@
+"""Saves in the Anvil format: their folders, region files and chunks."""

@@ -1,0 +1,1 @@
+"""Builds: litematics, Sponge schematics and structure files."""

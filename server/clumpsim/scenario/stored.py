@@ -1,0 +1,74 @@
+"""A scenario as a run file's start: with its options, as names, numbers, bytes and arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
+from typing import Any
+
+from clumpsim.core.schema import Schema, keys, list_of, number, one_of, require, row
+from clumpsim.engine.snapshot import check_parts, import_parts
+from clumpsim.engine.stored_types import (
+    CELL,
+    COUNT,
+    ITEM_KIND,
+    PLACE,
+    RULE_VALUES,
+    SEED,
+    TICK,
+    TOTAL,
+)
+from clumpsim.engine.system import System
+from clumpsim.engine.world import World
+from clumpsim.gamedata.items import Kind
+from clumpsim.importers.imported_world import ImportedWorld, import_schema
+from clumpsim.scenario.files import from_text
+from clumpsim.scenario.model import Drop, Scenario
+
+
+def start_schema(systems: Sequence[System]) -> Schema:
+    return keys(
+        {
+            "text": row(str, one_of("toml", "mcfunction", "import"), str),
+            "imported": import_schema(systems) | None,
+            "function": str | None,
+            "seed": SEED,
+            "ticks": TICK,
+            "rules": RULE_VALUES,
+            "drops": list_of(row(TOTAL, ITEM_KIND, number(0, 2.0**63), PLACE, PLACE, COUNT)),
+            "counters": list_of(CELL),
+        }
+    )
+
+
+def to_plain(scenario: Scenario) -> dict[str, Any]:
+    return {
+        "text": [scenario.text, scenario.format, scenario.name],
+        "imported": scenario.imported and scenario.imported.state(),
+        "function": scenario.function,
+        "seed": scenario.seed,
+        "ticks": scenario.ticks,
+        "rules": {name: scenario.rules[name] for name in sorted(scenario.pinned)},
+        "drops": [astuple(drop) for drop in scenario.drops],
+        "counters": [list(cell) for cell in scenario.counters],
+    }
+
+
+def check_start(plain: Mapping[str, Any]) -> None:
+    """Raises DamageError unless a start that fits its schema is also consistent."""
+    require(plain["imported"] or plain["text"][1] != "import", "its save or build is missing")
+    if plain["imported"]:
+        parts, trial = plain["imported"]["parts"], World(kind="void")
+        check_parts(parts)
+        states = {system.name: parts.get(system.name) for system in trial.systems}
+        import_parts(states, trial.level, trial.systems)  # a system checks what it restores
+
+
+def from_plain(plain: Mapping[str, Any]) -> Scenario:
+    imported = plain["imported"] and ImportedWorld.restore(plain["imported"])
+    drops = tuple(
+        Drop(line, Kind(*kind), per_hour, tuple(low), tuple(high), count)
+        for line, kind, per_hour, low, high, count in plain["drops"]
+    )
+    counters = tuple((x, y, z) for x, y, z in plain["counters"])
+    scenario = from_text(*plain["text"], imported=imported, function=plain["function"])
+    scenario = replace(scenario, drops=drops, counters=counters)
+    return scenario.override(seed=plain["seed"], ticks=plain["ticks"], rules=plain["rules"])
