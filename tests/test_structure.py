@@ -15,7 +15,6 @@ def test_no_modules_import_each_other_in_a_cycle():
     """Imports in functions and under TYPE_CHECKING count too."""
     graph = grimp.build_graph(*(package.name for package in PACKAGES), cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    imports["clumpsim.scenario.files"].discard("clumpsim.recording.recording")
     order = list(TopologicalSorter(imports).static_order())  # a CycleError names the cycle
     assert order.index("clumpsim.commands") < order.index("clumpsim.engine.world")
 
@@ -28,4 +27,4 @@ def test_no_two_modules_define_a_class_of_the_same_name():
                 files[node.name].append(file.relative_to(ROOT).as_posix())
     assert files["World"] == ["server/clumpsim/engine/world.py"]
     twice = {name: found for name, found in files.items() if len(found) > 1}
-    assert twice.keys() <= {"Column", "Level", "Reading"}
+    assert twice == {}

@@ -3,7 +3,7 @@
 from clumpsim.core import limits
 from clumpsim.core.schema import list_of, map_of, number, row, whole
 
-TICK = whole(0, 2**53)
+TICK = whole(0, limits.TICK_MAX)
 TOTAL = whole(0, 2**63 - 1)
 COUNT = whole(1, limits.COUNT_MAX)
 SEED = whole(limits.SEED_MIN, limits.SEED_MAX)

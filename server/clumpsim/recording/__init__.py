@@ -1,4 +1,3 @@
 """Run files: a world's start, its commands and its snapshots. docs/runs.md has the format."""
 
 SUFFIX = ".clump"
-TICK_MAX = 2**53

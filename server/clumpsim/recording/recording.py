@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from clumpsim.core.errors import InputError
+from clumpsim.core.limits import TICK_MAX
 from clumpsim.core.schema import DamageError, require
 from clumpsim.engine.snapshot import MECHANICS_VERSION
-from clumpsim.recording import TICK_MAX, tables
+from clumpsim.recording import tables
 from clumpsim.recording.decoding import Decoder
 from clumpsim.recording.tables import Entry, Head, row_checksum
 from clumpsim.scenario import Run, Scenario
