@@ -27,6 +27,7 @@ from clumpsim.jit import Array, kernel
 MODES = ("replace", "keep", "hollow", "outline", "destroy", "strict")
 DESTROY_CELLS_MAX = 2**16  # each drops an item by itself
 SPILLED_PER_SLOT_MAX = 10  # entities
+PYTHON_BYTES_PER_CELL = 512  # at most, for each container or broken block of an edit
 INNER = (slice(1, -1),) * 3  # of a box with one more layer on each side
 States = Annotated[Array, np.uint16, 3]
 Mask = Annotated[Array, np.bool_, 3]
@@ -142,6 +143,9 @@ class _Edit:
         self._kept = self._cells(had_entity & changed & ~renewed, new)
         self._removed, self._added = self._cells(removed, old), self._cells(added, new)
         self._broken = self._cells(broken, old)
+        # Python's lists and dictionaries cannot be reserved, so see that there is room for them.
+        listed = (self._kept, self._removed, self._added, self._broken)
+        np.empty(PYTHON_BYTES_PER_CELL * sum(len(cells) for cells, _ in listed), np.uint8)
 
     def apply(self, fluid_ticks: FluidTicks) -> int:
         if not self._changes:
