@@ -20,7 +20,7 @@ FLUIDS = {"water": Fluid("water", 5, 1, 4, True), "lava": Fluid("lava", 30, 2, 2
 COLUMNS = {"soul_sand": "bubble_column[drag=false]", "magma_block": "bubble_column[drag=true]"}
 FORMING_DELAY, FOLLOWING_DELAY = 20, 5
 TICKS_PER_PHASE_MAX = 65_536  # the rest run late
-BULK_CELLS = 2048  # a larger change in or beside fluid is booked in the order x, y, z
+BULK_CELLS = 2048  # a larger change in or beside fluid is scheduled in the order x, y, z
 
 
 def _around(cell):
@@ -30,7 +30,7 @@ def _around(cell):
 class Spreading:
     def __init__(self, world):
         self.world, self.terrain = world, world.terrain
-        # Each holds the tick at which a cell is due, in booking order.
+        # Each holds the tick at which a cell is due, in the order of scheduling.
         self.column_ticks, self.fluid_ticks = {}, {}
 
     def notify(self, changed):
@@ -43,7 +43,7 @@ class Spreading:
             if self._hardens(cell):
                 self.world.set_block(cell, named("obsidian" if block.source else "cobblestone"))
             elif block.fluid:
-                self._book(cell, FLUIDS[block.fluid])
+                self._schedule(cell, FLUIDS[block.fluid])
 
     def tick(self):
         for cell in self._due(self.column_ticks):
@@ -57,11 +57,11 @@ class Spreading:
             if self.terrain[cell].fluid == fluid.name:
                 self._flow(cell, fluid)
 
-    def _due(self, booked):
-        due = [key for key, tick in booked.items() if tick <= self.world.now]
-        return sorted(due, key=booked.get)[:TICKS_PER_PHASE_MAX]
+    def _due(self, scheduled):
+        due = [key for key, tick in scheduled.items() if tick <= self.world.now]
+        return sorted(due, key=scheduled.get)[:TICKS_PER_PHASE_MAX]
 
-    def _book(self, cell, fluid):
+    def _schedule(self, cell, fluid):
         self.fluid_ticks.setdefault((cell, fluid), self.world.now + fluid.delay)
         block, below = self.terrain[cell], self.terrain[plus(cell, DOWN)]
         if self._column_for(cell) is not block:
