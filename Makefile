@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WEB := client/web
 HAS_NPM := $(shell npm --version 2>/dev/null)
+# The pinned digests and the recordings run in both modes.
+ONLY_IN_DEBUG_MODE := $(addprefix tests/proof/test_,cases.py equivalence.py ledger.py) \
+	tests/engine/test_debug_mode.py
 
 .PHONY: run test bench soak viewer lint lint-viewer check-python
 # Or a venv that failed halfway, as without Debian's python3-venv, would pass for a whole one.
@@ -13,7 +16,10 @@ run: .venv/installed viewer
 test: lint viewer
 	@# Once, before the workers would each do it.
 	$(BIN)/python -c "from clumpsim.kernels import warm_up; warm_up(print)"
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile $(addprefix --ignore=,$(ONLY_IN_DEBUG_MODE))
+	@# The debug mode holds for a whole process, and has compiled code of its own.
+	CLUMPSIM_DEBUG=1 $(BIN)/python -c "from clumpsim.kernels import warm_up; warm_up(print)"
+	CLUMPSIM_DEBUG=1 $(BIN)/pytest -n 2 tests/proof tests/engine/test_debug_mode.py
 
 bench: .venv/installed-dev viewer
 	$(BIN)/python -m benchmarks
