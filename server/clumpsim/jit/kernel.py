@@ -130,6 +130,8 @@ class Kernel(Generic[Arguments, Result]):
             given = numba.typeof(argument)
             if isinstance(wanted, SharedType):
                 fits = isinstance(argument, wanted.python_class)
+            elif isinstance(wanted, numba.types.Array):
+                fits = given == numba.types.Array(wanted.dtype, wanted.ndim, "C")
             else:
                 conversion = self._dispatcher.typingctx.can_convert(given, wanted)
                 fits = conversion is not None and (

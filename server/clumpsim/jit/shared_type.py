@@ -21,6 +21,7 @@ from numba.extending import (
 )
 from numba.np.arrayobj import populate_array
 
+from clumpsim.jit.array_type import ArrayType
 from clumpsim.jit.intrinsics import WORD, call_method
 from clumpsim.jit.shared import OWNER_WORD, Record, Shared, array_layout
 
@@ -49,7 +50,7 @@ def numba_type(hint: Any, fixed: bool = False) -> Any:
     if get_origin(hint) is Annotated:
         dtype, dimensions = array_layout(hint)
         element = numba.from_dtype(dtype)
-        return element if get_args(hint)[0] is Record else types.Array(element, dimensions, "C")
+        return element if get_args(hint)[0] is Record else ArrayType(element, dimensions)
     if get_origin(hint) is tuple:
         return types.BaseTuple.from_types([numba_type(part) for part in get_args(hint)])
     if isinstance(hint, type) and issubclass(hint, Shared):

@@ -12,6 +12,7 @@ from clumpsim.jit import Array, inlined
 FLOOR_Y = 63
 FLOOR_SECTION = 0  # shared by every chunk whose floor is untouched
 UNTOUCHED, BEYOND = -2, -1  # the last two rows
+MIXED = -1  # in place of the one state of several cells
 VACANT = -(2**31)
 BELOW_WORLD = 2
 ABOVE_WORLD = BELOW_WORLD + (Y_MAX + 1 - Y_MIN) // 16 + 1
@@ -20,10 +21,15 @@ BORDER_CHUNK = BORDER // 16
 
 
 @inlined
+def home_row(chunks: Array, chunk_x: int, chunk_z: int) -> int:
+    return ((chunk_x * 0x9E3779B1 + chunk_z * 0x7FEB352D) >> 11) & len(chunks) - 3
+
+
+@inlined
 def probe_chunk(chunks: Array, chunk_x: int, chunk_z: int) -> int:
     """The row of this chunk, or the vacant one where it belongs."""
     mask = len(chunks) - 3
-    row = ((chunk_x * 0x9E3779B1 + chunk_z * 0x7FEB352D) >> 11) & mask
+    row = home_row(chunks, chunk_x, chunk_z)
     while chunks[row, 0] != VACANT and (chunks[row, 0] != chunk_x or chunks[row, 1] != chunk_z):
         row = (row + 1) & mask
     return row

@@ -18,6 +18,7 @@ from clumpsim.engine.blocks.chunk_table import (
     BEYOND,
     FLOOR_SECTION,
     FLOOR_Y,
+    MIXED,
     SECTION_AT_ZERO,
     UNTOUCHED,
     VACANT,
@@ -42,6 +43,8 @@ class Terrain(Shared, settings=True):
 
     chunks: Annotated[Array, np.int32, 2]  # see `chunk_table`
     cells: Annotated[Array, np.uint16, 2]
+    # [section, y]: the one state of a layer, or MIXED. It spares most items a look at the cells.
+    layers: Annotated[Array, np.int32, 2]
     traits: Annotated[Array, TRAIT]
     hooks: Annotated[Array, HOOKS]
     boxes: Annotated[Array, np.float64, 2]
@@ -56,10 +59,11 @@ class Terrain(Shared, settings=True):
         self._sections_used = 1  # ever; some of them may be free again
         self._free_sections: list[int] = []
         self._untouched = np.full(ABOVE_WORLD + 1, ~AIR, np.int32)
-        self.cells = np.zeros((2, 4096), np.uint16)
+        self.cells, self.layers = np.zeros((2, 4096), np.uint16), np.zeros((2, 16), np.int32)
         if floor:
             self.has_floor = True
             self._cube(FLOOR_SECTION)[:, FLOOR_Y & 15, :] = floor
+            self.layers[FLOOR_SECTION, FLOOR_Y & 15] = floor
             self._untouched[column_of(FLOOR_Y >> 4)] = FLOOR_SECTION
         self.chunks = np.full((16 + 2, ABOVE_WORLD + 1), VACANT, np.int32)
         self.chunks[UNTOUCHED] = self._untouched
@@ -151,7 +155,8 @@ class Terrain(Shared, settings=True):
         needed = 1 + self._mixed_sections + more
         if needed > len(self.cells):
             capacity = max(needed, min(2 * len(self.cells), 1 + MIXED_SECTIONS_MAX))
-            self.cells = enlarged(self.cells[: self._sections_used], capacity)
+            layers = enlarged(self.layers, capacity)
+            self.cells, self.layers = enlarged(self.cells[: self._sections_used], capacity), layers
 
     def write(self, low: Cell, states: Array) -> list[Cell]:
         """Store a box, with nothing that follows from it. Returns the sections that changed."""
@@ -174,6 +179,7 @@ class Terrain(Shared, settings=True):
             return False
         old, row, entry = self._entry(x, y, z), self._own_row((x, z)), self._take_section()
         self.cells[entry] = ~old if old < 0 else self.cells[old]
+        self.layers[entry] = ~old if old < 0 else self.layers[old]
         self.chunks[row, column_of(y)] = entry
         return True
 
@@ -211,13 +217,16 @@ class Terrain(Shared, settings=True):
         if old > FLOOR_SECTION:
             self._free_sections.append(old)
         holds_floor = self._untouched[column] == FLOOR_SECTION
-        if cube.min() == cube.max():
+        layers = cube.transpose(1, 2, 0).reshape(16, 256)
+        lowest, highest = layers.min(axis=1), layers.max(axis=1)
+        if lowest.min() == highest.max():
             entry = ~cube.item(0)
         elif holds_floor and (cube == self._cube(FLOOR_SECTION)).all():
             entry = FLOOR_SECTION
         else:
             entry = self._take_section()
             self._cube(entry)[...] = cube
+            self.layers[entry] = np.where(lowest == highest, lowest.astype(np.int32), MIXED)
         self.chunks[row, column] = entry
 
     def _take_section(self) -> int:

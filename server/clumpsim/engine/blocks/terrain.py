@@ -7,6 +7,7 @@ from clumpsim.engine.blocks.chunk_table import (
     BEYOND,
     FLOOR_SECTION,
     FLOOR_Y,
+    MIXED,
     UNTOUCHED,
     VACANT,
     cell_index,
@@ -16,8 +17,6 @@ from clumpsim.engine.blocks.chunk_table import (
 )
 from clumpsim.engine.blocks.storage import OVERHANG, Terrain
 from clumpsim.jit import Array, Record, helper, inlined
-
-MIXED = -1
 
 
 @inlined
@@ -65,6 +64,8 @@ def common_state(
     entry = _entry(terrain, row, y)
     if entry < 0:
         return ~entry
+    if terrain.layers[entry, y & 15] != MIXED:
+        return int(terrain.layers[entry, y & 15])
     state = _state(terrain, entry, west, y, north)
     same = (
         (state == _state(terrain, entry, east, y, north))
@@ -96,7 +97,7 @@ def store_state(terrain: Terrain, x: int, y: int, z: int, state: int) -> bool:
             return False
         row = chunk_row(terrain.chunks, x, z)
     entry, index, cells = terrain.chunks[row, column], cell_index(x, y, z), terrain.cells
-    cells[entry, index] = state
+    cells[entry, index], terrain.layers[entry, y & 15] = state, MIXED
     terrain.revision += 1
     if terrain.traits[state].overhangs:
         terrain.overhang = OVERHANG

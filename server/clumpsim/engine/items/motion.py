@@ -3,9 +3,11 @@
 from functools import partial
 from math import floor
 
+from clumpsim.core.geometry import Vector
+from clumpsim.engine.blocks.chunk_table import home_row
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.clock import NEVER, Clock
-from clumpsim.engine.items.physics.fast_path import NOT_APPLICABLE, fast_step
+from clumpsim.engine.items.physics.fast_path import NOT_APPLICABLE, fast_step, step_on_even_floor
 from clumpsim.engine.items.physics.full_step import full_step
 from clumpsim.engine.items.physics.timers import count_down_delay, grow_older
 from clumpsim.engine.items.records import (
@@ -15,14 +17,24 @@ from clumpsim.engine.items.records import (
     IN_HOPPER,
     MERGEABLE,
     AwakeItems,
+    Item,
 )
 from clumpsim.engine.kinds import Kinds
-from clumpsim.engine.merging.grid import cell_at, tiled_key
+from clumpsim.engine.merging.grid import (
+    cell_at,
+    cell_hash,
+    cells_in_reach,
+    pack_query,
+    rough,
+    tiled_key,
+)
 from clumpsim.engine.merging.policy import FULL, own_obstacles
 from clumpsim.engine.params import Params
 from clumpsim.engine.system import System
 from clumpsim.engine.threads import Threads
-from clumpsim.jit import Kernel, callback, kernel
+from clumpsim.jit import Kernel, callback, inlined, kernel, prefetch
+
+PREFETCH_ROWS = 8
 
 
 class Motion(System):
@@ -86,13 +98,15 @@ def move_rows(motion: Motion, start: int, end: int) -> int:
     terrain, params, awake, all_marks = motion.terrain, motion.params, motion.awake, 0
     players_x, players_z, players_reach = awake.players_x, awake.players_z, awake.players_reach
     for row in range(start, end):
-        item = awake.items[row]
+        item, later = awake.items[row], awake.items[min(row + PREFETCH_ROWS, end - 1)]
+        home = home_row(terrain.chunks, floor(later.x) >> 4, floor(later.z) >> 4)
+        prefetch(terrain.chunks, home, 0)
+        prefetch(terrain.chunks, home, 40)
         x, y, z = item.x, item.y, item.z
         item.clock = item.clock + 1 if item.clock < CLOCK_PERIOD - 1 else 0
-        marks = fast_step(terrain, item)
+        marks = step_on_even_floor(terrain, item)
         if marks == NOT_APPLICABLE:
-            fireproof = motion.kinds.table[item.kind].fireproof
-            marks = full_step(terrain, params, item, fireproof, motion.clock.now)
+            marks = step_elsewhere(motion, item)
         obstacles = own_obstacles(params, motion.kinds, item)
         if marks & IN_HOPPER:  # which may yet make room in a full clump
             obstacles &= ~FULL
@@ -100,8 +114,7 @@ def move_rows(motion: Motion, start: int, end: int) -> int:
             awake.before[row, 0], awake.before[row, 1], awake.before[row, 2] = x, y, z
             if not obstacles:
                 marks |= MERGEABLE
-                cell = cell_at(params, item.x, item.y, item.z)
-                awake.chain[row] = tiled_key(awake.tiles, item.kind, cell[0], cell[1], cell[2])
+                _prepare_search(params, awake, row, (x, y, z))
         if not params.every_tick and (
             floor(x) != floor(item.x) or floor(y) != floor(item.y) or floor(z) != floor(item.z)
         ):
@@ -113,3 +126,26 @@ def move_rows(motion: Motion, start: int, end: int) -> int:
         awake.has_partner[row] = False
         all_marks |= marks
     return all_marks
+
+
+@kernel("items", fixed=True)
+def step_elsewhere(motion: Motion, item: Item) -> int:
+    """It is a kernel of its own so that the loop around the commonest case stays small."""
+    marks = fast_step(motion.terrain, item)
+    if marks != NOT_APPLICABLE:
+        return marks
+    fireproof = motion.kinds.table[item.kind].fireproof
+    return full_step(motion.terrain, motion.params, item, fireproof, motion.clock.now)
+
+
+@inlined
+def _prepare_search(params: Params, awake: AwakeItems, row: int, before: Vector) -> None:
+    """Note its bucket and where it will look, so that the broad phase need not read the item."""
+    item, outline = awake.items[row], awake.outlines[row]
+    kind, now = item.kind, (item.x, item.y, item.z)
+    x, y, z = cell_at(params, *now)
+    awake.chain[row] = tiled_key(awake.shares, x, z, cell_hash(kind, x, y, z))
+    awake.queries[row] = pack_query(kind, *cells_in_reach(params, before, now))
+    step = max(abs(now[0] - before[0]), abs(now[2] - before[2]))
+    outline.x, outline.z, outline.kind = rough(now[0]), rough(now[2]), kind
+    outline.reach = rough(params.reach + step) + 1

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
+from clumpsim.core.geometry import Vector
 from clumpsim.engine.arrays import NONE, Rows, power_of_two
 from clumpsim.engine.clock import NEVER
-from clumpsim.jit import Array, Record, Shared, record
+from clumpsim.jit import Array, Record, Shared, inlined, record
 
 ITEM_SIZE = 0.25
 HEALTH = 5
@@ -65,6 +66,10 @@ PRESENCE_CHUNKS = 512
 PAGE_ROWS = 32
 PAGE = record(next_despawn="i8", last_arrival="i8")
 
+# A mergeable item in few bytes, which rule most pairs out: its rough position, how far from that it
+# can find partners in this tick, and the low bits of its kind.
+OUTLINE = record(x="i2", z="i2", reach="i2", kind="i2")
+SHARE = record(first="u4", buckets="u4")
 VISIBLE_ITEM = record(id="u8", x="f8", y="f8", z="f8", count="i4", kind="i4")
 
 
@@ -78,7 +83,10 @@ class AwakeItems(Shared):
     has_partner: Annotated[Array, np.bool_]  # not a mark: threads set it for each other's rows
     before: Annotated[Array, np.float64, 2]  # the position at the tick's start, where it may matter
     chain: Rows
-    tiles: Rows  # see merging.grid.tiled_key
+    queries: Annotated[Array, np.int64]  # see merging.grid.pack_query
+    outlines: Annotated[Array, OUTLINE]
+    shares: Annotated[Array, SHARE]  # by tile; see merging.grid.tiled_key
+    buckets: int  # in all shares
     unsorted: int  # how many rows have left their place since they were last sorted
     moved: int  # how many rows have had their motion in this tick
     moved_at: int  # the last tick with a motion pass
@@ -93,14 +101,21 @@ class AwakeItems(Shared):
 
     def allocate(self, capacity: int) -> None:
         """New, empty arrays. After a MemoryError the old ones are still in place."""
-        self.items, self.marks, self.has_partner, self.before, self.chain, self.tiles = (
+        outlines = np.zeros(capacity, OUTLINE)
+        self.items, self.marks, self.has_partner, self.before, self.chain, self.queries = (
             np.zeros(capacity, ITEM),
             np.zeros(capacity, np.uint16),
             np.zeros(capacity, bool),
             np.zeros((capacity, 3)),
             np.zeros(capacity, np.int32),
-            np.array([0, 1], np.int32),
+            np.zeros(capacity, np.int64),
         )
+        self.outlines, self.shares = outlines, np.zeros(1, SHARE)
+
+
+@inlined
+def position_before(awake: AwakeItems, row: int) -> Vector:
+    return awake.before[row, 0], awake.before[row, 1], awake.before[row, 2]
 
 
 class SleepingItems(Shared):

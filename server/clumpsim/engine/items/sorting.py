@@ -2,9 +2,16 @@
 
 import numpy as np
 
+from clumpsim.engine.arrays import Rows
 from clumpsim.engine.clock import NEVER
-from clumpsim.engine.items.records import ITEM, AwakeItems, Items
-from clumpsim.engine.merging.grid import TILES_ACROSS, cell_at, tile_of
+from clumpsim.engine.items.records import ITEM, SHARE, AwakeItems, Items
+from clumpsim.engine.merging.grid import (
+    BUCKETS_PER_ROW,
+    TILES_ACROSS,
+    cell_at,
+    share_out_buckets,
+    tile_of,
+)
 from clumpsim.engine.params import Params
 from clumpsim.engine.system import System
 from clumpsim.jit import Kernel, callback, kernel
@@ -34,16 +41,16 @@ class Sorting(System):
     def sort_if_due(self, now: int) -> None:
         awake = self.awake
         if awake.count < self.rows_min:
-            if len(awake.tiles) > 2:
-                awake.tiles = np.array([0, awake.count + 1], np.int32)
+            awake.shares = np.zeros(1, SHARE)
         elif (
-            len(awake.tiles) == 2
+            len(awake.shares) == 1
             or awake.unsorted > awake.count // 4
             or now - self._sorted_at >= SORT_TICKS
         ):
             in_order = np.zeros(len(awake.items), ITEM)
-            awake.tiles = np.zeros(TILES_ACROSS**2 + 1, np.int32)
-            sort_by_tile(self.params, awake, in_order)
+            starts = np.zeros(TILES_ACROSS**2 + 1, np.int32)
+            sort_by_tile(self.params, awake, starts, in_order)
+            awake.shares, awake.buckets = share_out_buckets(starts), BUCKETS_PER_ROW * awake.count
             awake.items, awake.marks[: awake.count] = in_order, 0
             awake.unsorted, self._sorted_at = 0, now
 
@@ -51,17 +58,17 @@ class Sorting(System):
 @kernel("items")
 def keep_sorted(sorting: Sorting, now: int) -> int:
     awake = sorting.awake
-    if awake.count >= sorting.rows_min or len(awake.tiles) > 2:
+    if awake.count >= sorting.rows_min or len(awake.shares) > 1:
         sorting.sort_if_due(now)
-    else:
-        awake.tiles[1] = awake.count + 1  # one tile for all
+    if len(awake.shares) == 1:  # one tile for all
+        awake.shares[0].buckets = awake.buckets = BUCKETS_PER_ROW * (awake.count + 1)
     return NEVER
 
 
 @kernel("large worlds", fixed=True)
-def sort_by_tile(params: Params, awake: AwakeItems, in_order: Items) -> None:
-    """A counting sort. `awake.tiles` comes zeroed, and ends as each tile's first row."""
-    items, starts, tile_of_row = awake.items, awake.tiles, awake.chain
+def sort_by_tile(params: Params, awake: AwakeItems, starts: Rows, in_order: Items) -> None:
+    """A counting sort. `starts` comes zeroed, and ends as each tile's first row."""
+    items, tile_of_row = awake.items, awake.chain
     for row in range(awake.count):
         x, _, z = cell_at(params, items[row].x, 0.0, items[row].z)
         tile_of_row[row] = tile_of(x, z)

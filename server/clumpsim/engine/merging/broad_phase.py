@@ -24,13 +24,19 @@ from clumpsim.engine.items.records import (
     WAKES_PARTNER,
     AwakeItems,
     SleepingItems,
+    position_before,
 )
 from clumpsim.engine.items.sleep import kind_bit, presence_in, wake
 from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.merging.grid import (
     BUCKETS_PER_ROW,
+    HASH_EAST,
+    HASH_SOUTH,
+    QUERY_BITS,
     SIGNATURE_BITS,
     SLACK,
+    WIDE,
+    cell_hash,
     cell_key,
     cells_in_reach,
     tiled_key,
@@ -42,8 +48,12 @@ from clumpsim.engine.system import System
 from clumpsim.jit import Array, Kernel, callback, inlined, kernel, prefetch
 
 Pairs = Annotated[Array, np.int64]  # two rows in each number
-WORKLIST_PAIRS = 512
+BATCH_ROWS = 256
+WORKLIST_PAIRS = 4 * BATCH_ROWS
+HASH_DIAGONAL = HASH_EAST + HASH_SOUTH
 CHAIN_STEPS_MAX = 3  # a longer chain is not walked: all on it are taken to have a partner
+PAIRS_LENGTH = WORKLIST_PAIRS * (1 + CHAIN_STEPS_MAX)
+PREFETCH_ROWS = 2**14  # further than a line of tiles is long, whose buckets are read too
 
 
 class BroadPhase(System):
@@ -60,7 +70,7 @@ class BroadPhase(System):
     def __init__(self, motion: Motion, asleep: SleepingItems) -> None:
         self.motion, self.params, self.kinds = motion, motion.params, motion.kinds
         self.awake, self.asleep = motion.awake, asleep
-        self.buckets, self.pairs = np.empty(0, np.uint32), np.empty(WORKLIST_PAIRS, np.int64)
+        self.buckets, self.pairs = np.empty(0, np.uint32), np.empty(PAIRS_LENGTH, np.int64)
 
     def kernel(self) -> Kernel[..., int]:
         return find_partners
@@ -72,7 +82,7 @@ class BroadPhase(System):
     @callback
     def search_in_parallel(self) -> int:
         def search(start: int, end: int) -> int:
-            return search_rows(self, start, end, np.empty(WORKLIST_PAIRS, np.int64))
+            return search_rows(self, start, end, np.empty(PAIRS_LENGTH, np.int64))
 
         return self.motion.threads.share(search, 0, self.awake.moved)
 
@@ -82,7 +92,7 @@ def find_partners(phase: BroadPhase, now: int) -> int:
     awake = phase.awake
     if not awake.all_marks & MERGEABLE:
         return NEVER
-    rows, buckets = awake.moved, BUCKETS_PER_ROW * awake.tiles[len(awake.tiles) - 1]
+    rows, buckets = awake.moved, awake.buckets
     if not buckets <= len(phase.buckets) <= 8 * buckets + 2**16:
         phase.resize_buckets(buckets)
     link_rows(phase, buckets)
@@ -120,6 +130,7 @@ def link_rows(phase: BroadPhase, bucket_count: int) -> None:
     for bucket in range(bucket_count):
         buckets[bucket] = 0
     for row in range(awake.moved):
+        prefetch(buckets, min(BUCKETS_PER_ROW * (row + PREFETCH_ROWS), bucket_count), 0)
         if awake.marks[row] & MERGEABLE:
             key = awake.chain[row]
             word = buckets[key >> SIGNATURE_BITS]
@@ -141,8 +152,8 @@ def _largest_partner(phase: BroadPhase, row: int) -> int:
 
 @inlined
 def _positions(awake: AwakeItems, row: int) -> tuple[Vector, Vector]:
-    item, before = awake.items[row], awake.before
-    return (before[row, 0], before[row, 1], before[row, 2]), (item.x, item.y, item.z)
+    item = awake.items[row]
+    return position_before(awake, row), (item.x, item.y, item.z)
 
 
 @kernel("items", fixed=True)
@@ -152,66 +163,112 @@ def search_rows(phase: BroadPhase, start: int, end: int, pairs: Pairs) -> int:
     Whether a bucket holds anyone is a coin toss, and a branch on that would wait out each cache
     miss. So pairs are first gathered, then tested, both without branching on what was read.
     """
-    params, awake, buckets = phase.params, phase.awake, phase.buckets
-    gathered = found = 0
-    any_sleepers = phase.asleep.mergeable > 0
+    awake, found = phase.awake, 0
+    for first in range(start, end, BATCH_ROWS):
+        gathered = 0
+        for row in range(first, min(first + BATCH_ROWS, end)):
+            later = min(row + PREFETCH_ROWS, awake.moved)
+            prefetch(phase.buckets, BUCKETS_PER_ROW * later, 0)
+            prefetch(awake.outlines, later, 0)
+            prefetch(awake.chain, later, 0)
+            query = awake.queries[row]
+            if awake.marks[row] & MERGEABLE and query != WIDE:
+                x, z, bits = query >> 2, query >> 2 + QUERY_BITS, query >> 24
+                east, south, following = query & 1, query >> 1 & 1, awake.chain[row]
+                for wanted, key in (
+                    (1, tiled_key(awake.shares, x, z, bits)),
+                    (east, tiled_key(awake.shares, x + 1, z, bits + HASH_EAST)),
+                    (south, tiled_key(awake.shares, x, z + 1, bits + HASH_SOUTH)),
+                    (east & south, tiled_key(awake.shares, x + 1, z + 1, bits + HASH_DIAGONAL)),
+                ):
+                    gathered = _gather(phase.buckets, pairs, gathered, row, following, key, wanted)
+        found |= check_pairs(phase, pairs, gathered)
+        found |= search_wide_rows(phase, first, min(first + BATCH_ROWS, end), pairs)
+    return found | (search_sleepers(phase, start, end) if phase.asleep.mergeable else 0)
+
+
+@kernel("items", fixed=True)
+def search_wide_rows(phase: BroadPhase, start: int, end: int, pairs: Pairs) -> int:
+    """For those that are fast, or reach into two layers of cells."""
+    awake, gathered, found = phase.awake, 0, 0
     for row in range(start, end):
-        if not awake.marks[row] & MERGEABLE:
+        if awake.queries[row] != WIDE or not awake.marks[row] & MERGEABLE:
             continue
         kind, following = awake.items[row].kind, awake.chain[row]
-        old, new = _positions(awake, row)
-        low, high = cells_in_reach(params, old, new)
-        for y in range(low[1], high[1] + 1):
-            for x in range(low[0], high[0] + 1, 2):
-                for z in range(low[2], high[2] + 1, 2):
-                    if gathered > WORKLIST_PAIRS - 4:
-                        found |= check_pairs(phase, pairs, gathered)
-                        gathered = 0
-                    for east, south in ((0, 0), (1, 0), (0, 1), (1, 1)):
-                        key = tiled_key(awake.tiles, kind, x + east, y, z + south)
-                        wanted = (x + east <= high[0]) & (z + south <= high[2])
-                        gathered = _gather(buckets, pairs, gathered, row, following, key, wanted)
-        if (
-            any_sleepers
-            and _sleepers_about(params, phase.asleep, kind, old, new)
-            and bucket_to_wake(phase, row) != NONE
-        ):
-            awake.has_partner[row] = True
-            awake.marks[row] |= WAKES_PARTNER
-            found |= HAS_PARTNER | WAKES_PARTNER
-    return found | check_pairs(phase, pairs, gathered)
+        low, high = cells_in_reach(phase.params, *_positions(awake, row))
+        x, y, z = low
+        while y <= high[1]:
+            key = tiled_key(awake.shares, x, z, cell_hash(kind, x, y, z))
+            gathered = _gather(phase.buckets, pairs, gathered, row, following, key, 1)
+            if gathered == WORKLIST_PAIRS:
+                found, gathered = found | check_pairs(phase, pairs, gathered), 0
+            # One flat loop: nested ones cost more to set up than their few rounds take.
+            z = z + 1 if z < high[2] else low[2]
+            x = x if z != low[2] else x + 1 if x < high[0] else low[0]
+            y += (z == low[2]) & (x == low[0])
+    return found | (check_pairs(phase, pairs, gathered) if gathered else 0)
+
+
+@kernel("items", fixed=True)
+def search_sleepers(phase: BroadPhase, start: int, end: int) -> int:
+    awake, found = phase.awake, 0
+    for row in range(start, end):
+        if awake.marks[row] & MERGEABLE:
+            old, new = _positions(awake, row)
+            near = _sleepers_about(phase.params, phase.asleep, awake.items[row].kind, old, new)
+            if near and bucket_to_wake(phase, row) != NONE:
+                awake.has_partner[row] = True
+                awake.marks[row] |= WAKES_PARTNER
+                found = HAS_PARTNER | WAKES_PARTNER
+    return found
 
 
 @inlined
 def _gather(
-    buckets: Array, pairs: Pairs, count: int, row: int, following: int, key: int, wanted: bool
+    buckets: Array, pairs: Pairs, count: int, row: int, following: int, key: int, wanted: int
 ) -> int:
     """Pair a row with the first other in a bucket. The pair only counts if it may be of use."""
     word = buckets[np.uint64(key >> SIGNATURE_BITS)]
     first = following if word & ROW_MASK == row + 1 else word & ROW_MASK
     pairs[np.uint64(count)] = row << ROW_BITS | first
-    return int(count + (wanted & (first != 0) & (word & _signature(key) != 0)))
+    # In bits, since the compiler turns comparisons back into branches.
+    signed = word >> ROW_BITS + (key & (1 << SIGNATURE_BITS) - 1)
+    return int(count + (wanted & signed & first + ROW_MASK >> ROW_BITS))
 
 
 @kernel("items", fixed=True)
 def check_pairs(phase: BroadPhase, pairs: Pairs, count: int) -> int:
-    """Test each pair, and move it along its chain, for at most CHAIN_STEPS_MAX steps."""
-    awake, found = phase.awake, 0
+    """Test each pair, and move it along its chain, for at most CHAIN_STEPS_MAX steps.
+
+    The rest of `pairs`, from WORKLIST_PAIRS on, takes those whose outlines are close.
+    """
+    awake, found, close = phase.awake, 0, WORKLIST_PAIRS
     for _ in range(CHAIN_STEPS_MAX):
         kept = 0
         for index in range(count):
             row, other_row = pairs[index] >> ROW_BITS, (pairs[index] - 1) & ROW_MASK
-            ahead = (pairs[min(index + 8, count - 1)] - 1) & ROW_MASK
-            prefetch_item(awake, ahead)
-            prefetch(awake.chain, ahead, 0)
-            settled = awake.has_partner[row] & awake.has_partner[other_row]
-            if not settled and _are_partners(phase, row, other_row):
-                awake.has_partner[row] = awake.has_partner[other_row] = True
-                found = HAS_PARTNER
+            own, other = awake.outlines[row], awake.outlines[other_row]
+            pairs[close] = row << ROW_BITS | other_row
+            close += (
+                (np.uint16(other.x - own.x + own.reach) <= 2 * own.reach)
+                & (np.uint16(other.z - own.z + own.reach) <= 2 * own.reach)
+                & (other.kind == own.kind)
+                & (other_row != row)
+            )
             following = awake.chain[other_row]
-            pairs[np.uint64(kept)] = row << ROW_BITS | following
+            pairs[kept] = row << ROW_BITS | following
             kept += following != 0
         count = kept
+    for index in range(WORKLIST_PAIRS, close):
+        prefetch_item(awake, pairs[index] & ROW_MASK)
+        prefetch_item(awake, pairs[index] >> ROW_BITS)
+        prefetch(awake.before, pairs[index] >> ROW_BITS, 0)
+    for index in range(WORKLIST_PAIRS, close):
+        row, other_row = pairs[index] >> ROW_BITS, pairs[index] & ROW_MASK
+        settled = awake.has_partner[row] & awake.has_partner[other_row]
+        if not settled and _are_partners(phase, row, other_row):
+            awake.has_partner[row] = awake.has_partner[other_row] = True
+            found = HAS_PARTNER
     for index in range(count):  # each row on a long chain gets here through its own bucket
         awake.has_partner[pairs[index] >> ROW_BITS] = True
         found = HAS_PARTNER

@@ -5,6 +5,7 @@ from math import floor
 import numpy as np
 
 from clumpsim.core.geometry import Cell, Vector
+from clumpsim.engine.items.records import SHARE
 from clumpsim.engine.params import Params
 from clumpsim.jit import Array, inlined
 
@@ -16,6 +17,16 @@ TILES_ACROSS = 256  # the order of tiles repeats beyond
 TILE_ROWS_MIN = 8
 BUCKETS_PER_ROW = 4
 SIGNATURE_BITS = 3
+HASH_EAST, HASH_SOUTH = 0xD1B54A33, 0xABC98389
+QUERY_BITS = 11  # of a cell's x and z: all that its tile depends on
+QUERY_MASK = (1 << QUERY_BITS) - 1
+WIDE = -1
+ROUGH_PER_BLOCK = 64  # rough positions have 16 bits, and so wrap around every 1,024 blocks
+
+
+@inlined
+def rough(coordinate: float) -> int:
+    return floor(coordinate * ROUGH_PER_BLOCK)
 
 
 @inlined
@@ -40,21 +51,38 @@ def tile_of(x: int, z: int) -> int:
 
 
 @inlined
-def tiled_key(tiles: Array, kind: int, x: int, y: int, z: int) -> int:
-    """A bucket for awake items, under three more bits of the hash.
+def cell_hash(kind: int, x: int, y: int, z: int) -> int:
+    """For awake items. Steps of irrational fractions spread cells more evenly than chance would."""
+    return (kind * 0x9E3779B1 + x * HASH_EAST + y * 0x8CB92BA7 + z * HASH_SOUTH) & 0xFFFFFFFF
 
-    `tiles` holds the first row of each tile at the last sort. Each has a share of the buckets
-    to match, so the table is read in order, and rows that collide in it are near each other.
-    A tile that was nearly empty has no share, and borrows from all.
+
+@inlined
+def tiled_key(shares: Array, x: int, z: int, bits: int) -> int:
+    """A bucket for a cell's hash, above three more bits of that.
+
+    Each tile has a share of the buckets to match its rows at the last sort. So the table is read
+    in order, and rows that collide in it are near each other.
     """
-    tile = np.uint32(tile_of(x, z) & len(tiles) - 2)
-    start, rows = tiles[tile], tiles[tile + 1] - tiles[tile]
-    if rows < TILE_ROWS_MIN:
-        start, rows = 0, tiles[len(tiles) - 1]
-    # Steps of irrational fractions spread a patch of cells more evenly than chance would.
-    bits = (kind * 0x9E3779B1 + x * 0xD1B54A33 + y * 0x8CB92BA7 + z * 0xABC98389) & 0xFFFFFFFF
-    bucket = start * BUCKETS_PER_ROW + (bits * rows * BUCKETS_PER_ROW >> 32)
-    return int(bucket << SIGNATURE_BITS | bits >> 12 & (1 << SIGNATURE_BITS) - 1)
+    share = shares[tile_of(x, z) & len(shares) - 1]
+    bucket = share.first + (np.uint64(np.uint32(bits)) * share.buckets >> np.uint64(32))
+    return int(np.int64(bucket) << SIGNATURE_BITS | bits >> 12 & (1 << SIGNATURE_BITS) - 1)
+
+
+def share_out_buckets(starts: Array) -> Array:
+    """From each tile's first row. A tile that is nearly empty has no share, and borrows all."""
+    rows, shares = np.diff(starts), np.zeros(len(starts) - 1, SHARE)
+    shares["first"] = BUCKETS_PER_ROW * np.where(rows < TILE_ROWS_MIN, 0, starts[:-1])
+    shares["buckets"] = BUCKETS_PER_ROW * np.where(rows < TILE_ROWS_MIN, starts[-1], rows)
+    return shares
+
+
+@inlined
+def pack_query(kind: int, low: Cell, high: Cell) -> int:
+    """The cells to search as one number, if they are at most 2 by 2 in one layer; else WIDE."""
+    east, south = high[0] - low[0], high[2] - low[2]
+    corner = (low[2] & QUERY_MASK) << QUERY_BITS | low[0] & QUERY_MASK
+    query = cell_hash(kind, low[0], low[1], low[2]) << 24 | corner << 2 | south << 1 | east
+    return WIDE if ((east | south) >> 1) | (high[1] - low[1]) else query
 
 
 @inlined

@@ -8,7 +8,6 @@ Id order is random in space, so in a large world every look at an item would wai
 Hence entries carry rough positions, which rule most candidates out, and reads are prefetched.
 """
 
-from math import floor
 from typing import Annotated
 
 import numpy as np
@@ -21,9 +20,10 @@ from clumpsim.engine.items.records import (
     ROW_MASK,
     AwakeItems,
     Item,
+    position_before,
 )
 from clumpsim.engine.kinds import Kinds
-from clumpsim.engine.merging.grid import cell_key, cells_in_reach, key_at
+from clumpsim.engine.merging.grid import cell_key, cells_in_reach, key_at, rough
 from clumpsim.engine.merging.policy import cap_of
 from clumpsim.engine.params import Params
 from clumpsim.jit import Array, Record, Shared, helper, inlined, kernel, prefetch, record
@@ -34,7 +34,6 @@ RUN = 16  # entries under a leaf of the tree
 CURSORS_MAX = 8
 AT, END = 0, 1
 RAISED = 0  # the tree's root is at 1; its entry 0 says whether any bound has been raised
-ROUGH_PER_BLOCK = 64  # rough positions wrap around every 1,024 blocks
 AHEAD = 4  # turns between a prefetch and its read
 
 ENTRY = record(
@@ -79,11 +78,6 @@ def row_at(index: MergeIndex, turn: int) -> int:
 
 
 @inlined
-def _rough(coordinate: float) -> int:
-    return floor(coordinate * ROUGH_PER_BLOCK)
-
-
-@inlined
 def prefetch_item(awake: AwakeItems, row: int) -> None:
     prefetch(awake.items, row, 0)
     prefetch(awake.items, row, 72)
@@ -104,19 +98,19 @@ def build_index(params: Params, kinds: Kinds, awake: AwakeItems, index: MergeInd
         prefetch_item(awake, row_at(index, turn + 4 * AHEAD))
         prefetch(awake.before, row_at(index, turn + 4 * AHEAD), 0)
         row = row_at(index, turn)
-        item, before, marks = awake.items[row], awake.before[row], awake.marks[row]
+        item, before, marks = awake.items[row], position_before(awake, row), awake.marks[row]
         item.age -= item.age != AGELESS
         item.pickup_delay += marks & DELAY_FELL != 0
         index.weights[row] = weight_of(params, kinds, item)
         if awake.has_partner[row] and marks & MERGEABLE:
             draft = drafts[drafted]
             draft.turn, draft.row = turn, row
-            draft.x, draft.y, draft.z = _rough(item.x), _rough(item.y), _rough(item.z)
-            draft.old_x, draft.old_y = _rough(before[0]), _rough(before[1])
-            draft.old_z = _rough(before[2])
+            draft.x, draft.y, draft.z = rough(item.x), rough(item.y), rough(item.z)
+            draft.old_x, draft.old_y = rough(before[0]), rough(before[1])
+            draft.old_z = rough(before[2])
             draft.bucket = key_at(params, item.kind, (item.x, item.y, item.z)) & mask
             drafts[drafted + 1] = draft
-            old = key_at(params, item.kind, (before[0], before[1], before[2])) & mask
+            old = key_at(params, item.kind, before) & mask
             drafts[drafted + 1].bucket = old
             drafted += 1 + (old != draft.bucket)
     for at in range(drafted):
@@ -184,12 +178,12 @@ def open_cursors(params: Params, index: MergeIndex, item: Item) -> int:
 def may_reach(params: Params, entry: Record, turn: int, item: Item) -> bool:
     """Whether an entry, where it is seen in this turn, is roughly in reach of the item."""
     moved = entry.turn < turn
-    side, up = _rough(params.reach) + 1, _rough(params.reach_y) + 1
+    side, up = rough(params.reach) + 1, rough(params.reach_y) + 1
     return bool(
         (entry.turn != turn)
-        & (np.uint16((entry.x if moved else entry.old_x) - _rough(item.x) + side) <= 2 * side)
-        & (np.uint16((entry.y if moved else entry.old_y) - _rough(item.y) + up) <= 2 * up)
-        & (np.uint16((entry.z if moved else entry.old_z) - _rough(item.z) + side) <= 2 * side)
+        & (np.uint16((entry.x if moved else entry.old_x) - rough(item.x) + side) <= 2 * side)
+        & (np.uint16((entry.y if moved else entry.old_y) - rough(item.y) + up) <= 2 * up)
+        & (np.uint16((entry.z if moved else entry.old_z) - rough(item.z) + side) <= 2 * side)
     )
 
 

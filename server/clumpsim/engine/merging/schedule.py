@@ -11,7 +11,7 @@ from typing import Annotated
 import numpy as np
 
 from clumpsim.engine.arrays import Rows
-from clumpsim.engine.items.records import MERGEABLE, ROW_MASK, AwakeItems
+from clumpsim.engine.items.records import MERGEABLE, ROW_MASK, AwakeItems, position_before
 from clumpsim.engine.merging.grid import cells_in_reach, scramble
 from clumpsim.engine.params import Params
 from clumpsim.jit import Array, kernel, record
@@ -42,11 +42,11 @@ def note_footprints(
     """`order` is still in the order of its rows, of which there are `end`."""
     for key in order:
         row = key & ROW_MASK
-        item, before, footprint = awake.items[row], awake.before[row], footprints[row]
+        item, footprint = awake.items[row], footprints[row]
         footprint.stage = item.kind % KIND_STAGES * ROW_STAGES + row * ROW_STAGES // end
         footprint.across = footprint.along = 0
         if awake.marks[row] & MERGEABLE:
-            old = (before[0], before[1], before[2])
+            old = position_before(awake, row)
             low, high = cells_in_reach(params, old, (item.x, item.y, item.z))
             first_cell = scramble(item.kind, 0, 0, 0) + low[2] * MAP_WIDTH + low[0]
             footprint.first_cell = first_cell & MAP_CELLS - 1

@@ -8,6 +8,7 @@ from clumpsim.engine.arrays import NONE, sort_keys
 from clumpsim.engine.block_entities.hopper import offer_to_hoppers
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.items.physics.timers import count_down_delay, grow_older
+from clumpsim.engine.items.queries import STRETCH
 from clumpsim.engine.items.records import (
     AT_EDGE,
     CHANGED_CELL,
@@ -23,6 +24,7 @@ from clumpsim.engine.items.records import (
     ROW_MASK,
     AwakeItems,
     Item,
+    position_before,
 )
 from clumpsim.engine.journal import DESPAWNED, DESTROYED
 from clumpsim.engine.ledger import Ledger, remove
@@ -113,10 +115,14 @@ def run_serial_pass(serial: SerialPass, now: int) -> int:
 def list_turns(awake: AwakeItems, order: Annotated[Array, np.int64]) -> int:
     """List the rows that must take a turn, each under its id."""
     listed = 0
-    for row in range(awake.moved):
-        if awake.has_partner[row] or awake.marks[row] & NEEDS_SERIAL_PASS:
-            order[listed] = awake.items[row].id << ROW_BITS | row
-            listed += 1
+    for first in range(0, awake.moved, STRETCH):
+        last, wanted = min(first + STRETCH, awake.moved), np.uint16(0)
+        for row in range(first, last):  # which compiles to a few vector instructions
+            wanted |= np.uint16(awake.marks[row] & NEEDS_SERIAL_PASS | awake.has_partner[row])
+        for row in range(first, last if wanted else first):
+            if awake.has_partner[row] or awake.marks[row] & NEEDS_SERIAL_PASS:
+                order[listed] = awake.items[row].id << ROW_BITS | row
+                listed += 1
     return listed
 
 
@@ -178,10 +184,10 @@ def visit_neighbours(level: Level, ledger: Ledger, index: MergeIndex, turn: int,
         ledger.pairs_examined += 1
         if not may_reach(params, entry, turn, seeker):
             continue
-        other, before = awake.items[entry.row], awake.before
+        other = awake.items[entry.row]
         there = (other.x, other.y, other.z)
         if entry.turn > turn:  # it has not moved yet
-            there = (before[entry.row, 0], before[entry.row, 1], before[entry.row, 2])
+            there = position_before(awake, entry.row)
         if not pair_obstacles(level.terrain, params, seeker, other, there, cap):
             if not due:
                 return True

@@ -9,8 +9,9 @@ from math import floor
 import numpy as np
 
 from clumpsim.core.limits import VOID_Y
+from clumpsim.engine.blocks.chunk_table import MIXED
 from clumpsim.engine.blocks.storage import Terrain
-from clumpsim.engine.blocks.terrain import MIXED, chunk_row, common_state, trait_in
+from clumpsim.engine.blocks.terrain import chunk_row, common_state, trait_in
 from clumpsim.engine.items.physics.collision import (
     AIR_DRAG,
     GRAVITY,
@@ -47,24 +48,11 @@ def _floor_drag(terrain: Terrain, item: Item, y: int) -> float:
     """The drag of the floor, if it is the same under the whole move and nothing is on it."""
     low_x, high_x = _span(item.x, item.vx, terrain.overhang)
     low_z, high_z = _span(item.z, item.vz, terrain.overhang)
-    if (
-        (high_x - low_x < 2)
-        & (high_z - low_z < 2)
-        & (((low_x ^ high_x) | (low_z ^ high_z)) >> 4 == 0)
-    ):
-        row = chunk_row(terrain.chunks, low_x, low_z)
-        under = common_state(terrain, row, low_x, high_x, y - 1, low_z, high_z)
-        if (under != MIXED) & (common_state(terrain, row, low_x, high_x, y, low_z, high_z) == AIR):
-            return (
-                np.float64(terrain.traits[under].drag)
-                if terrain.traits[under].plain
-                else NOT_APPLICABLE
-            )
     drag = 0.0
     for x in range(low_x, high_x + 1):
         for z in range(low_z, high_z + 1):
             row = chunk_row(terrain.chunks, x, z)
-            ground = trait_in(terrain, row, x, y - 1, z)
+            ground = terrain.traits[common_state(terrain, row, x, x, y - 1, z, z)]
             if not (ground.plain and trait_in(terrain, row, x, y, z).inert):
                 return NOT_APPLICABLE
             if drag != 0 and ground.drag != drag:
@@ -107,26 +95,56 @@ def look_around(terrain: Terrain, item: Item) -> tuple[bool, bool]:
 
 
 @inlined
-def fast_step(terrain: Terrain, item: Item) -> int:
-    """Move the item and return its marks, or leave it alone and return NOT_APPLICABLE."""
-    if item.flags & (IN_COBWEB | NO_GRAVITY | MAGNETISED) or item.fire > 0 or item.y < VOID_Y:
+def _is_ordinary(item: Item) -> bool:
+    special = item.flags & (IN_COBWEB | NO_GRAVITY | MAGNETISED) != 0
+    return not (special | (item.fire > 0) | (item.y < VOID_Y))
+
+
+@inlined
+def _lies_on_a_layer(item: Item) -> bool:
+    return bool((np.floor(item.y) == item.y) & (item.vy - GRAVITY <= -GRAVITY))
+
+
+@inlined
+def step_on_even_floor(terrain: Terrain, item: Item) -> int:
+    """`fast_step` for a move of under a block, within one chunk, on one kind of block."""
+    (west, east), y = _span(item.x, item.vx, terrain.overhang), floor(item.y)
+    north, south = _span(item.z, item.vz, terrain.overhang)
+    wide = ((east - west) | (south - north)) >> 1 | ((west ^ east) | (north ^ south)) >> 4
+    if not (_is_ordinary(item) & _lies_on_a_layer(item) & (wide == 0)):
         return NOT_APPLICABLE
+    row = chunk_row(terrain.chunks, west, north)
+    under = common_state(terrain, row, west, east, y - 1, north, south)
+    if (under == MIXED) | (common_state(terrain, row, west, east, y, north, south) != AIR):
+        return NOT_APPLICABLE
+    ground = terrain.traits[under]
+    return _slide(item, np.float64(ground.drag)) if ground.plain else NOT_APPLICABLE
+
+
+@inlined
+def _slide(item: Item, drag: float) -> int:
     vy = item.vy - GRAVITY
-    level = floor(item.y)
-    drag = (
-        _floor_drag(terrain, item, level) if level == item.y and vy <= -GRAVITY else NOT_APPLICABLE
-    )
-    if drag != NOT_APPLICABLE:
-        if moves_now(item):
-            allowed = (without_traces(item.vx), 0.0, without_traces(item.vz))
-            moved = take_step(item, (item.vx, vy, item.vz), allowed)
-            item.flags |= ON_GROUND
-            item.vx = item.vx * drag if moved else 0.0
-            item.vy = 0.0
-            item.vz = item.vz * drag if moved else 0.0
-            return 0 if moved else RESTING
+    if not moves_now(item):
         item.vy = vy
         return RESTING if item.vx == 0 and item.vz == 0 else 0
+    allowed = (without_traces(item.vx), 0.0, without_traces(item.vz))
+    moved = take_step(item, (item.vx, vy, item.vz), allowed)
+    item.flags |= ON_GROUND
+    item.vx = item.vx * drag if moved else 0.0
+    item.vy = 0.0
+    item.vz = item.vz * drag if moved else 0.0
+    return 0 if moved else RESTING
+
+
+@inlined
+def fast_step(terrain: Terrain, item: Item) -> int:
+    """Move the item and return its marks, or leave it alone and return NOT_APPLICABLE."""
+    if not _is_ordinary(item):
+        return NOT_APPLICABLE
+    drag = _floor_drag(terrain, item, floor(item.y)) if _lies_on_a_layer(item) else NOT_APPLICABLE
+    if drag != NOT_APPLICABLE:
+        return _slide(item, drag)
+    vy = item.vy - GRAVITY
     if item.flags & ON_GROUND or not _air_is_open(terrain, item, vy):
         return NOT_APPLICABLE
     item.x += item.vx

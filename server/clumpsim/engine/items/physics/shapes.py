@@ -67,8 +67,9 @@ def _cells_near(box: Box, overhang: float) -> tuple[range, range, range]:
 
 @inlined
 def shape_part(terrain: Terrain, index: int, x: int, y: int, z: int) -> Box:
-    part = terrain.boxes[index]
-    return part[0] + x, part[1] + y, part[2] + z, part[3] + x, part[4] + y, part[5] + z
+    boxes = terrain.boxes
+    low = boxes[index, 0] + x, boxes[index, 1] + y, boxes[index, 2] + z
+    return (*low, boxes[index, 3] + x, boxes[index, 4] + y, boxes[index, 5] + z)
 
 
 @helper
