@@ -14,7 +14,7 @@ from benchmarks import plot
 from benchmarks.timing import in_new_process
 from clumpsim.core.cores import usable_cores
 
-PARTS = ("engine", "stream", "viewer", "recording", "loading", "sweeping")
+PARTS = ("engine", "everyday", "stream", "viewer", "recording", "loading", "sweeping")
 DOCS = Path(__file__).parents[1] / "docs"
 VERDICTS = {True: "yes", False: "**no**", None: ""}
 

@@ -1,19 +1,22 @@
 """The engine's loads, with no viewer attached."""
 
 import time
+import tracemalloc
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import psutil
 
 from benchmarks import peer
 from benchmarks.timing import Ticks, in_new_process, row, start, tick_ms, time_ticks
-from clumpsim import scenario
 from clumpsim.gamedata.items import Kind
 
 TICK_MS = 50
 PEER_ITEMS = 5000
+MILLIONS = (
+    (1_000_000, 1_160_000, 2154, "p95 under 50 ms"),
+    (1_500_000, 1_740_000, 2638, "an aim: p95 under 50 ms"),
+)
 PILES = {
     "singles": (1, {}),
     "singles, cap 64": (1, {"max_clump_size": 64}),
@@ -38,13 +41,13 @@ def sliding() -> list[dict]:
     if (peer_ms := luanti_ms(PEER_ITEMS)) is not None:
         peer_ns = 1e6 * peer_ms / PEER_ITEMS
         versus = f"Luanti {peer_ns:,.0f} ns, {peer_ns / first.ns_per_entity:.0f} times as much"
-        met = peer_ns >= 50 * first.ns_per_entity and first.percentile(95) < TICK_MS
+        met = peer_ns >= 200 * first.ns_per_entity and first.percentile(95) < TICK_MS
     rows = [
         row(
             "300,000 items of 16 kinds sliding on blue ice, merging on",
             f"{first.ns_per_entity:.0f} ns an item ({versus}; bare numpy {floor_ns:.1f} ns); "
             f"median {first.median:.1f} ms, p95 {first.percentile(95):.1f} ms; {first.counts()}",
-            "50 times cheaper than Luanti (aim: 200); p95 under 50 ms",
+            "200 times cheaper than Luanti; p95 under 50 ms",
             met,
         )
     ]
@@ -64,7 +67,6 @@ def sliding() -> list[dict]:
         )
     beside = in_new_process(slide, "sliding_beside_farm")
     loss = beside.median / first.median - 1
-    million = in_new_process(slide, "sliding_million")
     return [
         *rows,
         row(
@@ -73,14 +75,23 @@ def sliding() -> list[dict]:
             "at most 10% dearer",
             loss <= 0.1,
         ),
-        row(
-            "1,000,000 sliding, as dense",
-            f"{million.ns_per_entity:.0f} ns an item; median {million.median:.0f} ms, "
-            f"p95 {million.percentile(95):.0f} ms; {million.counts()}",
-            "a goal: p95 under 50 ms",
-            million.percentile(95) < TICK_MS,
-        ),
+        *(million(*size) for size in MILLIONS),
     ]
+
+
+def million(live: int, scattered: int, side: int, target: str) -> dict:
+    """As dense as the first row, with so many more that `live` are left after all merging."""
+    rim, half = side + 39, side // 2
+    swap = {"1000000": str(scattered), "2000": str(side), "2039": str(rim)}
+    swap |= {" 999 ": f" {half - 1} ", " 1000 ": f" {half} "}
+    ticks = in_new_process(slide, "sliding_million", None, swap)
+    return row(
+        f"at least {live:,} sliding, as dense",
+        f"{ticks.ns_per_entity:.0f} ns an item; median {ticks.median:.0f} ms, "
+        f"p95 {ticks.percentile(95):.0f} ms; {ticks.counts()}",
+        target,
+        ticks.percentile(95) < TICK_MS and ticks.awake.min() >= live,
+    )
 
 
 def resting_beside() -> list[dict]:
@@ -105,6 +116,10 @@ def full_clumps() -> list[dict]:
     item_bytes = (_resident_bytes() - before) / entities
     at_rest_ms = time_ticks(run, 100).ms.max()
     change_ms = 1000 * _seconds(lambda: (world.run("gamerule merge_radius 2"), run.advance()))
+    tracemalloc.start()
+    digest_seconds = _seconds(world.digest)
+    digest_bytes = tracemalloc.get_traced_memory()[1] / entities
+    tracemalloc.stop()
     run.advance(6000 - world.now)
     despawn_ms = tick_ms(run)
     assert world.entities == 0
@@ -116,7 +131,13 @@ def full_clumps() -> list[dict]:
             f"change with its tick {change_ms:.0f} ms, all despawning {despawn_ms:.0f} ms",
             "under 1 ms; 200 bytes; `scatter` under 5 s",
             at_rest_ms < 1 and item_bytes <= 200 and scatter_seconds < 5,
-        )
+        ),
+        row(
+            "their digest",
+            f"{digest_bytes:.0f} bytes an item more at its peak; {digest_seconds:.1f} s",
+            "at most 50 bytes",
+            digest_bytes <= 50,
+        ),
     ]
 
 
@@ -139,18 +160,7 @@ def hundred() -> list[dict]:
     seconds = _seconds(lambda: run.advance(run.scenario.ticks))
     rate = run.scenario.ticks / seconds
     measured = f"{rate:,.0f} ticks a second, an hour in {seconds:.1f} s; {sample.counts()}"
-    farm = scenario.Run(scenario.load(Path(__file__).parents[1] / "configs" / "mob_farm.toml"))
-    farm_seconds = _seconds(lambda: farm.advance(run.scenario.ticks))
-    return [
-        row("100 items that never rest, replayed", measured, "20,000 a second", rate >= 20_000),
-        row(
-            "`configs/mob_farm.toml`, which drops and merges an item in nearly every tick",
-            f"{run.scenario.ticks / farm_seconds:,.0f} ticks a second, an hour in "
-            f"{farm_seconds:.1f} s; {farm.world.entities} live at the end",
-            "none",
-            None,
-        ),
-    ]
+    return [row("100 items that never rest, replayed", measured, "20,000 a second", rate >= 20_000)]
 
 
 def churn(new_components: bool) -> list[dict]:

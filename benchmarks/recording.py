@@ -13,8 +13,6 @@ from statistics import median
 from time import perf_counter, sleep, thread_time
 from typing import Any
 
-import psutil
-
 from clumpsim.cli.serve import SWITCH_SECONDS
 from clumpsim.commands import parse
 from clumpsim.host import startup
@@ -26,6 +24,7 @@ from clumpsim.scenario import Run, from_text
 
 HOUR_TICKS = 72_000
 DELAY_MS_MAX, DAY_MB_MAX, SEEK_SECONDS_MAX, START_SECONDS_MAX = 50, 100, 1, 2
+FIRST_START_SECONDS_MAX = 30
 MILLION = "scatter bone 1000000 0 64 0 40000 64 40000"
 
 Row = dict[str, Any]
@@ -103,25 +102,33 @@ def day(folder: Path) -> Row:
     }
 
 
+def _seconds_until_ready(folder: Path, **settings: str) -> float:
+    line = [sys.executable, "-m", "clumpsim", "serve", "--port", "0"]
+    # Python's own bytecode is cached, as it is in an installation.
+    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+    options = {
+        "cwd": folder,
+        "env": os.environ | {"CLUMPSIM_TOKEN": "benchmark"} | bytecode | settings,
+    }
+    started = perf_counter()
+    with subprocess.Popen(
+        line, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **options
+    ) as server:
+        try:
+            assert b"ws://" in server.stdout.readline()
+            return perf_counter() - started
+        finally:
+            server.kill()
+
+
 def start(folder: Path) -> Row:
-    line, samples = [sys.executable, "-m", "clumpsim", "serve", "--port", "0"], []
-    options = {"cwd": folder, "env": os.environ | {"CLUMPSIM_TOKEN": "benchmark"}}
-    for _ in range(3):
-        started = perf_counter()
-        with psutil.Popen(
-            line, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **options
-        ) as server:
-            try:
-                assert b"ws://" in server.stdout.readline()
-                samples.append((sum(server.cpu_times()[:2]), perf_counter() - started))
-            finally:
-                server.kill()
-    processor, wall = map(median, zip(*samples, strict=True))
+    later = median(_seconds_until_ready(folder) for _ in range(5))
+    first = _seconds_until_ready(folder, NUMBA_CACHE_DIR=str(folder / "empty"))
     return {
-        "load": "a warm start of serve with the demo, recording",
-        "measured": f"ready after {processor:.2f} s of processor time, {wall:.2f} s in all",
-        "target": f"under {START_SECONDS_MAX} s",
-        "met": processor < START_SECONDS_MAX,
+        "load": "starting serve with the demo, recording",
+        "measured": f"ready after {first:.0f} s the first time, and after {later:.2f} s later",
+        "target": f"under {FIRST_START_SECONDS_MAX} s; under {START_SECONDS_MAX} s",
+        "met": first < FIRST_START_SECONDS_MAX and later < START_SECONDS_MAX,
     }
 
 
@@ -130,7 +137,7 @@ LOADS: dict[str, Callable[[Path], Row]] = {
     "resting": lambda folder: tick_delay(folder, 0),
     "sliding": lambda folder: tick_delay(folder, 1),
     "seek": seek,
-    "day": day,  # takes about ten minutes
+    "day": day,
 }
 
 

@@ -1,0 +1,138 @@
+"""The small worlds that users run most, and floods, each beside the first release."""
+
+import csv
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from benchmarks.recording import carry_out
+from benchmarks.release import CHECKOUT, COMMIT, Version, both_versions
+from benchmarks.timing import LOADS, row
+from clumpsim import scenario
+from clumpsim.core.limits import TICKS_PER_HOUR
+from clumpsim.host import startup
+
+# It keeps to the manual's names, so that both versions can run it.
+TIME_A_SCENARIO = """
+import pathlib, sys, time
+from clumpsim import scenario
+for _ in range(2):  # the first round loads the kernels
+    run = scenario.Run(scenario.load(pathlib.Path(sys.argv[1])))
+    started = time.perf_counter()
+    run.advance(int(sys.argv[2]) if _ else 6)
+    seconds = time.perf_counter() - started
+print(seconds, run.world.digest())
+"""
+FARMS = (
+    ("`configs/mob_farm.toml`", CHECKOUT / "configs" / "mob_farm.toml", 10),
+    ("a stream into hoppers, 20,000 drops an hour", LOADS / "stream_into_hoppers.toml", 10),
+    ("the demo, with its player", CHECKOUT / "configs" / "demo.toml", 4),
+)
+# The admin how-to's farm, with the sweep's default radii and seeds. The last two rules are now the
+# defaults; they make the release run the same worlds.
+SWEEP = (
+    "-m clumpsim sweep examples/laggy-world --drop bone 8000 1 65 4 5 65 5 --counter 16 63 4 "
+    "--area -32 -32 47 47 --rule max_clump_size=99 --rule merge_height=0.5"
+)
+SWEEPS = {
+    "as the admin how-to has it": "--rule merge_radius=1,3 --seeds 3",
+    "with the default radii and seeds": "--rule merge_radius=1,2,3,4,6",
+}
+ROUNDS = 3
+FLOOD_TICKS = 24
+
+
+def _time(version: Version, path: Path, ticks: int) -> tuple[float, str]:
+    seconds, digest = version.python("-c", TIME_A_SCENARIO, path, ticks).split()
+    return float(seconds), digest
+
+
+def farms(release: Version, current: Version) -> list[dict]:
+    rows = []
+    for name, path, times in FARMS:
+        (before, old), (after, new) = (
+            _time(one, path, TICKS_PER_HOUR) for one in (release, current)
+        )
+        measured = (
+            f"{TICKS_PER_HOUR / after:,.0f} ticks a second, an hour in {after:.2f} s: "
+            f"{before / after:.1f} times {COMMIT}; digests {'equal' if old == new else 'DIFFERENT'}"
+        )
+        target = f"{times} times" + " (aim: 25)" * (times == 10)
+        rows.append(row(name, measured, target, old == new and before >= times * after))
+    return rows
+
+
+def flood(release: Version, current: Version) -> list[dict]:
+    """Four waves. Each is over the bound of 65,536 fluid ticks, so here it takes more ticks."""
+    path = LOADS / "falling_water.toml"
+    (before, _), (after, _) = _time(release, path, 20), _time(current, path, FLOOD_TICKS)
+    measured = f"{after:.2f} s against {before:.0f} s: {before / after:.0f} times {COMMIT}"
+    name = "a 316 by 316 sheet of water that falls four blocks"
+    return [row(name, measured, "50 times", before >= 50 * after)]
+
+
+def sweeps(release: Version, current: Version) -> list[dict]:
+    def seconds(version: Version, options: str, folder: Path) -> tuple[float, int]:
+        with TemporaryDirectory() as out:
+            started = perf_counter()
+            version.python(*SWEEP.split(), *options.split(), "--out", out, cwd=folder)
+            taken = perf_counter() - started
+            with Path(out, "results.csv").open(encoding="utf-8", newline="") as file:
+                return taken, len(list(csv.DictReader(file)))
+
+    rows = []
+    with TemporaryDirectory() as folder:
+        current.python(CHECKOUT / "scripts" / "make_examples.py", Path(folder, "examples"))
+        for name, options in SWEEPS.items():
+            (before, _), (after, runs) = (
+                sorted(seconds(version, options, Path(folder)) for _ in range(ROUNDS))[ROUNDS // 2]
+                for version in (release, current)
+            )
+            measured = f"{after:.1f} s against {before:.1f} s: {before / after:.1f} times {COMMIT}"
+            load = f"a sweep from start to report, {name} ({runs} runs)"
+            rows.append(row(load, measured, "3 times", before >= 3 * after))
+    return rows
+
+
+def hurrying() -> list[dict]:
+    """Ten hours of the mob farm, replayed, stepped on a recording server, and sought."""
+    farm, ticks = scenario.load(FARMS[0][1]), 10 * TICKS_PER_HOUR
+
+    def replay() -> float:
+        run, started = scenario.Run(farm), perf_counter()
+        run.advance(ticks)
+        return perf_counter() - started
+
+    def sprint() -> float:
+        with closing(startup.new_run(farm, path, True)()) as simulation:
+            carry_out(simulation, "tick freeze")
+            started = perf_counter()
+            carry_out(simulation, f"tick sprint {ticks}")
+            while simulation.pacer.sprint:
+                simulation.run_due_ticks()
+            return perf_counter() - started
+
+    def seek() -> float:  # a what-if has no snapshots, so this runs every tick
+        what_if = scenario.load(path)
+        with closing(startup.playback(path, what_if, print, what_if=True)()) as playback:
+            return carry_out(playback, f"tick seek {ticks}")
+
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "farm.clump")
+        base, *others = (median(way() for _ in range(ROUNDS)) for way in (replay, sprint, seek))
+    return [
+        row(
+            f"{name} through ten hours of the mob farm",
+            f"{seconds:.2f} s against {base:.2f} s for a replay ({seconds / base - 1:+.0%})",
+            "within 20%",
+            seconds <= 1.2 * base,
+        )
+        for name, seconds in zip(("`tick sprint`, recording,", "a seek"), others, strict=True)
+    ]
+
+
+def measure() -> list[dict]:
+    with both_versions() as versions:
+        return [*farms(*versions), *sweeps(*versions), *hurrying(), *flood(*versions)]
