@@ -41,7 +41,7 @@ SWEEPS = {
     "with the default radii and seeds": "--rule merge_radius=1,2,3,4,6",
 }
 ROUNDS = 3
-FLOOD_TICKS = 24
+FLOOD_TICKS = 23
 
 
 def _time(version: Version, path: Path, ticks: int) -> tuple[float, str]:
