@@ -1,6 +1,6 @@
 """The game-rule registry. Help, validation and the viewers' controls follow from `RULES`."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NoReturn
 
@@ -65,35 +65,12 @@ RULES = {
     )
 }
 
-_REACH_RULES = ("merge_radius", "merge_height", "partial_merge_timers")
-_BATCH_RULES = ("batch_hopper_siphoning", "hopper_batch_size")
-_THRESHOLD = "batch_siphon_min_threshold"
-# A rule, a value of it, and the rules that then do nothing.
-_IDLE_UNDER: tuple[tuple[str, Value, tuple[str, ...]], ...] = (
-    ("enable_clumping", False, ("max_clump_size", *_REACH_RULES, *_BATCH_RULES, _THRESHOLD)),
-    ("max_clump_size", 1, _REACH_RULES),
-    ("batch_hopper_siphoning", False, ("hopper_batch_size", _THRESHOLD)),
-    ("hopper_batch_size", 1, ("batch_hopper_siphoning", _THRESHOLD)),
-    ("render_labels", False, ("label_min_count",)),
-)
-
 
 def find_rule(name: str) -> Rule:
     bare = name.strip().lower().removeprefix(NAMESPACE)
     if bare not in RULES:
         raise InputError(f"unknown rule {name}{suggestion(bare, RULES)}")
     return RULES[bare]
-
-
-def why_idle(name: str, rules: Mapping[str, Value], changing: Collection[str] = ()) -> str | None:
-    """The setting of another rule under which this one does nothing, unless that is `changing`."""
-    for other, value, idle in _IDLE_UNDER:
-        if name in idle and rules[other] == value and other not in changing:
-            return f"{other} is {spell(value)}"
-    limits = _THRESHOLD, "max_clump_size"
-    if name in _BATCH_RULES and rules[limits[0]] > rules[limits[1]] and not {*limits} & {*changing}:
-        return f"{limits[0]} is above {limits[1]}, except to clumps that start larger"
-    return None
 
 
 def spell(value: object) -> str:

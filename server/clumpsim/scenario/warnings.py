@@ -8,7 +8,7 @@ from clumpsim.core.geometry import Vector
 from clumpsim.core.limits import Y_MAX, Y_MIN
 from clumpsim.engine.world import World
 from clumpsim.gamedata.traits import traits
-from clumpsim.rules import why_idle
+from clumpsim.idle_rules import why_idle
 from clumpsim.scenario.model import Scenario
 
 
