@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from clumpsim.scenario import Run, load
+from clumpsim.recording.sources import load_source
+from clumpsim.scenario import Run
 from tests.frontends.test_programs import PROGRAM, send, server
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it sends signals")
@@ -57,6 +58,6 @@ def test_fills_under_a_cap_of_6_gib_end_in_a_refusal_that_changes_nothing(option
         assert ask(capsys, process, f"execute if block 0 {y} 0 air")["data"]["passed"]
         digest = ask(capsys, process, "status digest")["data"]["digest"]
         stop(process)
-    run = Run(scenario := load("run.clump"))
+    run = Run(scenario := load_source("run.clump"))
     run.advance(scenario.ticks)
     assert run.world.digest() == digest
