@@ -14,6 +14,11 @@ def warm_up(announce: Callable[[str], object]) -> None:
     families.compile_families(families.all_families())
 
 
+def load_all() -> None:
+    """Load every kernel, for a process that does not yet know its worlds."""
+    families.load_families(families.all_families())
+
+
 def start_compiler(announce: Callable[[str], object]) -> None:
     """Compile what every world needs. `announce` also hears when another family's turn comes."""
     families.announce_with(announce)

@@ -62,7 +62,7 @@ def test_a_sweep_writes_a_table_and_a_self_contained_page(capsys):
         assert float(row["inflow_per_hour"]) == pytest.approx(7200, rel=0.01)
 
 
-def test_replay_gives_a_rows_digest(no_plots, capsys):
+def test_replay_gives_a_rows_digest(capsys):
     sweep()
     capsys.readouterr()
     rules = ["--rule=merge_radius=3", "--rule=vanilla_cadence=true"]
@@ -81,7 +81,7 @@ def test_replay_reports_one_run_without_changing_it(ticks, capsys):
     assert json.loads(plain)["digest"] in Page("one.html").text
 
 
-def test_with_no_inflow_there_is_no_rate_and_the_drop_shown_works(no_plots, capsys):
+def test_with_no_inflow_there_is_no_rate_and_the_drop_shown_works(capsys):
     EXAMPLES["write_collector"](Path("farm.litematic"))
     sweep("--ticks=100", source="farm.litematic")
     assert {row["items_per_hour"] for row in read_rows(OUT)} == {""}
@@ -91,14 +91,14 @@ def test_with_no_inflow_there_is_no_rate_and_the_drop_shown_works(no_plots, caps
     assert all(int(row["collected"]) for row in read_rows(OUT))
 
 
-def test_too_short_a_run_gives_no_rate_anywhere(no_plots, capsys):
+def test_too_short_a_run_gives_no_rate_anywhere(capsys):
     sweep()
     assert {row["items_per_hour"] + row["lime_per_hour"] for row in read_rows(OUT)} == {""}
     assert "/h" not in capsys.readouterr().out
     assert "Delivered an hour" not in Page(OUT / "report.html").text
 
 
-def test_a_jam_behind_filling_hoppers_is_the_headline_of_both_reports(no_plots, capsys):
+def test_a_jam_behind_filling_hoppers_is_the_headline_of_both_reports(capsys):
     EXAMPLES["write_collector"](Path("farm.litematic"))
     drop = ["--drop", "bone", "18000", "1", "68", "1", "4", "68", "4"]
     sweep(*drop, "--seeds=1", source="farm.litematic")
@@ -114,7 +114,7 @@ def test_a_jam_behind_filling_hoppers_is_the_headline_of_both_reports(no_plots, 
 @pytest.mark.parametrize(
     "command", ["sweep --seeds=1 --jobs=1 --out=.", "replay --report=report.html"]
 )
-def test_a_report_states_all_that_it_assumed(command, no_plots):
+def test_a_report_states_all_that_it_assumed(command):
     EXAMPLES["write_collector"](Path("farm.litematic"))
     options = "--drop bone 6000 1 68 1 4 68 4.5 --counter 14 65 2 --area 0 0 20 5 --ticks 20"
     main([*command.split(), "farm.litematic", *options.split(), "--rule=despawn_ticks=77"])
@@ -126,7 +126,7 @@ def test_a_report_states_all_that_it_assumed(command, no_plots):
         assert rule in text
 
 
-def test_a_single_report_has_the_warnings_of_a_sweep(no_plots):
+def test_a_single_report_has_the_warnings_of_a_sweep():
     Path("farm.toml").write_text(
         chute(7200, ticks=50) + "[[step]]\nrun = 'gamerule merge_radius 2'\nat = 5"
     )
@@ -137,7 +137,7 @@ def test_a_single_report_has_the_warnings_of_a_sweep(no_plots):
     assert "--rule max_clump_size=99 --rule merge_height=0.5 --rule vanilla_cadence=true" in text
 
 
-def test_in_a_save_only_redstone_near_the_counted_farm_rules_out_advice(no_plots, capsys):
+def test_in_a_save_only_redstone_near_the_counted_farm_rules_out_advice(capsys):
     blocks = EXAMPLES["stream"](1, 64, 1, 8) | {(40, 64, 2): "piston"}
     EXAMPLES["write_save"](Path("world"), blocks)
     farm = "--drop bone 7200 1 64 2 3 64 3 --area 0 0 47 15 --ticks 2400 --seeds 1"
@@ -169,7 +169,7 @@ def test_nothing_is_written_into_a_save(source, out, inside, tmp_path, monkeypat
     assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_a_rate_that_depends_on_a_machine_is_marked_and_names_stay_text(no_plots):
+def test_a_rate_that_depends_on_a_machine_is_marked_and_names_stay_text():
     name = "<script>=1+1</script>"
     blocks = {(0, 1, 0): "hopper[facing=down]", (0, 0, 0): "furnace"}
     entities = [
@@ -189,7 +189,7 @@ def test_a_rate_that_depends_on_a_machine_is_marked_and_names_stay_text(no_plots
     assert "script" not in page.tags
 
 
-def test_expectations_are_ignored_but_a_failed_step_is_not(no_plots, capsys):
+def test_expectations_are_ignored_but_a_failed_step_is_not(capsys):
     Path("farm.toml").write_text("ticks = 5\n[[expect]]\nitems = 7")
     assert sweep() == 0
     Path("farm.toml").write_text("ticks = 5\n[[step]]\nrun = 'dropper 0 70 0'")
@@ -197,7 +197,7 @@ def test_expectations_are_ignored_but_a_failed_step_is_not(no_plots, capsys):
     assert "dropper 0 70 0" in capsys.readouterr().out
 
 
-def test_more_seeds_reuse_the_runs_that_are_done(no_plots, capsys):
+def test_more_seeds_reuse_the_runs_that_are_done(capsys):
     sweep()
     assert sweep("--seeds=3") == 0
     assert "6 of 9 runs" in capsys.readouterr().err
@@ -209,7 +209,7 @@ def test_more_seeds_reuse_the_runs_that_are_done(no_plots, capsys):
     "change",
     ["--ticks=199", "--drop bone 100 0 70 0 1 70 1", "--rule=despawn_ticks=50", "file", "code"],
 )
-def test_runs_of_other_input_are_never_reused(change, no_plots, capsys, monkeypatch):
+def test_runs_of_other_input_are_never_reused(change, capsys, monkeypatch):
     sweep()
     if change == "file":
         Path("farm.toml").write_text(chute(7201, ticks=200) + LITTER)
@@ -219,7 +219,7 @@ def test_runs_of_other_input_are_never_reused(change, no_plots, capsys, monkeypa
     assert "resuming" not in capsys.readouterr().err
 
 
-def test_runs_of_a_build_are_reused_only_while_it_is_the_same(no_plots, capsys):
+def test_runs_of_a_build_are_reused_only_while_it_is_the_same(capsys):
     for block, resumes in (("stone", False), ("stone", True), ("ice", False)):
         region = EXAMPLES["litematic_region"]((0, 0, 0), (1, 1, 1), {(0, 0, 0): block})
         EXAMPLES["write_litematic"](Path("farm.litematic"), region)
@@ -244,7 +244,7 @@ def test_a_users_database_is_not_written_to():
     assert Path(STATE).read_bytes() == before
 
 
-def test_results_that_the_user_has_edited_are_kept(no_plots):
+def test_results_that_the_user_has_edited_are_kept():
     sweep()
     (OUT / "results.csv").write_text("edited")
     assert sweep() == 2

@@ -14,7 +14,7 @@ SCENARIO = re.compile(r"^```toml\n# (\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", ["admin", "designer"])
-def test_commands(page, no_plots, tmp_path, monkeypatch, capsys):
+def test_commands(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("clumpsim.cli.sweep.usable_cores", lambda: 1)  # workers are slow to start
     monkeypatch.setattr("sys.argv", ["make_examples.py", "examples"])

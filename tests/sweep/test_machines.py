@@ -16,7 +16,7 @@ NOT_SIMULATED = "A part of this farm is not simulated"
         ("ML010_Samos_1x_1wt_Mixed_Loader", "--drop bone 6000 1 70 0 2 70 1"),
     ],
 )
-def test_a_build_that_needs_redstone(build, options, samples, no_plots, tmp_path, capsys):
+def test_a_build_that_needs_redstone(build, options, samples, tmp_path, capsys):
     source = samples / "machines" / f"{build}.litematic"
     short = ["--ticks=1200", "--seeds=1", "--jobs=1", "--rule=merge_radius=4", f"--out={tmp_path}"]
     assert main(["sweep", str(source), *options.split(), *short]) == 0

@@ -1,12 +1,14 @@
 """Real processes: local workers, and a Dask scheduler with two workers on loopback."""
 
 import json
+import multiprocessing
 import os
 import signal
 import socket
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing, contextmanager, suppress
 
@@ -14,13 +16,14 @@ import psutil
 import pytest
 
 from clumpsim.cli import main
+from clumpsim.core.errors import InputError
 from clumpsim.scenario import from_text
 from clumpsim.sweep.folder import STATE
 from clumpsim.sweep.plan import make_plan, read_axes
-from clumpsim.sweep.workers import pack, run_locally
+from clumpsim.sweep.workers import FRUITLESS_STARTS_MAX, pack, run_locally
 from tests.sweep.farms import chute, read_rows, sweep
 
-FARM = chute(20000, ticks=600)
+FARM = chute(20000, ticks=12_000)  # long enough to stop a sweep halfway
 RADII, SEEDS, RUNS = "merge_radius=1,2", 4, 12
 OPTIONS = (f"--rule={RADII}", f"--seeds={SEEDS}")
 PATIENCE_SECONDS = 180
@@ -84,21 +87,60 @@ def written_digests(home):
     return [row["digest"] for row in read_rows(home / "out")]
 
 
-def test_a_lost_local_workers_runs_are_redone(digests):
-    plan, notes, outcomes = make_plan(from_text(FARM), read_axes([RADII]), SEEDS), [], {}
-    others = set(workers_of(psutil.Process()))
-    for job, outcome in run_locally(pack(plan.scenario), plan.jobs, 2, notes.append):
-        if not outcomes:
-            (set(workers_of(psutil.Process())) - others).pop().kill()
-        outcomes[job] = outcome
+def run_on_two(keep, notes):
+    plan = make_plan(from_text(FARM), read_axes([RADII]), SEEDS)
+    run_locally(pack(plan.scenario), plan.jobs, 2, keep, notes.append)
+    return plan.jobs
+
+
+def is_from_a_worker():
+    return threading.current_thread() is not threading.main_thread()
+
+
+def kill_own_workers():
+    for worker in multiprocessing.active_children():
+        worker.kill()
+    wait_until(lambda: not multiprocessing.active_children())
+
+
+def test_a_workers_runs_are_kept_at_once_and_those_of_a_lost_one_are_redone(digests):
+    notes, kept, killed = [], [], threading.Event()
+
+    def keep(job, outcome):
+        kept.append((job, outcome.digest))
+        if is_from_a_worker() and not killed.is_set():
+            kill_own_workers()
+            killed.set()
+        assert killed.wait(PATIENCE_SECONDS)  # or this process would make all runs itself
+
+    jobs = run_on_two(keep, notes)
     assert "note: a worker was lost; its runs are redone" in notes
-    assert [outcomes[job].digest for job in plan.jobs] == digests
+    assert len(kept) == RUNS and dict(kept) == dict(zip(jobs, digests, strict=True))
+
+
+def test_workers_that_keep_dying_end_the_sweep():
+    notes = []
+    with pytest.raises(InputError, match="try fewer --jobs"):
+        run_on_two(lambda job, outcome: (kill_own_workers(), time.sleep(0.1)), notes)
+    assert sum("a worker was lost" in note for note in notes) == FRUITLESS_STARTS_MAX - 1
+
+
+def test_a_failure_to_keep_a_workers_run_is_raised():
+    failed = threading.Event()
+
+    def keep(job, outcome):
+        if is_from_a_worker():
+            failed.set()
+            raise OSError("the disk is full")
+        assert failed.wait(PATIENCE_SECONDS)
+
+    with pytest.raises(OSError, match="the disk is full"):
+        run_on_two(keep, [])
+    assert not multiprocessing.active_children()
 
 
 @pytest.mark.parametrize("how", ["kill", *(["interrupt"] if os.name == "posix" else [])])
-def test_a_stopped_sweep_leaves_no_workers_and_resumes(
-    how, home, digests, no_plots, monkeypatch, capsys
-):
+def test_a_stopped_sweep_leaves_no_workers_and_resumes(how, home, digests, monkeypatch, capsys):
     with sweeping(home, "--jobs=2") as process:
         wait_until(lambda: finished_runs(home))
         workers = workers_of(process)

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import NoReturn
 
+from clumpsim.cli.garbage import collect_rarely
 from clumpsim.cli.places import split_places
 from clumpsim.cli.streams import discard_output, flush_or_discard, prepare_streams
 from clumpsim.core.errors import InputError, suggestion
@@ -25,6 +26,8 @@ PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process is this program's own
+        collect_rarely()
     prepare_streams()
     try:
         try:

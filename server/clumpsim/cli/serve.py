@@ -1,12 +1,12 @@
 """`clumpsim serve`: run a world in real time for viewers and commands."""
 
 import argparse
-import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from clumpsim.cli.garbage import collect_briefly
 from clumpsim.cli.options import add_world_options, load_scenario
 from clumpsim.cli.token_option import add_token_option, given_token, read_token
 from clumpsim.core.errors import InputError
@@ -105,7 +105,7 @@ def _serve(arguments: argparse.Namespace) -> int:
         sys.setswitchinterval(SWITCH_SECONDS)
         simulation = build_and_prepare(build)
         notices.add_to_replies(simulation)
-        gc.freeze()  # a full collection over numba's objects would take a whole tick
+        collect_briefly()
         if arguments.frozen:
             simulation.pacer.apply("freeze", None)
         return serve_until_stopped(simulation, listener, access)

@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing
 from queue import Empty, SimpleQueue
@@ -12,7 +12,7 @@ from clumpsim.core.errors import InputError
 from clumpsim.measuring import Outcome
 from clumpsim.sweep.fingerprint import code_fingerprint
 from clumpsim.sweep.plan import Job
-from clumpsim.sweep.workers import Finished, perform
+from clumpsim.sweep.workers import perform
 
 CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 2  # between looks at whether any worker is left
@@ -21,7 +21,7 @@ _OTHER_CODE = "lacks this version of clumpsim; install it there, with the cluste
 
 def run_on_cluster(
     parcel: bytes, jobs: Sequence[Job], address: str, log: Callable[[str], None]
-) -> Finished:
+) -> Generator[tuple[Job, Outcome], None, None]:
     try:
         import distributed
     except ModuleNotFoundError:

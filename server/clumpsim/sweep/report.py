@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
-import jinja2
-
-from clumpsim.core.text import counted
 from clumpsim.measuring import TOTAL
 from clumpsim.sweep import mod, plots
 from clumpsim.sweep.advice import NEARLY_ALL, Advice
 from clumpsim.sweep.assumptions import list_assumptions
 from clumpsim.sweep.comparison import Verdict, describe_backup
-from clumpsim.sweep.results import Results, Trial, amount
-from clumpsim_client.text import plain
+from clumpsim.sweep.results import Results, Trial
+from clumpsim.sweep.templates import render
 
 _COLOURS = {"baseline": plots.BASELINE, "chosen": plots.CHOSEN, "harmful": plots.HARMFUL}
 
@@ -37,7 +33,8 @@ def render_report(results: Results, advice: Advice, *, is_sweep: bool = True) ->
     rows = [judge_row(trial, advice) for trial in results.trials]
     colours = [_COLOURS.get(row.standing, plots.PLAIN) for row in rows]
     curves = plots.choose_lines(results.trials, choice)
-    page = _template().render(
+    page = render(
+        "report.html.jinja",
         name=Path(results.plan.scenario.name).absolute().name,
         is_sweep=is_sweep,
         plan=results.plan,
@@ -70,20 +67,6 @@ def judge_row(trial: Trial, advice: Advice) -> Row:
     if objection := mod.objection(trial.rules):
         remarks.append(f"never recommended, as {objection}")
     return Row(trial, "harmful" if found.verdict >= Verdict.UNSURE else "plain", "; ".join(remarks))
-
-
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        amount=amount, mean=fmean, counted=counted, plain=plain, percent="{:.0%}".format
-    )
-    return environment.get_template("report.html.jinja")
 
 
 def _columns(results: Results) -> Iterator[Column]:

@@ -1,9 +1,11 @@
 """Carrying out a plan: only the runs that its folder does not hold yet."""
 
+import threading
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 
+from clumpsim.measuring import Outcome
 from clumpsim.sweep.cluster import run_on_cluster
 from clumpsim.sweep.fingerprint import code_fingerprint, fingerprint
 from clumpsim.sweep.folder import Folder
@@ -24,20 +26,25 @@ def carry_out(
     keys = _keys(plan)
     kept = folder.recall(list(keys.values()))
     outcomes = {job: kept[key] for job, key in keys.items() if key in kept}
+    keeping = threading.Lock()
+
+    def keep(job: Job, outcome: Outcome) -> None:
+        with keeping:
+            folder.keep(keys[job], outcome)
+            outcomes[job] = outcome
+            on_progress(len(outcomes))
+
     if outcomes:
         log(f"resuming: {len(outcomes):,} of {len(keys):,} runs are already in {folder.path}")
     if waiting := [job for job in keys if job not in outcomes]:
         on_progress(len(outcomes))
         parcel = pack(plan.scenario)
         if scheduler is None:
-            finishing = run_locally(parcel, waiting, processes, log)
+            run_locally(parcel, waiting, processes, keep, log)
         else:
-            finishing = run_on_cluster(parcel, waiting, scheduler, log)
-        with closing(finishing):
-            for job, outcome in finishing:
-                folder.keep(keys[job], outcome)
-                outcomes[job] = outcome
-                on_progress(len(outcomes))
+            with closing(run_on_cluster(parcel, waiting, scheduler, log)) as finishing:
+                for job, outcome in finishing:
+                    keep(job, outcome)
     return Results(plan, outcomes)
 
 

@@ -1,4 +1,8 @@
-"""Runs on this machine's cores, a process each."""
+"""Runs on this machine's cores, a process each.
+
+This process makes runs too, and a worker takes its first only when it has loaded the engine. So a
+small sweep never waits for a worker to start.
+"""
 
 import multiprocessing
 import os
@@ -6,14 +10,15 @@ import pickle
 import signal
 import threading
 import zlib
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from clumpsim.core.errors import InputError
-from clumpsim.kernels import warm_up
+from clumpsim.kernels import load_all, warm_up
 from clumpsim.measuring import Outcome, measure
 from clumpsim.scenario import Scenario
 from clumpsim.sweep.plan import Job
@@ -21,7 +26,7 @@ from clumpsim.sweep.plan import Job
 PROCESSES_MAX = 61  # the most that Windows can wait for
 FRUITLESS_STARTS_MAX = 3
 
-Finished = Generator[tuple[Job, Outcome], None, None]
+Keep = Callable[[Job, Outcome], None]
 
 
 def pack(scenario: Scenario) -> bytes:
@@ -35,29 +40,65 @@ def perform(parcel: bytes, job: Job) -> Outcome:
 
 
 def run_locally(
-    parcel: bytes, jobs: Sequence[Job], processes: int, log: Callable[[str], None]
-) -> Finished:
+    parcel: bytes, jobs: Sequence[Job], processes: int, keep: Keep, log: Callable[[str], None]
+) -> None:
+    """`keep` hears of each run as soon as it ends, on any thread."""
     warm_up(log)  # here, so that the workers do not each compile the engine
-    processes = min(processes, len(jobs), PROCESSES_MAX)
-    if processes == 1:
-        yield from ((job, perform(parcel, job)) for job in jobs)
-        return
-    waiting, fruitless = dict.fromkeys(jobs), 0
-    while waiting:
+    unfinished, fruitless = dict.fromkeys(jobs), 0
+
+    def work_here(job: Job) -> None:
+        keep(job, perform(parcel, job))
+        del unfinished[job]
+
+    def work_in(pool: ProcessPoolExecutor, job: Job) -> None:
+        nonlocal fruitless
+        keep(job, pool.submit(perform, parcel, job).result())
+        del unfinished[job]
+        fruitless = 0
+
+    while (workers := min(processes, len(unfinished), PROCESSES_MAX) - 1) > 0:
         try:
-            with _pool(processes) as pool:
-                with _ignoring_interrupts():
-                    futures = {pool.submit(perform, parcel, job): job for job in waiting}
-                for future in as_completed(futures):
-                    yield futures[future], future.result()
-                    del waiting[futures[future]]
-                    fruitless = 0
+            _share(deque(unfinished), workers, work_here, work_in)
         except BrokenProcessPool:
             if (fruitless := fruitless + 1) == FRUITLESS_STARTS_MAX:
                 raise InputError(
                     "the workers keep dying, perhaps for lack of memory; try fewer --jobs"
                 ) from None
             log("note: a worker was lost; its runs are redone")
+    for job in list(unfinished):
+        work_here(job)
+
+
+def _share(
+    waiting: deque[Job],
+    workers: int,
+    work_here: Callable[[Job], None],
+    work_in: Callable[[ProcessPoolExecutor, Job], None],
+) -> None:
+    """Whoever is free takes the next job. Each worker has a thread here that feeds it."""
+
+    def feed(start: Future[None]) -> None:
+        start.result()
+        for job in _take_each(waiting):
+            work_in(pool, job)
+
+    with ThreadPoolExecutor(workers) as threads, _pool(workers) as pool:
+        with _ignoring_interrupts():
+            starts = [pool.submit(load_all) for _ in range(workers)]
+        feeders = [threads.submit(feed, start) for start in starts]
+        for job in _take_each(waiting):
+            work_here(job)
+            for feeder in filter(Future.done, feeders):
+                feeder.result()  # raises what stopped it
+        for start, feeder in zip(starts, feeders, strict=True):
+            if start.done():  # the others have taken no job
+                feeder.result()
+
+
+def _take_each(waiting: deque[Job]) -> Iterator[Job]:
+    with suppress(IndexError):  # another thread may take the last one at any time
+        while True:
+            yield waiting.popleft()
 
 
 @contextmanager

@@ -1,0 +1,26 @@
+"""The templates of the report and its charts. Every value that enters one is escaped."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import jinja2
+
+from clumpsim.core.text import counted
+from clumpsim.sweep.results import amount
+from clumpsim_client.text import plain
+
+_environment = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_environment.filters.update(
+    amount=amount, mean=fmean, counted=counted, plain=plain, percent="{:.0%}".format
+)
+
+
+def render(template: str, /, **values: Any) -> str:
+    return _environment.get_template(template).render(values)
