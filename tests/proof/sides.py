@@ -5,6 +5,7 @@ import numpy as np
 from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import parse_state, state_name
 from tests.reference import blocks, slots
+from tests.reference.redstone import placing
 from tests.reference.terrain import FLOOR_Y
 from tests.reference.world import Reference
 
@@ -100,6 +101,25 @@ class ReferenceSide:
 
     def fill(self, low, high, block, contents=None, strict=False):
         self.world.fill(low, high, blocks.named(block), contents, strict)
+
+    def paste(self, pieces, how):
+        """Each piece is a cell, a block, and None or its data."""
+        named = [placing.Piece(cell, blocks.named(block), data) for cell, block, data in pieces]
+        placing.paste(self.world, named, how)
+
+    def command_fill(self, low, high, block):
+        placing.fill(self.world, low, high, block)
+
+    def use(self, cell):
+        self.world.use(cell)
+
+    def queues(self):
+        """The waiting block events and tile ticks, each in the order in which they will run."""
+        ticks = self.world.tile_ticks
+        return {
+            "events": list(self.world.block_events.waiting),
+            "ticks": [(*key, *ticks.waiting[key]) for key in ticks.in_order()],
+        }
 
     def rule(self, name, value):
         self.world.rules[name] = value

@@ -11,8 +11,7 @@ from clumpsim.core.errors import InputError
 from clumpsim.engine.items import drops
 from clumpsim.gamedata.blocks import AIR
 from tests.proof.sides import EngineSide, ReferenceSide
-from tests.reference import hoppers
-from tests.reference.arithmetic import draw
+from tests.reference import shots
 from tests.reference.players import Player
 from tests.reference.sources import Source
 
@@ -93,6 +92,7 @@ class Twins:
         for number, item in self.engine.items().items():
             if number >= self.reference.world.next_id:
                 self.reference.summon(item["kind"], item["position"], {"motion": item["velocity"]})
+        self.reference.world.drawn = self.engine.world.level.spawner.rng.drawn
 
     def player(self, name, action):
         self._copy_births(lambda: self.engine.world.run(f"player {name} {action}"))
@@ -104,10 +104,8 @@ class Twins:
     def dropper(self, cell):
         engine, reference = self.engine.world, self.reference.world
         if reference.terrain[cell].name == "dropper":
-            hoppers.fire_dropper(
-                reference, cell, draw(reference.seed, 0, engine.level.spawner.rng.drawn)
-            )
-            self._copy_births(lambda: engine.fire_dropper(cell))
+            shots.fire(reference, cell)
+            engine.fire_dropper(cell)
 
     def destroy(self, cell):
         """The ledger shows whether the pieces add up to what the container held."""
@@ -130,6 +128,7 @@ class Twins:
         ):
             fields = {"count": count, "motion": motion, "pickup_delay": delay, "booked": booked}
             self.reference.world.summon(spawner.kinds[kind], pos, **fields)
+        self.reference.world.drawn = spawner.rng.drawn
 
     def _copy_players(self):
         known = self.reference.world.players

@@ -1,9 +1,10 @@
-"""What a block state means to items, worked out from its name, properties and shape."""
+"""What a block state means to items and redstone, from its name, properties and shape."""
 
 import itertools
 from functools import cache, cached_property
 
-from clumpsim.gamedata.blocks import block_of, parse_state, properties_of, shape_of
+from clumpsim.gamedata import tables
+from clumpsim.gamedata.blocks import block_of, parse_state, properties_of, shape_of, state_of
 from tests.reference.arithmetic import minus, single
 from tests.reference.geometry import FACINGS, Box, X, Y, Z, axis_of
 
@@ -11,6 +12,16 @@ FRICTIONS = {"ice": 0.98, "packed_ice": 0.98, "frosted_ice": 0.98, "blue_ice": 0
 FRICTIONS["slime_block"] = 0.8
 ALWAYS_WET = ("bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass")
 SLOTS = {"hopper": 5, "dropper": 9, "dispenser": 9, "crafter": 9, "barrel": 27}
+INSULATORS = (
+    *("ice", "frosted_ice", "glowstone", "sea_lantern", "beacon", "tnt", "redstone_block"),
+    *("observer", "piston", "sticky_piston", "chorus_flower"),
+)
+SOURCES = (
+    *("redstone_block", "redstone_wire", "redstone_torch", "redstone_wall_torch", "repeater"),
+    *("comparator", "observer", "lever", "tripwire_hook", "detector_rail", "trapped_chest"),
+    *("jukebox", "target", "daylight_detector", "lectern", "sculk_sensor"),
+    "calibrated_sculk_sensor",
+)
 
 
 class Block:
@@ -32,6 +43,42 @@ class Block:
         self.falling = level >= 8
         self.amount = 8 if self.falling else 8 - level
         self.own_height = single(self.amount / 9)
+
+    def __repr__(self):
+        return f"{self.name}{self.properties}"
+
+    def __getitem__(self, name):
+        return self.properties[name]
+
+    def has(self, name):
+        return self.properties.get(name) == "true"
+
+    def having(self, **properties):
+        """The same block with some other properties. Equal states are one object."""
+        texts = {name: str(value).lower() for name, value in properties.items()}
+        return numbered(state_of(self.name, self.properties | texts))
+
+    def tagged(self, *tags):
+        return any(self.name in _members(tag) for tag in tags)
+
+    @cached_property
+    def conducts(self):
+        if self.name in INSULATORS or self.name.endswith(("glass", "leaves", "_bulb", "_grate")):
+            return False
+        return self.full_cube or self.name in ("soul_sand", "mud")
+
+    @cached_property
+    def is_source(self):
+        """Of redstone power."""
+        return self.name in SOURCES or self.tagged("buttons", "pressure_plates", "lightning_rods")
+
+    @property
+    def is_diode(self):
+        return self.name in ("repeater", "comparator")
+
+    @property
+    def is_skull(self):
+        return self.name.endswith(("_skull", "_head")) and self.name != "piston_head"
 
     @cached_property
     def solid(self):
@@ -76,6 +123,11 @@ def _has_full_face(block, direction):
 
 
 @cache
+def _members(tag):
+    return set(tables()["block_tags"][tag])
+
+
+@cache
 def numbered(state):
     return Block(state)
 
@@ -83,3 +135,6 @@ def numbered(state):
 @cache
 def named(text):
     return numbered(parse_state(text))
+
+
+AIR = named("air")

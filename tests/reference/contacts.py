@@ -31,6 +31,8 @@ def act(world, item, start, legs):
             touched_lava |= block.name == "lava"
             item.fire = max(item.fire, burning_ticks)
             _hurt(world, item, damage)
+        else:
+            world.tell("touched", cell, block, item.box)
 
 
 def burn(world, item, depths):

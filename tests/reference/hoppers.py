@@ -15,41 +15,30 @@ class Container:
     slots: list
     cooldown: int = 0
     last_turn: int = -1
+    last_changed_slot: int = -1
 
 
-def tick(world):
-    for cell, hopper in world.containers.items():
-        if world.terrain[cell].name == "hopper":
-            hopper.cooldown = max(hopper.cooldown - 1, 0)
-            hopper.last_turn = world.now
-            _work(world, cell, lambda cell=cell: _pull(world, cell))
+def take_turn(world, cell):
+    hopper = world.containers[cell]
+    hopper.cooldown = max(hopper.cooldown - 1, 0)
+    hopper.last_turn = world.now
+    _work(world, cell, lambda: _pull(world, cell))
 
 
 def meet(world, cell, item):
     """An item is in the hopper's own cell."""
     if item.box.overlaps(REACH.moved(cell)):
-        _work(world, cell, lambda: _collect(world, world.containers[cell].slots, item))
-
-
-def fire_dropper(world, cell, luck):
-    """`luck`, from 0 to 1, chooses the slot. A thrown item is for the caller to summon."""
-    if stacks := filled(world.containers[cell].slots):
-        slot = stacks[int(luck * len(stacks))]
-        faced = plus(cell, world.terrain[cell].facing)
-        if faced in world.containers:
-            _feed(world, cell, [slot], faced, from_hopper=False)
-        else:
-            slot.count -= 1
+        _work(world, cell, lambda: _collect(world, cell, item))
 
 
 def slots_at(world, cell):
     """The slots that a hopper sees there: both halves of a double chest, the right one first."""
     if cell not in world.containers:
         return None
-    return [slot for half in _halves(world, cell) for slot in world.containers[half].slots]
+    return [slot for half in halves(world, cell) for slot in world.containers[half].slots]
 
 
-def _halves(world, cell):
+def halves(world, cell):
     block = world.terrain[cell]
     half = block.properties.get("type")
     if half in ("left", "right"):
@@ -67,12 +56,12 @@ def _is_hopper(world, cell):
 
 
 def _counter_at(world, cell):
-    halves = _halves(world, cell)
-    return next((colour for at, colour in world.attached.items() if at in halves), None)
+    both = halves(world, cell)
+    return next((colour for at, colour in world.attached.items() if at in both), None)
 
 
 def _next_in_line(world, cell):
-    below = [(x, y - 1, z) for x, y, z in _halves(world, cell)]
+    below = [(x, y - 1, z) for x, y, z in halves(world, cell)]
     found = {each for each in below if _is_hopper(world, each)}
     if _is_hopper(world, cell):
         found.add(plus(cell, world.terrain[cell].facing))
@@ -86,7 +75,7 @@ def _never_fills(world, cell):
     while fresh:
         reached |= fresh
         fresh = {after for each in fresh for after in _next_in_line(world, each)} - reached
-    return not reached.isdisjoint(_halves(world, cell))
+    return not reached.isdisjoint(halves(world, cell))
 
 
 def _work(world, cell, pull):
@@ -98,6 +87,12 @@ def _work(world, cell, pull):
     pulled = not full and pull()
     if pushed or pulled:
         hopper.cooldown = COOLDOWN
+        _wake_comparators(world, cell)
+
+
+def _wake_comparators(world, cell):
+    for half in halves(world, cell):
+        world.updates.wake_comparators(half)
 
 
 def _push(world, cell):
@@ -105,10 +100,10 @@ def _push(world, cell):
     faced = plus(cell, world.terrain[cell].facing)
     if world.terrain[faced].name.endswith("_wool"):
         return _count(world, cell, colour=world.terrain[faced].name.removesuffix("_wool"))
-    return faced in world.containers and _feed(world, cell, own, faced, from_hopper=True)
+    return faced in world.containers and feed(world, cell, own, faced, from_hopper=True)
 
 
-def _feed(world, giver, source, faced, from_hopper):
+def feed(world, giver, source, faced, from_hopper):
     target = slots_at(world, faced)
     was_empty = not filled(target)
     moved = _move_one(world, giver, source, faced)
@@ -128,14 +123,20 @@ def _count(world, cell, colour):
     return bool(stacks)
 
 
-def _move_one(world, giver, source, receiver):
+def _move_one(world, giver, source, receiver, pulled=False):
     """`source` is slots of the container in the cell `giver`."""
     for slot in filled(source):
+        slot.count -= 1
+        if pulled and not _is_hopper(world, giver):
+            _wake_comparators(world, giver)
         if not add_to_first(slots_at(world, receiver), slot.kind, 1):
             if not _never_fills(world, receiver):
+                slot.count += 1
                 continue
             world.booked[slot.kind.item, "stored"] += 1
-        slot.count -= 1
+        if pulled:
+            _wake_comparators(world, giver)
+        _wake_comparators(world, receiver)
         if _is_hopper(world, giver) and (colour := _counter_at(world, giver)):
             world.counters[colour][slot.kind.item] += 1
         if not _is_hopper(world, receiver) and (colour := _counter_at(world, receiver)):
@@ -145,22 +146,24 @@ def _move_one(world, giver, source, receiver):
 
 
 def _pull(world, cell):
-    own, above = world.containers[cell].slots, plus(cell, UP)
+    above = plus(cell, UP)
     if (source := slots_at(world, above)) is not None:
-        return _move_one(world, above, source, cell)
+        return _move_one(world, above, source, cell, pulled=True)
     if world.terrain[above].full_cube:
         return False
-    return any(_collect(world, own, item) for item in world.items_in(REACH.moved(cell)))
+    return any(_collect(world, cell, item) for item in world.items_in(REACH.moved(cell)))
 
 
-def _collect(world, slots, item):
+def _collect(world, cell, item):
     """Takes from one item, and returns whether that counts as working."""
-    rules = world.rules
-    if not rules["enable_clumping"]:
-        world.take(item, add_to_all(slots, item.kind, item.count))
-        return item.gone
-    batch = rules["batch_hopper_siphoning"] and item.count >= rules["batch_siphon_min_threshold"]
-    offered = min(item.count, rules["hopper_batch_size"]) if batch else 1
-    taken = add_to_first(slots, item.kind, offered)
+    rules, slots = world.rules, world.containers[cell].slots
+    if rules["enable_clumping"]:
+        large = item.count >= rules["batch_siphon_min_threshold"]
+        batch = rules["hopper_batch_size"] if rules["batch_hopper_siphoning"] and large else 1
+        taken = add_to_first(slots, item.kind, min(item.count, batch))
+    else:
+        taken = add_to_all(slots, item.kind, item.count)
     world.take(item, taken)
-    return taken > 0
+    if taken:
+        _wake_comparators(world, cell)
+    return taken > 0 if rules["enable_clumping"] else item.gone

@@ -33,17 +33,20 @@ class Spreading:
         # Each holds the tick at which a cell is due, in the order of scheduling.
         self.column_ticks, self.fluid_ticks = {}, {}
 
-    def notify(self, changed):
+    def react(self, cell):
+        """To its placing, or to a neighbour update."""
+        block = self.terrain[cell]
+        if self._hardens(cell):
+            self.world.set_block(cell, named("obsidian" if block.source else "cobblestone"))
+        elif block.fluid:
+            self._schedule(cell, FLUIDS[block.fluid])
+
+    def react_in_bulk(self, changed):
         wet = [cell for cell in changed if any(self.terrain[c].fluid for c in _around(cell))]
-        told = [near for cell in wet for near in _around(cell)]
         if len(wet) > BULK_CELLS:
-            told.sort(key=lambda cell: (self._hardens(cell), cell))
-        for cell in told:
-            block = self.terrain[cell]
-            if self._hardens(cell):
-                self.world.set_block(cell, named("obsidian" if block.source else "cobblestone"))
-            elif block.fluid:
-                self._schedule(cell, FLUIDS[block.fluid])
+            told = [near for cell in wet for near in _around(cell)]
+            for cell in sorted(told, key=lambda cell: (self._hardens(cell), cell)):
+                self.react(cell)
 
     def tick(self):
         for cell in self._due(self.column_ticks):
@@ -80,12 +83,13 @@ class Spreading:
         return below if below.name == "bubble_column" else named(COLUMNS.get(below.name, "water"))
 
     def _form_column(self, cell):
-        changed = []
+        changed = {}
         while (column := self._column_for(cell)) is not self.terrain[cell]:
+            changed[cell] = self.terrain[cell]
             self.world.set_block(cell, column, strict=True)
-            changed.append(cell)
             cell = plus(cell, UP)
-        self.notify(changed)
+        for cell, old in changed.items():
+            self.world.announce(cell, old)
 
     def _flow(self, cell, fluid):
         block = self.terrain[cell]

@@ -13,6 +13,7 @@ class Terrain:
     def __init__(self, floor):
         self.floor = named(floor or "air")
         self.placed = {}
+        self.moving = {}  # the block entities of the cells that hold `moving_piston`
 
     def __getitem__(self, cell):
         if cell in self.placed:

@@ -1,14 +1,22 @@
-"""The reference world: its state, the order of a tick, and the ledger."""
+"""The reference world: its state, the order of a tick, the write path and the ledger."""
 
 from collections import Counter, defaultdict
 
 from clumpsim.rules import Rules
-from tests.reference import hoppers, players
-from tests.reference.geometry import cells_between
+from tests.reference import drops, hoppers, players
+from tests.reference.arithmetic import draw, plus
+from tests.reference.blocks import AIR, named
+from tests.reference.geometry import Y, cells_between
 from tests.reference.item import Item
+from tests.reference.redstone.behaviour import FULL, SOFT, STRICT
+from tests.reference.redstone.orders import SHAPE_ORDER
+from tests.reference.redstone.queues import BlockEvents, TileTicks
+from tests.reference.redstone.readings import is_readable
+from tests.reference.redstone.registry import behaviours_of
+from tests.reference.redstone.updates import Updates
 from tests.reference.slots import Slot, filled
 from tests.reference.spreading import Spreading
-from tests.reference.terrain import Terrain
+from tests.reference.terrain import HEIGHTS, Terrain
 
 
 class Reference:
@@ -17,8 +25,15 @@ class Reference:
         self.rules = dict(Rules(rules))
         self.terrain = Terrain(floor)
         self.spreading = Spreading(self)
+        self.updates = Updates(self)
+        self.tile_ticks, self.block_events = TileTicks(self), BlockEvents(self)
+        self.entities_have_begun = False  # in this tick
+        self.drawn = 0  # random numbers, for drops and shots
         self.items = {}  # by id, ascending
-        self.containers = {}  # by cell, in placing order
+        self.containers = {}  # by cell
+        self.ticking = {}  # hoppers and moving blocks by cell, in the order of their creation
+        self.comparator_levels = Counter()  # by cell
+        self.goings_out = defaultdict(list)  # the ticks at which a torch went out, by cell
         self.players = {}
         self.sources = []
         self.counters = defaultdict(Counter)
@@ -29,12 +44,30 @@ class Reference:
         self.now += 1
         for index, source in enumerate(self.sources):
             source.tick(self, stream=-1 - index)
+        self.tile_ticks.run()
         self.spreading.tick()
+        self.block_events.run()
+        self.entities_have_begun = True
         for item in list(self.items.values()):
             if not item.gone:
                 item.tick(self)
-        hoppers.tick(self)
+        self._tick_block_entities()
         players.tick(self)
+        for player in self.players.values():
+            for cell in player.box.cells():
+                self.tell("touched", cell, self.terrain[cell], player.box)
+        self.entities_have_begun = False
+
+    def _tick_block_entities(self):
+        for cell, entity in list(self.ticking.items()):
+            if self.terrain.moving.get(cell) is entity:
+                entity.take_turn(self, cell)
+            elif self.containers.get(cell) is entity:
+                hoppers.take_turn(self, cell)
+
+    def uniform(self):
+        self.drawn += 1
+        return draw(self.seed, 0, self.drawn - 1)
 
     def summon(self, kind, position, *, motion=(0.0, 0.0, 0.0), booked=False, **fields):
         item = Item(self.next_id, kind, tuple(position), list(motion), **fields)
@@ -56,29 +89,109 @@ class Reference:
     def items_in(self, box):
         return [item for item in self.items.values() if item.box.overlaps(box)]
 
+    def players_in(self, box):
+        return [player for player in self.players.values() if player.box.overlaps(box)]
+
+    def tell(self, hook, cell, block, *details):
+        """Calls one of the methods of `Behaviour` for a block."""
+        for behaviour in behaviours_of(block):
+            getattr(behaviour, hook)(self, cell, block, *details)
+
+    def reshaped(self, cell, block, side, seen):
+        """What a shape update makes of a state."""
+        for behaviour in behaviours_of(block):
+            if block is not AIR:
+                block = behaviour.shape_update(self, cell, block, side, seen)
+        return block
+
+    def fitted(self, cell, block):
+        """What a shape update from each side makes of a state."""
+        for side in SHAPE_ORDER:
+            block = self.reshaped(cell, block, side, self.terrain[plus(cell, side)])
+        return block
+
+    def use(self, cell):
+        self.tell("use", cell, self.terrain[cell])
+
+    def write(self, cell, block, how=FULL, spills=True, removal_effects=False):
+        """Whether the cell changed. `removal_effects` adds those to a write that is not full."""
+        old = self.terrain[cell]
+        if block is old or cell[Y] not in HEIGHTS or old.name == "clumpsim:edge":
+            return False
+        self._store(cell, block, block.name != old.name, spills and how != STRICT)
+        if how != STRICT:
+            self.announce(cell, old, how, removal_effects)
+        return True
+
+    def announce(self, cell, old, how=FULL, removal_effects=False):
+        """All that follows from storing the state that the cell now has."""
+        block = self.terrain[cell]
+        if (how == FULL or removal_effects) and (block.name != old.name or block.tagged("rails")):
+            self.tell("removed", cell, old)
+        if self.terrain[cell].name == block.name:
+            self.tell("placed", cell, block, old)
+        if self.terrain[cell] is not block:
+            return
+        if how == FULL:
+            self.update_neighbours(cell, old)
+        if how >= SOFT:
+            self.tell("diagonal_updates", cell, old)
+            self.updates.shapes_around(cell, block)
+            self.tell("diagonal_updates", cell, block)
+
+    def update_neighbours(self, cell, cause):
+        self.updates.around(cell, cause)
+        if is_readable(self, cell):
+            self.updates.wake_comparators(cell)
+
+    def break_block(self, cell):
+        drops.drop_loot(self, cell)
+        self.write(cell, named("water") if self.terrain[cell].has("waterlogged") else AIR)
+
     def set_block(self, cell, block, contents=None, strict=False):
         self.fill(cell, cell, block, contents, strict)
 
     def fill(self, low, high, block, contents=None, strict=False):
-        cells = cells_between(low, high)
-        changed = [cell for cell in cells if self._place(cell, block, contents)]
+        """An edit from Python. It stores all cells before any is announced, and spills nothing."""
+        replaced = {}
+        for cell in cells_between(low, high):
+            old = self.terrain[cell]
+            self._store(cell, block, block.name != old.name or contents is not None, spills=False)
+            if contents and block.slots:
+                self.load(cell, contents)
+            if block is not old or (contents is not None and block.slots):
+                replaced[cell] = old
         if not strict:
-            self.spreading.notify(changed)
+            self.spreading.react_in_bulk(replaced)
+            for cell, old in replaced.items():
+                self.announce(cell, old)
 
-    def _place(self, cell, block, contents):
-        old = self.terrain[cell]
+    def load(self, cell, contents=None, level=0):
+        """Gives a new block entity its data, and wakes nothing."""
+        self.comparator_levels[cell] = level
+        for number, (kind, count) in (contents or {}).items():
+            self.containers[cell].slots[number] = Slot(kind, count)
+            self.booked[kind.item, "spawned"] += count
+
+    def add_moving_block(self, cell, moving):
+        self.ticking.pop(cell, None)
+        self.terrain.moving[cell] = self.ticking[cell] = moving
+
+    def _store(self, cell, block, renews_block_entity, spills):
         self.terrain.placed[cell] = block
-        # A container outlives a change of its state, such as the locking of a hopper.
-        if block.name != old.name or contents is not None:
-            if cell in self.containers:
-                for slot in filled(self.containers.pop(cell).slots):
-                    self.booked[slot.kind.item, "destroyed"] += slot.count
-            if block.slots:
-                slots = [Slot(*(contents or {}).get(number, ())) for number in range(block.slots)]
-                self.containers[cell] = hoppers.Container(slots)
-                for slot in filled(slots):
-                    self.booked[slot.kind.item, "spawned"] += slot.count
-        return block is not old
+        if not renews_block_entity:
+            return
+        for entities in (self.ticking, self.terrain.moving, self.comparator_levels):
+            entities.pop(cell, None)
+        if container := self.containers.pop(cell, None):
+            if spills:
+                drops.spill(self, cell, container.slots)
+            for slot in filled(container.slots):
+                self.booked[slot.kind.item, "destroyed"] += slot.count
+        if block.slots:
+            self.containers[cell] = hoppers.Container([Slot() for _ in range(block.slots)])
+        if block.name == "hopper":
+            self.ticking[cell] = self.containers[cell]
 
     def accounts(self):
         """The ledger by (item id, column), without zeros."""

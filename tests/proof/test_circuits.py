@@ -1,0 +1,171 @@
+"""Recordings of redstone in the real game: block changes, slots and queues, on every tick."""
+
+import json
+
+import pytest
+
+from clumpsim.gamedata.blocks import parse_state, state_name, state_of
+from clumpsim.nbt import snbt, stacks
+from tests.proof.sides import ReferenceSide
+from tests.proof.test_traces import GAME_RULES, read_scene
+from tests.reference.arithmetic import minus, plus
+from tests.reference.redstone import dust, observers
+
+CIRCUITS = (
+    *("bucket_dispense", "button_ceiling", "button_lamp", "button_wood", "comparator_barrel"),
+    *("comparator_barrel_off", "comparator_dust", "door_3x3_flush_quiet", "door_4x4_sliding"),
+    *("door_4x4_vault_inworld", "door_6x6_inworld", "door_push", "dropper_eject", "dropper_fill"),
+    *("dust_down_stone", "dust_line", "dust_softpower", "flying_machine", "gap_race"),
+    *("hopper_locked", "lever_lamp", "manual_engine_click", "manual_engine_quiet_click"),
+    *("note_click", "piston_handoff", "piston_qc", "piston_race", "piston_race_quiet"),
+    *("plate_item", "rails_chain", "shulker_full", "slime_drag", "stacked_pistons"),
+    *("trapdoor_toggle", "weighted_plates"),
+)
+THROWN_AT_RANDOM = ("dropper_eject", "shulker_full")
+MARGIN = 4  # the recorder saw this far around the scene
+PRIORITIES = {"EXTREMELY_HIGH": -3, "VERY_HIGH": -2, "HIGH": -1, "NORMAL": 0}
+PISTON_EVENTS = ("extend", "retract", "drop")
+
+
+def read_stack(stack):
+    return stacks.read_stack(snbt.read(json.dumps(stack)), "a stack", ("Slot",))
+
+
+def build(side, scene, origin, placing):
+    pieces = []
+    for block in scene["blocks"]:
+        entry, data = scene["palette"][block["state"]], block.get("nbt")
+        if data is not None:
+            contents = {stack["Slot"]: read_stack(stack) for stack in data.get("Items", [])}
+            data = {"contents": contents, "level": data.get("OutputSignal", 0)}
+        name = state_name(state_of(entry["Name"], entry.get("Properties")))
+        pieces.append((plus(origin, block["pos"]), name, data))
+    side.paste(pieces, placing)
+    for entity in scene.get("entities", []):
+        data = entity["nbt"]
+        kind, count = read_stack(data["Item"])
+        fields = {"motion": tuple(data["Motion"]), "pickup_delay": data["PickupDelay"]}
+        side.summon(kind, plus(origin, entity["pos"]), fields | {"count": count})
+
+
+def visible(view, origin, size):
+    """Blocks by place, and stacks by place and slot."""
+    seen = {(minus(cell, origin), None): name for cell, name in view["blocks"].items()}
+    for cell, contents in view["contents"].items():
+        for slot, (kind, count) in contents.items():
+            seen[minus(cell, origin), slot] = f"{count}x {kind.item}"
+    return {
+        (place, slot): text
+        for (place, slot), text in seen.items()
+        if all(-MARGIN <= part < end + MARGIN for part, end in zip(place, size, strict=True))
+    }
+
+
+def changes(before, after):
+    return {key: after.get(key) for key in before | after if before.get(key) != after.get(key)}
+
+
+def recorded_changes(events):
+    found = {}
+    for event in events:
+        if event["kind"] == "block_changed":
+            state = parse_state(event["to"])
+            found[tuple(event["pos"]), None] = state_name(state) if state else None
+        elif event["kind"] == "inventory_changed":
+            found[tuple(event["pos"]), event["slot"]] = event["to"] or None
+    return found
+
+
+def recorded_queues(queues, origin, start):
+    """The oldest recording has no starting time, and gives places in the world, not the scene."""
+    events = [
+        (
+            tuple(event["pos"]) if start is None else plus(origin, event["pos"]),
+            event["block"].removeprefix("minecraft:"),
+            PISTON_EVENTS[event["id"]] if "piston" in event["block"] else "sound",
+        )
+        for event in queues["events"]
+    ]
+    ticks = sorted(
+        (
+            each["at"] - start,
+            PRIORITIES[each["priority"]],
+            each["order"],
+            each["pos"],
+            each["block"],
+        )
+        for each in queues.get("scheduled", [])
+    )
+    return events, [
+        (plus(origin, place), block.removeprefix("minecraft:"), due, priority)
+        for due, priority, _, place, block in ticks
+    ]
+
+
+def check_queues(side, recording, tick, moment, origin):
+    for entry in recording.get("queues", [])[tick : tick + 1]:
+        found, queues = side.queues(), entry[moment]
+        events, ticks = recorded_queues(queues, origin, recording.get("game_time_at_start"))
+        assert found["events"] == events, (tick, moment)
+        assert len(found["ticks"]) == queues["block_ticks"], (tick, moment)
+        if "scheduled" in queues:
+            assert found["ticks"] == ticks, (tick, moment)
+
+
+def check_items(name, view, events, origin):
+    positions = [minus(item["position"], origin) for item in view["items"].values()]
+    for event in events:
+        if event["kind"] == "entity_moved":
+            assert positions
+            if name not in THROWN_AT_RANDOM:
+                assert pytest.approx(tuple(event["pos"]), abs=1e-9) in positions
+
+
+def follow(side, folder, name):
+    case = json.loads((folder / "cases.json").read_text())[name]
+    recording = json.loads((folder / f"{name}.json").read_text())
+    scene, origin = read_scene(folder / f"{case['scene']}.snbt"), tuple(case["origin"])
+    build(side, scene, origin, case["placing"])
+    events = {entry["tick"]: entry["events"] for entry in recording["ticks"]}
+    before = visible(side.view(), origin, scene["size"])
+    for tick in range(max(max(events) + 1, len(recording.get("queues", [])))):
+        for action in case["actions"]:
+            if action["tick"] == tick and "use" in action:
+                side.use(plus(origin, action["use"]))
+            elif action["tick"] == tick:
+                cell = plus(origin, action["set"])
+                side.fill(cell, cell, action["block"])
+        check_queues(side, recording, tick, "before", origin)
+        side.tick()
+        view = side.view()
+        after = visible(view, origin, scene["size"])
+        assert changes(before, after) == recorded_changes(events.get(tick, [])), tick
+        check_items(name, view, events.get(tick, []), origin)
+        check_queues(side, recording, tick, "after", origin)
+        before = after
+
+
+@pytest.mark.parametrize("name", CIRCUITS)
+@pytest.mark.parametrize("side", [ReferenceSide])
+def test_matches_the_recording(samples, side, name):
+    follow(side(rules=GAME_RULES), samples / "circuits", name)
+
+
+def test_every_recording_without_a_minecart_is_played(samples):
+    folder = samples / "circuits"
+    cases = json.loads((folder / "cases.json").read_text())
+    scenes = {name: (folder / f"{case['scene']}.snbt").read_text() for name, case in cases.items()}
+    assert {name for name, text in scenes.items() if "minecart" not in text} == set(CIRCUITS)
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "part", "wrong"),
+    [
+        ("door_4x4_vault_inworld", dust, "in_hash_order", list),
+        ("flying_machine", observers, "DELAY", 3),
+    ],
+)
+def test_a_slightly_wrong_reference_does_not_match(samples, monkeypatch, name, module, part, wrong):
+    monkeypatch.setattr(module, part, wrong)
+    with pytest.raises(AssertionError):
+        follow(ReferenceSide(rules=GAME_RULES), samples / "circuits", name)

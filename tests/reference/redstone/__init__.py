@@ -1,0 +1,1 @@
+"""How blocks react to one another: updates, power, pistons and shapes, a file for each family."""
