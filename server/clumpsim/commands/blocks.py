@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.block_predicates import read_block_predicate, read_properties
 from clumpsim.commands.reader import NAME
+from clumpsim.core.errors import InputError
 from clumpsim.core.limits import COUNT_MAX
 from clumpsim.core.text import counted, spell_place
 from clumpsim.engine.registry import block_tables
@@ -30,6 +31,7 @@ _UNSIMULATED = ("LootTable", "disabled_slots")
 @dataclass(frozen=True)
 class _Placement:
     state: int
+    stated: frozenset[str]  # the properties that were written out
     contents: Contents | None
     cooldown: int | None = None
 
@@ -47,7 +49,9 @@ def setblock(reader: Reader) -> Command:
 
     def run(context: Context) -> Reply:
         cell = place.cell(context)
-        changed = context.world.set_block(cell, block.state, contents=block.contents, mode=mode)
+        changed = context.world.set_block(
+            cell, block.state, contents=block.contents, mode=mode, stated=block.stated
+        )
         if block.cooldown is not None and (changed or mode != "keep"):
             context.world.containers.set_cooldown(cell, block.cooldown)
         verb = "Changed" if changed else "Did not change"
@@ -76,25 +80,45 @@ def fill(reader: Reader) -> Command:
     def run(context: Context) -> Reply:
         corners = corner.cell(context), opposite.cell(context)
         changed = context.world.fill(
-            *corners, block.state, mode=mode, only=only, contents=block.contents
+            *corners,
+            block.state,
+            mode=mode,
+            only=only,
+            contents=block.contents,
+            stated=block.stated,
         )
         return Reply(f"Changed {counted(changed, 'block')}", {"changed": changed})
 
     return Command("world", run)
 
 
-def _read_state(reader: Reader) -> int:
+@command({"use X Y Z": "Clicks a lever, button, note block, door or diode with an empty hand"})
+def use(reader: Reader) -> Command:
+    place = reader.cell()
+
+    def run(context: Context) -> Reply:
+        cell = place.cell(context)
+        name = block_of(context.world.blocks.get(*cell)).name
+        if not context.world.use(cell):
+            raise InputError(f"the block at {spell_place(cell)} is {name}, which takes no click")
+        return Reply(f"Used {name} at {spell_place(cell)}", {"block": name})
+
+    return Command("world", run)
+
+
+def _read_state(reader: Reader) -> tuple[int, frozenset[str]]:
     name = reader.word("a block", NAME)
     if name.startswith("#"):
         raise reader.error("a block tag stands for many blocks; name the one to place")
     find_block(name)  # now, so that an error points at the name
-    return state_of(name, read_properties(reader, name))
+    properties = read_properties(reader, name)
+    return state_of(name, properties), frozenset(properties)
 
 
 def _read_placement(reader: Reader) -> _Placement:
-    state = _read_state(reader)
+    state, stated = _read_state(reader)
     if reader.peek() != "{":
-        return _Placement(state, None)
+        return _Placement(state, stated, None)
     tag, name, slots = (
         reader.value(),
         block_of(state).name,
@@ -115,7 +139,7 @@ def _read_placement(reader: Reader) -> _Placement:
     contents = _read_contents(stacks, slots) if slots and "Items" in data else None
     for kind, _ in (contents or {}).values():
         reader.note_item(kind)
-    return _Placement(state, contents, cooldown)
+    return _Placement(state, stated, contents, cooldown)
 
 
 def _read_contents(stacks: list[Tag], slots: int) -> Contents:

@@ -2,7 +2,7 @@
 
 import math
 import weakref
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from numbers import Integral
 from typing import Any, Self, TypeVar
@@ -18,7 +18,8 @@ from clumpsim.engine.block_entities import dropper
 from clumpsim.engine.block_entities.inventory import Contents
 from clumpsim.engine.block_entities.store import BlockEntities
 from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
-from clumpsim.engine.blocks.edit import BlockEditor
+from clumpsim.engine.blocks.edit import BlockEditor, use_block
+from clumpsim.engine.blocks.paste import PastedBlock, paste_structure
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.counters import Counters
 from clumpsim.engine.entities.player.players import Players
@@ -225,10 +226,16 @@ class BaseWorld:
         return items.remove(items.rows_of(np.asarray(ids, np.int64)), DESTROYED)
 
     def set_block(
-        self, cell: Cell, state: int, *, contents: Contents | None = None, mode: str = "replace"
+        self,
+        cell: Cell,
+        state: int,
+        *,
+        contents: Contents | None = None,
+        mode: str = "replace",
+        stated: Collection[str] | None = None,
     ) -> int:
         """Like `fill`, for one cell."""
-        return self._editor.set_block(cell, state, contents=contents, mode=mode)
+        return self._editor.set_block(cell, state, contents=contents, mode=mode, stated=stated)
 
     def fill(
         self,
@@ -239,12 +246,25 @@ class BaseWorld:
         mode: str = "replace",
         only: Collection[int] | None = None,
         contents: Contents | None = None,
+        stated: Collection[str] | None = None,
     ) -> int:
         """Fill a box, or `only` the cells of it in certain states. Returns how many changed.
 
-        A container that stays the same block keeps its items, unless `contents` are given.
+        A container that stays the same block keeps its items, unless `contents` are given. With
+        `stated`, the block's other properties are fitted to its neighbours, as commands do.
         """
-        return self._editor.fill(corner, opposite, state, mode=mode, only=only, contents=contents)
+        return self._editor.fill(
+            corner, opposite, state, mode=mode, only=only, contents=contents, stated=stated
+        )
+
+    def paste_structure(self, blocks: Iterable[PastedBlock], *, quiet: bool = False) -> None:
+        """Place blocks in air as a structure block does. If `quiet`, they get no last update."""
+        paste_structure(self.level, blocks, quiet)
+
+    def use(self, cell: Cell) -> bool:
+        """Click a block with an empty hand. Returns whether it is one that takes a click."""
+        self.blocks.check_writable(cell, cell)
+        return use_block(self.level, *cell)
 
     def fire_dropper(self, cell: Cell) -> bool:
         """Whether the dropper or dispenser in this cell held an item to fire."""

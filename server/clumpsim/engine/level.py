@@ -3,17 +3,20 @@
 import numpy as np
 
 from clumpsim.core.geometry import Cell
-from clumpsim.core.rng import Rng
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.engine.block_entities.inventory import Inventories
 from clumpsim.engine.block_entities.store import BlockEntities
 from clumpsim.engine.block_tables import BlockTables
+from clumpsim.engine.blocks.behaviours.pistons.pushed_blocks import PushedBlocks
 from clumpsim.engine.blocks.scheduler import Scheduler
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.update_stack import UpdateStack
+from clumpsim.engine.cell_queue import CellQueue
 from clumpsim.engine.clock import Clock
 from clumpsim.engine.counters import Counters
 from clumpsim.engine.entities.ids import EntityIds
+from clumpsim.engine.entities.player.records import PlayerBodies
+from clumpsim.engine.gaps import Gaps
 from clumpsim.engine.items import drops
 from clumpsim.engine.items.spawn import Spawner
 from clumpsim.engine.items.store import ItemStore
@@ -21,6 +24,9 @@ from clumpsim.engine.journal import Journal
 from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.ledger import Ledger
 from clumpsim.engine.params import Params
+from clumpsim.engine.rng import WorldRng
+from clumpsim.gamedata.blocks import block_of, properties_of
+from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.jit import Shared, callback
 
@@ -38,19 +44,35 @@ class Level(Shared):
     block_entities: BlockEntities
     items: ItemStore
     spawner: Spawner
+    bodies: PlayerBodies
+    block_events: CellQueue
+    torch_history: CellQueue  # when which torch went out
+    pushed: PushedBlocks  # by the piston that is moving them
+    probed: PushedBlocks  # by a piston that only asks whether it could
+    gaps: Gaps
 
     def __init__(self, params: Params, floor: int | None, tables: BlockTables) -> None:
         self.clock, self.params, self.kinds = Clock(), params, Kinds()
         self.ledger = Ledger(self.kinds, Journal())
         self.counters = Counters(self.clock, self.kinds)
-        self.terrain = Terrain(floor, tables.traits, tables.hooks)
+        self.terrain = Terrain(floor, tables)
         self.updates, self.scheduler = UpdateStack(), Scheduler()
         self.inventories = Inventories(self.kinds)
         self.block_entities = BlockEntities(self.inventories, tables.traits, tables.entity_types)
         self.items = ItemStore(self.clock, params, self.ledger, EntityIds(self.clock))
         self.spawner = Spawner(
-            self.items, self.terrain, Rng(params.seed), self.inventories, self.counters
+            self.items, self.terrain, WorldRng(params.seed), self.inventories, self.counters
         )
+        self.bodies, self.gaps = PlayerBodies(), Gaps()
+        self.block_events, self.torch_history = CellQueue(), CellQueue()
+        self.pushed, self.probed = PushedBlocks(), PushedBlocks()
+
+    @callback
+    def drop_loot(self, x: int, y: int, z: int, state: int) -> None:
+        """Of a block that is about to break."""
+        if properties_of(state).get("half") != "upper":
+            for item in block_of(state).drops:
+                drops.drop_from_block(self.spawner, (x, y, z), Kind.of(item), 1, booked=False)
 
     def remove_block_entity(self, cell: Cell, spill: bool) -> None:
         stacks = self.block_entities.remove(cell)

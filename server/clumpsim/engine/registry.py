@@ -2,24 +2,76 @@
 
 from clumpsim.engine.block_entities import chest, dropper, hopper
 from clumpsim.engine.block_tables import BlockTables
-from clumpsim.engine.blocks.behaviours import bubble_column, cactus, cobweb, fire
+from clumpsim.engine.blocks.behaviours import bubble_column, cactus, cobweb, fire, support
 from clumpsim.engine.blocks.behaviours.fluids import hooks as fluids
+from clumpsim.engine.blocks.behaviours.pistons import moving_block, piston
+from clumpsim.engine.blocks.behaviours.redstone import (
+    comparator,
+    doors,
+    dust,
+    lamps,
+    note_block,
+    observer,
+    plate,
+    rails,
+    receivers,
+    repeater,
+    switches,
+    torch,
+    tripwire,
+)
+from clumpsim.engine.blocks.behaviours.shapes import barriers, leaves, scaffolding
 
 BEHAVIOURS = [
+    barriers.FENCES_AND_PANES,
+    barriers.WALLS,
     bubble_column.BUBBLE_COLUMN,
     bubble_column.COLUMN_FORMING,
     cactus.CACTUS,
     cobweb.COBWEB,
+    comparator.COMPARATOR,
+    doors.DOORS,
+    doors.FLAPS,
+    doors.IRON_DOOR,
+    doors.IRON_TRAPDOOR,
+    dropper.TRIGGER,
+    dust.REDSTONE_DUST,
     fire.FIRE,
     fluids.LAVA,
     fluids.WATER,
     hopper.HOPPER_BOWL,
+    lamps.BULB,
+    lamps.LAMP,
+    leaves.LEAVES,
+    note_block.NOTE_BLOCK,
+    observer.OBSERVER,
+    piston.PISTON,
+    piston.PISTON_HEAD,
+    piston.STICKY_PISTON,
+    plate.PLATE,
+    plate.PLATE_FOR_ITEMS,
+    rails.DETECTOR_RAIL,
+    rails.POWERED_RAIL,
+    rails.RAIL,
+    receivers.BELL_OR_SHELF,
+    receivers.HOPPER_LOCK,
+    receivers.SKULL,
+    repeater.REPEATER,
+    scaffolding.SCAFFOLDING,
+    support.LEANING,
+    switches.BUTTON,
+    switches.LEVER,
+    torch.TORCH,
+    tripwire.STRING,
+    tripwire.TRIPWIRE_HOOK,
 ]
 BLOCK_ENTITY_TYPES = [
     chest.CHEST,
     chest.CRAFTER,
+    comparator.COMPARATOR_LEVEL,
     dropper.DROPPER,
     hopper.HOPPER,
+    moving_block.MOVING,
 ]
 
 _tables: BlockTables | None = None

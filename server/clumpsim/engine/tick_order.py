@@ -6,6 +6,8 @@ from clumpsim.engine.block_entities.item_pickup import ListingItemsInReach, Waki
 from clumpsim.engine.block_entities.ticking import BlockEntityTicks
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
+from clumpsim.engine.blocks.behaviours.redstone.torch import TorchHistory
+from clumpsim.engine.blocks.block_events import BlockEvents
 from clumpsim.engine.entities.eye_of_ender import Eyes
 from clumpsim.engine.entities.player.players import Players
 from clumpsim.engine.items.census import Census
@@ -35,6 +37,7 @@ def make_systems(
         DropSources(level.spawner),
         tasks,
         FluidTicks(level, behaviours),
+        BlockEvents(level, behaviours),
         Sorting(level.params, items.awake),
         motion,
         WakingItemsInHoppers(level, motion),
@@ -47,4 +50,5 @@ def make_systems(
         Players(level, tasks, eyes),
         eyes,
         Census(items),
+        TorchHistory(level),
     ]

@@ -41,6 +41,7 @@ TRAIT = np.dtype(
         ("chest_half", "u1"),
         ("other_half", "i1"),  # the direction in which it stands
         ("wool", "u1"),  # 1 + an index into COLOURS
+        ("first_state", "u2"),  # of its block
         ("block", "u2"),  # equal for all states of one block
     ],
     align=True,
@@ -80,9 +81,19 @@ def shape_boxes() -> NDArray[np.float64]:
 
 
 @cache
+def state_shapes() -> NDArray[np.intp]:
+    """For each state, an index into `all_shapes()`."""
+    blocks = sorted(all_blocks().values(), key=lambda block: block.first)
+    return np.array([shape for block in blocks for shape in block.shapes])
+
+
+@cache
 def traits() -> NDArray[Any]:
     blocks = sorted(all_blocks().values(), key=lambda block: block.first)
-    table = _shape_traits()[[shape for block in blocks for shape in block.shapes]]
+    table = _shape_traits()[state_shapes()]
+    table["first_state"] = np.repeat(
+        [one.first for one in blocks], [len(one.shapes) for one in blocks]
+    )
     table["block"] = np.repeat(np.arange(len(blocks)), [len(block.shapes) for block in blocks])
     for block in blocks:
         _describe(block, table[block.first : block.states.stop])
@@ -128,18 +139,20 @@ def _describe(block: Block, rows: NDArray[Any]) -> None:
         faces = [DIRECTIONS.index(word) for word in block.properties["facing"]]
         rows["facing"] = np.take(faces, _indexes(block, "facing"))
     if name == "hopper":
-        rows["hopper"], rows["enabled"] = True, _values(block, "enabled") == "true"
+        rows["hopper"], rows["enabled"] = True, property_values(block, "enabled") == "true"
     if name.endswith("chest") and "type" in block.properties:
         _describe_chest(block, rows)
     if name.endswith("_wool"):
         rows["wool"] = 1 + COLOURS.index(name.removesuffix("_wool"))
     if name in ("water", "lava"):
-        level = _values(block, "level").astype(int)
+        level = property_values(block, "level").astype(int)
         rows["fluid"] = WATER if name == "water" else LAVA
         rows["falling"] = level >= 8
         rows["amount"] = np.where(level >= 8, 8, 8 - level)
     elif name in _ALWAYS_WET or "waterlogged" in block.properties:
-        wet = slice(None) if name in _ALWAYS_WET else _values(block, "waterlogged") == "true"
+        wet = (
+            slice(None) if name in _ALWAYS_WET else property_values(block, "waterlogged") == "true"
+        )
         rows["fluid"][wet] = WATER
         rows["amount"][wet] = 8
     can_be_wet = name in _ALWAYS_WET or "waterlogged" in block.properties
@@ -147,11 +160,11 @@ def _describe(block: Block, rows: NDArray[Any]) -> None:
 
 
 def _describe_chest(block: Block, rows: NDArray[Any]) -> None:
-    sides = _values(block, "type")
+    sides = property_values(block, "type")
     rows["chest_half"] = np.select([sides == "right", sides == "left"], [FIRST_HALF, SECOND_HALF])
     turned = [
         _CLOCKWISE[(_CLOCKWISE.index(facing) + (1 if side == "left" else -1)) % 4]
-        for facing, side in zip(_values(block, "facing"), sides, strict=True)
+        for facing, side in zip(property_values(block, "facing"), sides, strict=True)
     ]
     rows["other_half"] = [DIRECTIONS.index(word) for word in turned]
 
@@ -162,7 +175,7 @@ def _indexes(block: Block, key: str) -> NDArray[np.intp]:
     return np.unravel_index(np.arange(len(block.shapes)), sizes)[list(block.properties).index(key)]
 
 
-def _values(block: Block, key: str) -> NDArray[np.str_]:
+def property_values(block: Block, key: str) -> NDArray[np.str_]:
     return np.array(block.properties[key])[_indexes(block, key)]
 
 

@@ -1,40 +1,79 @@
-"""Droppers and dispensers. There is no redstone, so a command fires them."""
+"""Droppers and dispensers."""
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import STEPS, Cell, beside
+from clumpsim.engine.arrays import NONE
 from clumpsim.engine.block_entities.entity_type import BlockEntityType
-from clumpsim.engine.block_entities.inventory import InventoryLayout
-from clumpsim.engine.block_entities.store import wake_around
-from clumpsim.engine.block_entities.transfer import insert_one
+from clumpsim.engine.block_entities.inventory import InventoryLayout, slot_of
+from clumpsim.engine.block_entities.store import block_entity_at, container_beside
+from clumpsim.engine.block_entities.transfer import contents_changed, insert_one
+from clumpsim.engine.blocks.behaviour import BlockBehaviour
+from clumpsim.engine.blocks.behaviours.redstone.power import is_quasi_powered
+from clumpsim.engine.blocks.properties import cycled, is_set, property_number
+from clumpsim.engine.blocks.scheduled_ticks import schedule_tick
+from clumpsim.engine.blocks.terrain import state_at
+from clumpsim.engine.blocks.update_stack import ALL_FACES
+from clumpsim.engine.blocks.updates import SOFT, set_block
 from clumpsim.engine.items.drops import throw_from_dropper
 from clumpsim.engine.level import Level
-from clumpsim.gamedata.blocks import block_of
+from clumpsim.engine.rng import next_uniform
+from clumpsim.gamedata.blocks import block_of, find_block
+from clumpsim.jit import kernel
+
+SLOTS = 9
+DELAY = 4
+TRIGGERED = property_number("triggered")
+FIRST_DROPPER_STATE = find_block("dropper").first
+
+
+@kernel("power")
+def check_power(level: Level, x: int, y: int, z: int, cause: int) -> None:
+    state, powered = state_at(level.terrain, x, y, z), is_quasi_powered(level, x, y, z, ALL_FACES)
+    if powered != is_set(level.terrain, state, TRIGGERED):
+        if powered:
+            schedule_tick(level, x, y, z, DELAY, 0)
+        set_block(level, x, y, z, cycled(level.terrain, state, TRIGGERED), SOFT)
+
+
+@kernel("containers")
+def shoot(level: Level, x: int, y: int, z: int) -> None:
+    entities, inventories = level.block_entities, level.block_entities.inventories
+    row, filled = block_entity_at(entities, x, y, z), 0
+    handle, own = entities.rows[row].inventory, entities.traits[entities.rows[row].state]
+    for slot in range(SLOTS):
+        filled += slot_of(inventories, handle, slot).count != 0
+    if not filled:
+        return
+    skipped, slot = int(next_uniform(level.spawner.rng) * filled), -1
+    while skipped >= 0:
+        slot += 1
+        skipped -= slot_of(inventories, handle, slot).count != 0
+    stack, target = slot_of(inventories, handle, slot), container_beside(entities, row, own.facing)
+    if own.first_state != FIRST_DROPPER_STATE or target == NONE:
+        throw_from_dropper(level.spawner, (x, y, z), STEPS[own.facing], stack.kind)
+        stack.count -= 1
+    else:
+        stack.count -= insert_one(level, target, own.facing ^ 1, stack.kind)
+    contents_changed(level, row)
+
 
 DROPPER = BlockEntityType(
-    "dropper", ["minecraft:dropper", "minecraft:dispenser"], InventoryLayout(9)
+    "dropper", ["minecraft:dropper", "minecraft:dispenser"], InventoryLayout(SLOTS)
+)
+TRIGGER = BlockBehaviour(
+    "dropper", DROPPER.blocks, neighbour_update=check_power, scheduled_tick=shoot
 )
 
 
 def fire(level: Level, cell: Cell) -> bool:
     """Whether the dropper or dispenser in this cell held an item to fire."""
-    entities, state = level.block_entities, level.terrain.get(*cell)
-    name, row = block_of(state).name, entities.row_at(cell)
-    if name not in DROPPER.blocks or row is None:
+    state = level.terrain.get(*cell)
+    if (name := block_of(state).name) not in DROPPER.blocks:
         raise InputError(f"the block at {' '.join(map(str, cell))} is {name}, not a dropper")
-    slots = entities.inventories.slots_of(entities.rows["inventory"].item(row))
-    filled = slots["count"].nonzero()[0]
-    if not len(filled):
+    if not level.block_entities.contents(cell):
         return False
-    facing = int(entities.traits["facing"][state])
-    ahead = beside(cell, facing)
+    ahead = beside(cell, int(level.terrain.traits["facing"][state]))
     level.terrain.check_inside(ahead[0], ahead[2], ahead[0], ahead[2])
     level.items.reserve(1)
-    slot = filled[level.spawner.rng.below(len(filled))]
-    kind, target = slots["kind"].item(slot), entities.row_at(ahead)
-    if name == "minecraft:dispenser" or target is None:
-        throw_from_dropper(level.spawner, cell, STEPS[facing], level.ledger.kinds[kind])
-    elif not insert_one(level, target, facing ^ 1, kind):
-        return True
-    slots["count"][slot] -= 1
-    wake_around(entities, row)
+    shoot(level, *cell)
     return True

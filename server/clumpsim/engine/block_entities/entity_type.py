@@ -18,7 +18,7 @@ class BlockEntityType:
 
     name: str
     blocks: Collection[str]
-    inventory: InventoryLayout
+    inventory: InventoryLayout | None
     tick: Kernel[..., None] | None = None
 
 
@@ -26,4 +26,4 @@ def add_to_traits(traits: Array, types: Sequence[BlockEntityType]) -> None:
     for number, entity_type in enumerate(types, 1):
         states = states_of(entity_type.blocks)
         traits["block_entity"][states] = number
-        traits["slots"][states] = entity_type.inventory.slots
+        traits["slots"][states] = entity_type.inventory.slots if entity_type.inventory else 0

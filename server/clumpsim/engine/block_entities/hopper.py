@@ -16,11 +16,16 @@ from clumpsim.engine.block_entities.item_pickup import ITEM_ROW, NEXT, is_ready,
 from clumpsim.engine.block_entities.store import (
     AWAKE_TURNS,
     block_entity_at,
-    neighbour,
+    container_beside,
     stay_awake,
     wake_around,
 )
-from clumpsim.engine.block_entities.transfer import HOPPER_COOLDOWN, transfer_one
+from clumpsim.engine.block_entities.transfer import (
+    HOPPER_COOLDOWN,
+    contents_changed,
+    tell_comparators,
+    transfer_one,
+)
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import trait_at
@@ -50,16 +55,17 @@ def tick_hopper(level: Level, row: int) -> None:
         return
     worked = push(level, row)
     if not is_full(entities.inventories, hopper.inventory):
-        above = neighbour(entities, row, UP)
+        above = container_beside(entities, row, UP)
         if above != NONE:
-            worked |= transfer_one(level, above, row, DOWN)
+            worked |= transfer_one(level, above, row, DOWN, True)
         elif not trait_at(level.terrain, hopper.x, hopper.y + 1, hopper.z).full_cube:
             worked |= suck(level, row)
     if worked:
         hopper.cooldown = HOPPER_COOLDOWN
+        tell_comparators(level, row)
 
 
-@kernel("containers", fixed=True)
+@kernel("containers")
 def push(level: Level, row: int) -> bool:
     """One item into the container that it faces; or, facing wool, all into a counter."""
     entities, inventories = level.block_entities, level.block_entities.inventories
@@ -67,9 +73,9 @@ def push(level: Level, row: int) -> bool:
     if is_empty(inventories, hopper.inventory):
         return False
     facing = entities.traits[hopper.state].facing
-    target = neighbour(entities, row, facing)
+    target = container_beside(entities, row, facing)
     if target != NONE:
-        return transfer_one(level, row, target, facing)
+        return transfer_one(level, row, target, facing, False)
     east, up, south = STEPS[facing]
     wool = trait_at(level.terrain, hopper.x + east, hopper.y + up, hopper.z + south).wool
     if not wool:
@@ -86,10 +92,10 @@ def push(level: Level, row: int) -> bool:
     return True
 
 
-@kernel("containers", fixed=True)
-def take_from(level: Level, row: int, item: Item) -> bool:
+@kernel("containers")
+def take_from(level: Level, row: int, item_row: int) -> bool:
     """Take what the merge policy allows from an item. Whether that counts as working."""
-    params, entities = level.params, level.block_entities
+    params, entities, item = level.params, level.block_entities, level.items.awake.items[item_row]
     wanted, slots = item.count, SLOTS
     if not params.hopper_takes_all:
         batch = params.hopper_batch_size if item.count >= params.hopper_batch_threshold else 1
@@ -99,12 +105,13 @@ def take_from(level: Level, row: int, item: Item) -> bool:
     if taken == 0:
         return False
     level.ledger.collected += taken
-    wake_around(entities, row)
-    if taken == item.count:
+    whole = taken == item.count
+    if whole:
         remove(level.ledger, item, COLLECTED)
-        return True
-    item.count -= taken
-    return not params.hopper_takes_all
+    else:
+        item.count -= taken
+    contents_changed(level, row)
+    return bool(whole or not params.hopper_takes_all)
 
 
 @inlined
@@ -135,7 +142,7 @@ def suck(level: Level, row: int) -> bool:
         if sleeper != NONE:
             item_row = wake(awake, asleep, sleeper, level.clock.now)
             list_in_reach(level, item_row, row)
-        worked = take_from(level, row, awake.items[item_row])
+        worked = take_from(level, row, item_row)
         # With another count it may have new partners, so it stays awake for a tick.
         awake.marks[item_row] = 0 if awake.items[item_row].count else GONE
         if worked:
@@ -149,7 +156,7 @@ def note_if_in_bowl(
     return IN_HOPPER if not in_passing and in_bowl(item, y) else 0
 
 
-@kernel("containers", fixed=True)
+@kernel("containers")
 def offer_to_hoppers(level: Level, item_row: int) -> None:
     """In the serial pass: give a turn to each hopper in whose cell the item lies."""
     entities, awake = level.block_entities, level.items.awake
@@ -158,11 +165,12 @@ def offer_to_hoppers(level: Level, item_row: int) -> None:
     for x in cells_along(box[0], box[3], item.x - awake.before[item_row, 0]):
         for y in cells_along(box[1], box[4], item.y - awake.before[item_row, 1]):
             for z in cells_along(box[2], box[5], item.z - awake.before[item_row, 2]):
-                row = block_entity_at(entities, x, y, z)
+                row, item = block_entity_at(entities, x, y, z), awake.items[item_row]
                 if item.count and in_bowl(item, y) and is_ready(entities, row):
                     pushed = push(level, row)
-                    if take_from(level, row, item) or pushed:
+                    if take_from(level, row, item_row) or pushed:
                         entities.rows[row].cooldown = HOPPER_COOLDOWN
+                        tell_comparators(level, row)
 
 
 HOPPER = BlockEntityType("hopper", ["hopper"], InventoryLayout(SLOTS), tick_hopper)

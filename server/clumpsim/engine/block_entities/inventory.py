@@ -94,7 +94,7 @@ class Inventories(Shared):
         """A copy with a row of SLOT for each handle, padded with empty slots."""
         rows, table = self.rows[handles], np.zeros((len(handles), width), SLOT)
         for slot in range(min(width, rows["size"].max(initial=0))):
-            having = np.flatnonzero(rows["size"] > slot)
+            having = np.flatnonzero((rows["size"] > slot) & (handles != NONE))
             table[having, slot] = self.slots.take(rows["first_slot"][having] + slot)
         return table
 

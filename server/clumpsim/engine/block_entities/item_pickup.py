@@ -106,8 +106,8 @@ def enqueue(system: WakingItemsInHoppers, row: int, now: int, with_neighbours: b
     if is_ready(entities, row):
         for face in range(-1, len(STEPS) if with_neighbours else 0):
             near = row if face < 0 else neighbour(entities, row, face)
-            if is_ready(entities, near) and entities.rows[near].items_woken_at != now:
-                entities.rows[near].items_woken_at = now
+            if is_ready(entities, near) and entities.rows[near].visited_at != now:
+                entities.rows[near].visited_at = now
                 system.queue[system.queued] = near
                 system.queued += 1
 

@@ -25,12 +25,12 @@ DATA_WORDS = 4
 
 BLOCK_ENTITY = record(
     tick="i8",  # the slot of its type's kernel, or 0
-    items_woken_at="i8",  # see item_pickup
+    visited_at="i8",  # a tick, for its type's own short-lived use; snapshots do not keep it
     x="i4",
     y="i4",
     z="i4",
     state="i4",  # 0: removed
-    inventory="i4",
+    inventory="i4",  # a handle, or NONE
     cooldown="i4",
     data=("i4", DATA_WORDS),
     first_in_reach="i4",  # see item_pickup
@@ -44,6 +44,7 @@ STOCK = record(cell=("i4", 3), held="i4", room="i4", is_hopper="?", never_fills=
 class BlockEntities(Shared):
     inventories: Inventories
     traits: Annotated[Array, TRAIT]
+    tick_slots: Annotated[Array, np.int64]  # by type
     rows: Annotated[Array, BLOCK_ENTITY]
     rows_used: int  # with the removed ones
     count: int
@@ -60,7 +61,7 @@ class BlockEntities(Shared):
     ) -> None:
         self.inventories, self.traits, self.types = inventories, traits, types
         self.turn, self.in_reach = NONE, np.zeros((64, 2), np.int32)
-        self._row_of: dict[Cell, int] = {}
+        self.tick_slots = np.array([one.tick.slot if one.tick else 0 for one in types], np.int64)
         self.rows, self.awake = np.zeros(0, BLOCK_ENTITY), np.zeros(0, np.uint8)
         self._reallocate(8)
 
@@ -69,23 +70,26 @@ class BlockEntities(Shared):
 
     def contents(self, cell: Cell) -> dict[int, tuple[Kind, int]] | None:
         """The filled slots, or None where there is no container."""
-        if cell not in self._row_of:
-            return None
-        return self.inventories.contents(self.rows["inventory"].item(self._row_of[cell]))
+        row = self.row_at(cell)
+        handle = NONE if row is None else self.rows["inventory"].item(row)
+        return None if handle == NONE else self.inventories.contents(handle)
 
     def cooldown(self, cell: Cell) -> int | None:
-        """None where nothing ticks."""
-        row = self._row_of.get(cell)
+        """None where there is no hopper."""
+        row = self.row_at(cell)
         return (
-            int(self.rows["cooldown"][row]) if row is not None and self.rows["tick"][row] else None
+            int(self.rows["cooldown"][row])
+            if row is not None and self.traits["hopper"][self.rows["state"][row]]
+            else None
         )
 
     def set_cooldown(self, cell: Cell, ticks: int) -> None:
-        self.rows["cooldown"][self._row_of[cell]] = ticks
-        wake_around(self, self._row_of[cell])
+        self.rows["cooldown"][block_entity_at(self, *cell)] = ticks
+        wake_around(self, block_entity_at(self, *cell))
 
     def row_at(self, cell: Cell) -> int | None:
-        return self._row_of.get(cell)
+        row = block_entity_at(self, *cell) if self.count else NONE
+        return None if row == NONE else row
 
     def copy(self) -> Array:
         rows = self.rows[: self.rows_used]
@@ -93,18 +97,17 @@ class BlockEntities(Shared):
 
     def slot_table(self, rows: Array) -> Array:
         """For copies of rows: see `Inventories.table`."""
-        width = max(one.inventory.slots for one in self.types)
+        width = max(one.inventory.slots for one in self.types if one.inventory)
         return self.inventories.table(rows["inventory"], width)
 
     def item_total(self) -> int:
         return int(self.items_held()[1].sum(dtype=np.int64)) if self.count else 0
 
     def items_held(self) -> tuple[Array, Array]:
-        """The cell of each, in placing order, and how many items it holds."""
+        """The cell of each container, in placing order, and how many items it holds."""
         cells, held = np.empty((self.count, 3), np.int32), np.empty(self.count, np.int16)
-        if self.count:
-            count_held_items(self, cells, held)
-        return cells, held
+        containers = count_held_items(self, cells, held) if self.count else 0
+        return cells[:containers], held[:containers]
 
     def by_item(self) -> dict[str, int]:
         slots = self.slot_table(self.copy()).ravel()
@@ -113,6 +116,7 @@ class BlockEntities(Shared):
 
     def stock(self) -> Array:
         rows = self.copy()
+        rows = rows[rows["inventory"] != NONE]
         own, slots = self.traits[rows["state"]], self.slot_table(rows)
         filled = slots["count"] > 0
         sizes = self.inventories.kinds.table["stack_size"][slots["kind"]] * filled
@@ -142,10 +146,12 @@ class BlockEntities(Shared):
     def grow(self, states: Array) -> None:
         """Take the memory for the block entities of these states."""
         self.inventories.grow(len(states), int(self.traits["slots"][states].sum()))
-        if self.rows_used + len(states) > len(self.rows):
-            self._reallocate(
-                2 * ((self.count if self.turn == NONE else self.rows_used) + len(states))
-            )
+        self.grow_rows(len(states))
+
+    @callback
+    def grow_rows(self, more: int) -> None:
+        if self.rows_used + more > len(self.rows):
+            self._reallocate(2 * ((self.count if self.turn == NONE else self.rows_used) + more))
 
     def add(self, cells: Array, states: Array) -> Array:
         """Empty ones, in cells that have none. Returns their rows, to be filled."""
@@ -156,10 +162,12 @@ class BlockEntities(Shared):
         rows["state"] = states
         for number in np.unique(numbers).tolist():
             entity_type, chosen = self.types[number - 1], np.flatnonzero(numbers == number)
-            rows["inventory"][chosen] = self.inventories.open(entity_type.inventory, len(chosen))
+            layout = entity_type.inventory
+            rows["inventory"][chosen] = (
+                self.inventories.open(layout, len(chosen)) if layout else NONE
+            )
             rows["tick"][chosen] = entity_type.tick.slot if entity_type.tick else 0
         self.rows_used, self.count = end, self.count + len(cells)
-        self._row_of.update(zip(map(tuple, cells.tolist()), range(start, end), strict=True))
         index_rows(self, start)
         return rows
 
@@ -170,23 +178,27 @@ class BlockEntities(Shared):
             self.inventories.slots[first_slots + slot] = stack
 
     def change_states(self, cells: Array, states: Array) -> None:
-        self.rows["state"][[self._row_of[x, y, z] for x, y, z in cells.tolist()]] = states
+        self.rows["state"][[block_entity_at(self, x, y, z) for x, y, z in cells.tolist()]] = states
 
     def remove(self, cell: Cell) -> list[tuple[Kind, int]]:
         """Returns the stacks that it held."""
         stacks = list((self.contents(cell) or {}).values())
-        row = self._row_of.pop(cell)
-        self.inventories.close(self.rows["inventory"].item(row))
-        self.awake_count -= bool(self.awake[row])
-        self.rows["state"][row] = self.rows["tick"][row] = self.awake[row] = 0
-        self.count -= 1
+        row = block_entity_at(self, *cell)
+        if (handle := self.rows["inventory"].item(row)) != NONE:
+            self.inventories.close(handle)
+        remove_row(self, row)
         return stacks
 
     def mark(self, counters: Mapping[Cell, int], never_filling: Sequence[Cell]) -> None:
-        rows, endless = self.rows[: self.rows_used], [self._row_of[cell] for cell in never_filling]
+        rows, endless = (
+            self.rows[: self.rows_used],
+            [block_entity_at(self, *cell) for cell in never_filling],
+        )
         fresh = [row for row in endless if not rows["never_fills"][row]]
         rows["counter"] = rows["never_fills"] = 0
-        rows["counter"][[self._row_of[cell] for cell in counters]] = list(counters.values())
+        rows["counter"][[block_entity_at(self, *cell) for cell in counters]] = list(
+            counters.values()
+        )
         rows["never_fills"][endless] = True
         for row in fresh:  # a hopper may have fallen asleep in front of it while it was full
             wake_around(self, row)
@@ -201,8 +213,6 @@ class BlockEntities(Shared):
         rows, awake = np.zeros(capacity, BLOCK_ENTITY), np.zeros(capacity, np.uint8)
         by_cell = np.full(power_of_two(2 * capacity), NONE, np.int32)
         copy_records(rows, kept)
-        places = enumerate(kept[["x", "y", "z", "state"]].tolist())
-        self._row_of = {(x, y, z): row for row, (x, y, z, state) in places if state}
         self.rows, self.awake, self.by_cell = rows, awake, by_cell
         self.rows_used, self.awake_count = len(kept), 0
         if self.count:
@@ -234,6 +244,32 @@ def block_entity_at(entities: BlockEntities, x: int, y: int, z: int) -> int:
     """Its row, or NONE."""
     row = entities.by_cell[_probe(entities, x, y, z)]
     return row if row != NONE and entities.rows[row].state else NONE
+
+
+@kernel("containers")
+def add_without_slots(entities: BlockEntities, cell: Cell, state: int) -> None:
+    if entities.rows_used == len(entities.rows):
+        entities.grow_rows(1)
+    entity = entities.rows[entities.rows_used]
+    (entity.x, entity.y, entity.z), entity.state, entity.inventory = cell, state, NONE
+    entity.tick = entities.tick_slots[entities.traits[state].block_entity - 1]
+    entities.rows_used += 1
+    entities.count += 1
+    index_rows(entities, entities.rows_used - 1)
+
+
+@kernel("containers", fixed=True)
+def remove_row(entities: BlockEntities, row: int) -> None:
+    entities.awake_count -= entities.awake[row] != 0
+    entities.rows[row].state = entities.rows[row].tick = entities.awake[row] = 0
+    entities.count -= 1
+
+
+@inlined
+def container_beside(entities: BlockEntities, row: int, face: int) -> int:
+    """Like `neighbour`, but NONE for a block entity that holds no items."""
+    other = neighbour(entities, row, face)
+    return other if other != NONE and entities.rows[other].inventory != NONE else NONE
 
 
 @inlined
@@ -276,14 +312,15 @@ def wake_around(entities: BlockEntities, row: int) -> None:
 @kernel("containers", fixed=True)
 def count_held_items(
     entities: BlockEntities, cells: Annotated[Array, np.int32, 2], held: Annotated[Array, np.int16]
-) -> None:
+) -> int:
     inventories, index = entities.inventories, 0
     for row in range(entities.rows_used):
         entity = entities.rows[row]
-        if entity.state:
+        if entity.state and entity.inventory != NONE:
             inventory, total = inventories.rows[entity.inventory], 0
             for slot in range(inventory.first_slot, inventory.first_slot + inventory.size):
                 total += inventories.slots[slot].count
             cells[index, 0], cells[index, 1], cells[index, 2] = entity.x, entity.y, entity.z
             held[index] = total
             index += 1
+    return index

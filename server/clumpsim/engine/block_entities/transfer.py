@@ -1,8 +1,10 @@
 """Moving one item into a container, or from one container to another."""
 
+from clumpsim.core.geometry import UP
 from clumpsim.engine.arrays import NONE
-from clumpsim.engine.block_entities.inventory import insert, is_empty, layout_of, slot_of
-from clumpsim.engine.block_entities.store import halves, wake_around
+from clumpsim.engine.block_entities.inventory import insert, is_empty, layout_of, slot_for, slot_of
+from clumpsim.engine.block_entities.store import AWAKE_TURNS, halves, stay_awake, wake_around
+from clumpsim.engine.blocks.updates import wake_comparators
 from clumpsim.engine.counters import count_items, store_away
 from clumpsim.engine.level import Level
 from clumpsim.jit import kernel
@@ -10,7 +12,24 @@ from clumpsim.jit import kernel
 HOPPER_COOLDOWN = 8
 
 
-@kernel("containers", fixed=True)
+@kernel("containers")
+def tell_comparators(level: Level, row: int) -> bool:
+    """Returns whether any reads this container, or its other half."""
+    entities, any_found = level.block_entities, False
+    for half in halves(entities, row):
+        if half != NONE:
+            container = entities.rows[half]
+            any_found |= wake_comparators(level, container.x, container.y, container.z)
+    return any_found
+
+
+@kernel("containers")
+def contents_changed(level: Level, row: int) -> None:
+    wake_around(level.block_entities, row)
+    tell_comparators(level, row)
+
+
+@kernel("containers")
 def insert_one(level: Level, row: int, face: int, kind: int) -> bool:
     """Whether the container in this row took an item through one of its faces."""
     entities, inventories = level.block_entities, level.block_entities.inventories
@@ -25,7 +44,7 @@ def insert_one(level: Level, row: int, face: int, kind: int) -> bool:
                 container.cooldown = HOPPER_COOLDOWN - (half < entities.turn)
             if not is_hopper:
                 count_items(level.counters, container.counter, kind, 1)
-            wake_around(entities, half)
+            contents_changed(level, half)
             return True
     container = entities.rows[row]
     if container.never_fills:
@@ -34,8 +53,8 @@ def insert_one(level: Level, row: int, face: int, kind: int) -> bool:
     return bool(container.never_fills)
 
 
-@kernel("containers", fixed=True)
-def transfer_one(level: Level, source: int, target: int, direction: int) -> bool:
+@kernel("containers")
+def transfer_one(level: Level, source: int, target: int, direction: int, pulled: bool) -> bool:
     """Move the first item that fits to the container that lies in this direction."""
     entities, inventories = level.block_entities, level.block_entities.inventories
     for half in halves(entities, source):
@@ -47,10 +66,17 @@ def transfer_one(level: Level, source: int, target: int, direction: int) -> bool
             stack = slot_of(inventories, giver.inventory, slot)
             if not (stack.count and outlets >> slot & 1):
                 continue
-            if insert_one(level, target, direction ^ 1, stack.kind):
-                stack.count -= 1
-                if entities.traits[giver.state].hopper:
-                    count_items(level.counters, giver.counter, stack.kind, 1)
+            kind, from_hopper = stack.kind, entities.traits[giver.state].hopper
+            handle = entities.rows[target].inventory
+            stack.count -= 1
+            # Comparators see the item missing even if it then does not fit, unless from a hopper.
+            seen = pulled and (not from_hopper or slot_for(inventories, handle, UP, kind) != NONE)
+            if seen and tell_comparators(level, half):
+                stay_awake(entities, target, AWAKE_TURNS)
+            if insert_one(level, target, direction ^ 1, kind):
+                if from_hopper:
+                    count_items(level.counters, giver.counter, kind, 1)
                 wake_around(entities, half)
                 return True
+            stack.count += 1
     return False

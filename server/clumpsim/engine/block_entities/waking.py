@@ -1,7 +1,13 @@
 """Keeping block entities in step with the blocks, and waking those that a change may concern."""
 
 from clumpsim.core.geometry import STEPS, Cell
-from clumpsim.engine.block_entities.store import AWAKE_TURNS, block_entity_at, stay_awake
+from clumpsim.engine.block_entities.store import (
+    AWAKE_TURNS,
+    add_without_slots,
+    block_entity_at,
+    remove_row,
+    stay_awake,
+)
 from clumpsim.engine.level import Level
 from clumpsim.jit import kernel
 
@@ -12,7 +18,12 @@ INFLUENCE = 2  # a hopper's work depends on blocks this far away: the far half o
 def wake_after_write(level: Level, cell: Cell, old: int, new: int) -> None:
     entities, (x, y, z) = level.block_entities, cell
     before, after = entities.traits[old], entities.traits[new]
-    if before.block_entity or after.block_entity:
+    if before.block != after.block and not (before.slots or after.slots):
+        if before.block_entity:
+            remove_row(entities, block_entity_at(entities, x, y, z))
+        if after.block_entity:
+            add_without_slots(entities, cell, new)
+    elif before.block_entity or after.block_entity:
         same_links = (before.facing == after.facing) & (before.chest_half == after.chest_half)
         if before.block != after.block or not same_links:
             level.renew_block_entity(x, y, z, old)

@@ -7,14 +7,27 @@ from typing import Any
 import numpy as np
 
 from clumpsim.gamedata import traits as gamedata
-from clumpsim.gamedata.blocks import find_block
+from clumpsim.gamedata.blocks import all_blocks, find_block
 from clumpsim.jit import Array, Kernel, record
 
 Hook = Kernel[..., Any] | None
-UPDATE_HOOKS = ("placed", "removed", "neighbour_update", "shape_update", "scheduled_tick")
+# The hooks that a block has one set of, and its fluid another, with their numbers of arguments.
+UPDATE_HOOKS = {
+    "placed": 5,
+    "removed": 5,
+    "neighbour_update": 5,
+    "shape_update": 7,
+    "diagonal_updates": 5,
+    "scheduled_tick": 4,
+    "block_event": 5,
+    "use": 4,
+    "entity_touches": 5,
+}
+_ARGUMENTS = UPDATE_HOOKS | {"item_inside": 7}
 # For each behaviour, the slots of its kernels, or 0. Behaviour 0 is that of doing nothing.
-HOOKS = record(**dict.fromkeys((*UPDATE_HOOKS, "item_inside"), "i8"))
-_ARGUMENTS = dict(zip(HOOKS.names or (), (5, 5, 5, 6, 4, 7), strict=True))
+HOOKS = record(**dict.fromkeys(_ARGUMENTS, "i8"))
+PROPERTY_NAMES = sorted({name for block in all_blocks().values() for name in block.properties})
+PROPERTY = record(stride="i4", values="i4")  # of a block: how it counts its states
 
 # The facts of a state, and what this engine makes of it.
 TRAIT = record(
@@ -38,9 +51,16 @@ class BlockBehaviour:
     | placed | level, x, y, z, the old state | the cell has taken one of these states |
     | removed | level, x, y, z, the old state | another block has taken its place |
     | neighbour_update | level, x, y, z, the state that caused it | a neighbour has changed |
-    | shape_update | level, x, y, z, a face, the state beyond it | the same, even by a soft write |
+    | shape_update | level, x, y, z, its state, a face, the state beyond | even by a soft write |
+    | diagonal_updates | level, x, y, z, its state | before and after it sends shape updates |
     | scheduled_tick | level, x, y, z | a tick that it scheduled is due |
+    | block_event | level, x, y, z, the event | an event that it queued has its turn |
+    | use | level, x, y, z | an empty-handed click |
+    | entity_touches | level, an item's row or NONE, x, y, z | at an item's or a player's turn |
     | item_inside | terrain, item, x, y, z, in_passing, fireproof | an item has touched its cell |
+
+    `shape_update` writes nothing, and returns the state that the block should take: AIR to break.
+    The cell may not hold that block yet.
 
     `item_inside` runs on many threads at once. It must be `fixed`, change nothing but the item,
     and return the marks of `contacts`.
@@ -55,6 +75,10 @@ class BlockBehaviour:
     neighbour_update: Hook = None
     shape_update: Hook = None
     scheduled_tick: Hook = None
+    diagonal_updates: Hook = None
+    block_event: Hook = None
+    use: Hook = None
+    entity_touches: Hook = None
     item_inside: Hook = None
 
     def __post_init__(self) -> None:
@@ -73,6 +97,19 @@ class BlockBehaviour:
 
 def states_of(blocks: Collection[str]) -> list[int]:
     return [state for name in blocks for state in find_block(name).states]
+
+
+def tabulate_properties() -> Array:
+    """Indexed by a block's number and a property's."""
+    blocks = sorted(all_blocks().values(), key=lambda block: block.first)
+    table = np.zeros((len(blocks), len(PROPERTY_NAMES)), PROPERTY)
+    numbers = {name: number for number, name in enumerate(PROPERTY_NAMES)}
+    for row, block in enumerate(blocks):
+        stride = 1
+        for name, values in reversed(block.properties.items()):
+            table[row, numbers[name]] = stride, len(values)
+            stride *= len(values)
+    return table
 
 
 def tabulate_hooks(behaviours: Sequence[BlockBehaviour]) -> Array:

@@ -13,16 +13,18 @@ import numpy as np
 from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import FILL_CELLS_MAX, FILL_SECTIONS_MAX, SCHEDULED_TICKS_MAX
+from clumpsim.engine.arrays import NONE, Rows
 from clumpsim.engine.block_entities.inventory import Contents
 from clumpsim.engine.block_entities.waking import wake_box
 from clumpsim.engine.blocks import updates
 from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import BULK_CELLS, FluidTicks
+from clumpsim.engine.blocks.properties import property_number, value_of, with_value
 from clumpsim.engine.blocks.storage import far_corner
-from clumpsim.engine.items import drops
+from clumpsim.engine.blocks.terrain import state_at
+from clumpsim.engine.blocks.update_stack import SHAPE_FOR_BLOCKS
 from clumpsim.engine.level import Level
 from clumpsim.gamedata.blocks import AIR, EDGE_BLOCK, block_of, state_of
-from clumpsim.gamedata.items import Kind
-from clumpsim.jit import Array, kernel
+from clumpsim.jit import Array, call_kernel_at, kernel
 
 MODES = ("replace", "keep", "hollow", "outline", "destroy", "strict")
 DESTROY_CELLS_MAX = 2**16  # each drops an item by itself
@@ -39,17 +41,27 @@ class BlockEditor:
         self._traits = level.terrain.traits
 
     def set_block(
-        self, cell: Cell, state: int, *, contents: Contents | None = None, mode: str = "replace"
+        self,
+        cell: Cell,
+        state: int,
+        *,
+        contents: Contents | None = None,
+        mode: str = "replace",
+        stated: Collection[str] | None = None,
     ) -> int:
         """Like `fill`, for one cell."""
         self._check(cell, cell, state, mode)
         old, new = self._traits[self._terrain.get(*cell)], self._traits[state]
         renews = (old["block_entity"] or new["block_entity"]) and old["block"] != new["block"]
         if mode not in ("replace", "strict") or contents is not None or renews:
-            return self.fill(cell, cell, state, mode=mode, contents=contents)
+            return self.fill(cell, cell, state, mode=mode, contents=contents, stated=stated)
         self._terrain.reserve(cell, cell)
-        how = updates.STRICT if mode == "strict" else updates.FULL
-        return int(updates.set_block(self._level, *cell, state, how))
+        replaced = self._terrain.get(*cell)
+        changed = updates.set_block(self._level, *cell, state, updates.STRICT)
+        if changed and mode != "strict":
+            announce_softly(self._level, cell, replaced, _property_numbers(stated))
+            announce_to_neighbours(self._level, cell, replaced)
+        return int(changed)
 
     def fill(
         self,
@@ -60,10 +72,12 @@ class BlockEditor:
         mode: str = "replace",
         only: Collection[int] | None = None,
         contents: Contents | None = None,
+        stated: Collection[str] | None = None,
     ) -> int:
         """Fill a box, or `only` the cells of it in certain states. Returns how many changed.
 
-        A container that stays the same block keeps its items, unless `contents` are given.
+        A container that stays the same block keeps its items, unless `contents` are given. With
+        `stated`, the block's other properties are fitted to its neighbours, as commands do.
         """
         (x, far_x), (y, far_y), (z, far_z) = map(sorted, zip(corner, opposite, strict=True))
         self._check((x, y, z), (far_x, far_y, far_z), state, mode)
@@ -84,7 +98,7 @@ class BlockEditor:
             edit.prepare(chosen, mode, contents)
         except MemoryError:
             raise InputError("there is not enough memory for this fill") from None
-        return edit.apply(self._fluid_ticks)
+        return edit.apply(self._fluid_ticks, stated)
 
     def paste(self, low: Cell, states: Array) -> int:
         """Place an array of states, indexed [x, y, z], as the mode `strict` does."""
@@ -147,7 +161,7 @@ class _Edit:
         listed = (self._kept, self._removed, self._added, self._broken)
         np.empty(PYTHON_BYTES_PER_CELL * sum(len(cells) for cells, _ in listed), np.uint8)
 
-    def apply(self, fluid_ticks: FluidTicks) -> int:
+    def apply(self, fluid_ticks: FluidTicks, stated: Collection[str] | None = None) -> int:
         if not self._changes:
             return 0
         level, low, high = self._level, self._low, far_corner(self._low, self._new)
@@ -155,8 +169,7 @@ class _Edit:
         if len(self._kept[0]) or len(self._removed[0]) or len(self._added[0]):
             self._change_block_entities()
         for (x, y, z), state in zip(*(part.tolist() for part in self._broken), strict=True):
-            for item in block_of(state).drops:
-                drops.drop_from_block(level.spawner, (x, y, z), Kind.of(item), 1, booked=False)
+            level.drop_loot(x, y, z, state)
         if level.items.asleep.count:
             updates.wake_items_near(level, low, high)
         if level.block_entities.count:
@@ -164,7 +177,7 @@ class _Edit:
         if self._bulk:
             fluid_ticks.schedule_in_bulk(*self._bulk)
         if self._announced is not None:
-            announce_changes(level, low, self._old, self._announced)
+            announce_changes(level, low, self._old, self._announced, _property_numbers(stated))
         return self._changes
 
     def _prepare_updates(self, changed: Mask) -> None:
@@ -176,7 +189,8 @@ class _Edit:
         level, traits, around = self._level, self._level.terrain.traits, self._around
         around[INNER] = self._new
         wet, reacts = traits["fluid_behaviour"][around] > 0, traits["behaviour"][around] > 0
-        reacted = level.terrain.hooks["removed"].astype(bool)[traits["behaviour"][self._old]]
+        readable = level.terrain.circuits["readable"]
+        reacted = (traits["behaviour"][self._old] > 0) | readable[self._old] | readable[self._new]
         if not (wet.any() or reacts.any() or reacted.any()):
             return
         changed = np.pad(changed, 1)
@@ -215,13 +229,61 @@ class _Edit:
 
 
 @kernel("blocks")
-def announce_changes(level: Level, low: Cell, old: States, changed: Mask) -> None:
-    for x in range(changed.shape[0]):
-        for y in range(changed.shape[1]):
-            for z in range(changed.shape[2]):
-                if changed[x, y, z]:
+def announce_changes(level: Level, low: Cell, old: States, changed: Mask, stated: Rows) -> None:
+    """As the game's commands do: soft writes first, and the rest of a full one after them all."""
+    for step in range(2):
+        for x in range(changed.shape[0]):
+            for y in range(changed.shape[1]):
+                for z in range(changed.shape[2]):
                     cell = (low[0] + x, low[1] + y, low[2] + z)
-                    updates.announce_change(level, *cell, old[x, y, z], updates.FULL)
+                    if changed[x, y, z] and step == 0:
+                        announce_softly(level, cell, old[x, y, z], stated)
+                    elif changed[x, y, z]:
+                        announce_to_neighbours(level, cell, old[x, y, z])
+
+
+@kernel("blocks")
+def announce_softly(level: Level, cell: Cell, old: int, stated: Rows) -> None:
+    """`stated` has the numbers of the properties that are not fitted, or only NONE for all."""
+    terrain, (x, y, z) = level.terrain, cell
+    state = state_at(terrain, x, y, z)
+    if len(stated) == 0 or stated[0] != NONE:
+        fitted = updates.fitted(level, x, y, z, state)
+        if fitted != AIR:
+            for number in stated:
+                fitted = with_value(terrain, fitted, number, value_of(terrain, state, number))
+            updates.set_block(level, x, y, z, fitted, updates.STRICT)
+            state = fitted
+    placed = terrain.hooks[terrain.traits[state].behaviour].placed
+    if placed:
+        call_kernel_at(placed, (level, x, y, z, old))
+    if state_at(terrain, x, y, z) == state:
+        updates.send_shape_updates(level, x, y, z, old, SHAPE_FOR_BLOCKS)
+
+
+@kernel("blocks")
+def announce_to_neighbours(level: Level, cell: Cell, old: int) -> None:
+    terrain, (x, y, z) = level.terrain, cell
+    state = state_at(terrain, x, y, z)
+    updates.announce_removal(level, x, y, z, old, state)
+    placed = terrain.hooks[terrain.traits[state].fluid_behaviour].placed
+    if placed:
+        call_kernel_at(placed, (level, x, y, z, old))
+    updates.update_around(level, x, y, z, old)
+    if terrain.circuits[state].readable:
+        updates.wake_comparators(level, x, y, z)
+
+
+@kernel("blocks")
+def use_block(level: Level, x: int, y: int, z: int) -> bool:
+    hook = level.terrain.hooks[level.terrain.traits[state_at(level.terrain, x, y, z)].behaviour].use
+    if hook:
+        call_kernel_at(hook, (level, x, y, z))
+    return bool(hook)
+
+
+def _property_numbers(stated: Collection[str] | None) -> Rows:
+    return np.array([NONE] if stated is None else [*map(property_number, stated)], np.int32)
 
 
 def _grown(mask: Mask) -> Mask:

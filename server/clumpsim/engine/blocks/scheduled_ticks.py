@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from clumpsim.core.errors import InputError
+from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import SCHEDULED_TICKS_MAX
 from clumpsim.core.schema import array_of, list_of, require, whole
 from clumpsim.engine.arrays import NONE
@@ -18,6 +19,7 @@ from clumpsim.engine.blocks.scheduler import (
     SCHEDULED_TICK,
     SPARE_ROWS_MAX,
     TASK,
+    WAITING,
     Scheduler,
     first_due,
     free_tick,
@@ -25,7 +27,7 @@ from clumpsim.engine.blocks.scheduler import (
     schedule,
     take_out_due,
 )
-from clumpsim.engine.blocks.terrain import trait_at
+from clumpsim.engine.blocks.terrain import state_at, trait_at
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.level import Level
 from clumpsim.engine.stored_types import ACROSS_MAX
@@ -50,9 +52,21 @@ TICK_COLUMNS = {
 @inlined
 def schedule_tick(level: Level, x: int, y: int, z: int, delay: int, priority: int) -> None:
     """For the behaviour of the block in this cell, unless that already waits for one."""
-    behaviour, due = trait_at(level.terrain, x, y, z).behaviour, level.clock.now + delay
+    schedule_tick_for(level, (x, y, z), state_at(level.terrain, x, y, z), delay, priority)
+
+
+@inlined
+def schedule_tick_for(level: Level, cell: Cell, state: int, delay: int, priority: int) -> None:
+    """For the behaviour of a state that the cell may not hold yet."""
+    behaviour, due = level.terrain.traits[state].behaviour, level.clock.now + delay
     if level.terrain.hooks[behaviour].scheduled_tick:
-        schedule(level.scheduler, BLOCK_PHASE, (x, y, z), behaviour, due, priority)
+        schedule(level.scheduler, BLOCK_PHASE, cell, behaviour, due, priority)
+
+
+@inlined
+def is_waiting(level: Level, cell: Cell, state: int) -> bool:
+    """Whether a tick is scheduled there for the behaviour of this state."""
+    return has_tick(level.scheduler, cell, level.terrain.traits[state].behaviour, WAITING)
 
 
 @inlined

@@ -11,7 +11,8 @@ from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell, Chunk
 from clumpsim.core.limits import CHUNKS_MAX, MIXED_SECTIONS_MAX, Y_MAX, Y_MIN
 from clumpsim.engine.arrays import enlarged
-from clumpsim.engine.blocks.behaviour import HOOKS, TRAIT
+from clumpsim.engine.block_tables import BlockTables
+from clumpsim.engine.blocks.behaviour import HOOKS, PROPERTY, TRAIT
 from clumpsim.engine.blocks.chunk_table import (
     ABOVE_WORLD,
     BELOW_WORLD,
@@ -28,6 +29,7 @@ from clumpsim.engine.blocks.chunk_table import (
     within_border,
 )
 from clumpsim.gamedata.blocks import AIR, EDGE_BLOCK, find_block
+from clumpsim.gamedata.circuits import CIRCUIT, circuit_traits
 from clumpsim.gamedata.traits import shape_boxes
 from clumpsim.jit import Array, Shared, callback
 
@@ -46,6 +48,8 @@ class Terrain(Shared, settings=True):
     # [section, y]: the one state of a layer, or MIXED. It spares most items a look at the cells.
     layers: Annotated[Array, np.int32, 2]
     traits: Annotated[Array, TRAIT]
+    circuits: Annotated[Array, CIRCUIT]
+    properties: Annotated[Array, PROPERTY, 2]
     hooks: Annotated[Array, HOOKS]
     boxes: Annotated[Array, np.float64, 2]
     overhang: float  # how far a shape in this world may stick out sideways or down
@@ -53,8 +57,9 @@ class Terrain(Shared, settings=True):
     enclosed: bool
     revision: int  # rises with every change
 
-    def __init__(self, floor: int | None, traits: Array, hooks: Array) -> None:
-        self.traits, self.hooks, self.boxes = traits, hooks, shape_boxes()
+    def __init__(self, floor: int | None, tables: BlockTables) -> None:
+        self.traits, self.hooks, self.boxes = tables.traits, tables.hooks, shape_boxes()
+        self.circuits, self.properties = circuit_traits(), tables.properties
         self._rows: dict[Chunk, int] = {}
         self._sections_used = 1  # ever; some of them may be free again
         self._free_sections: list[int] = []
@@ -68,7 +73,7 @@ class Terrain(Shared, settings=True):
         self.chunks = np.full((16 + 2, ABOVE_WORLD + 1), VACANT, np.int32)
         self.chunks[UNTOUCHED] = self._untouched
         self.chunks[BEYOND] = ~find_block(EDGE_BLOCK).default
-        self._overhanging = traits["overhangs"].copy()
+        self._overhanging = self.traits["overhangs"].copy()
         self._note_overhang(self.cells)
 
     def get(self, x: int, y: int, z: int) -> int:

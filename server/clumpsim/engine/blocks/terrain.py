@@ -86,6 +86,12 @@ def trait_at(terrain: Terrain, x: int, y: int, z: int) -> Record:
     return terrain.traits[state_at(terrain, x, y, z)]
 
 
+@inlined
+def circuit_at(terrain: Terrain, x: int, y: int, z: int) -> Record:
+    """The row of `gamedata.circuits.CIRCUIT` for the block in a cell."""
+    return terrain.circuits[state_at(terrain, x, y, z)]
+
+
 @helper
 def store_state(terrain: Terrain, x: int, y: int, z: int, state: int) -> bool:
     """False where the world ends or is full. Nothing else follows; see `updates.set_block`."""

@@ -5,24 +5,46 @@ immediate, but new updates wait until the block has finished reacting. They then
 sent, depth first, ahead of all that were already waiting. It needs no recursion.
 """
 
+import numpy as np
+
 from clumpsim.core.geometry import DOWN, EAST, NORTH, SOUTH, STEPS, UP, WEST, Cell
 from clumpsim.engine.block_entities.waking import wake_after_write
+from clumpsim.engine.blocks.properties import WATERLOGGED, is_set
 from clumpsim.engine.blocks.terrain import state_at, store_state
-from clumpsim.engine.blocks.update_stack import ALL_FACES, ITSELF
+from clumpsim.engine.blocks.update_stack import (
+    ALL_FACES,
+    ITSELF,
+    NEIGHBOUR,
+    SHAPE,
+    SHAPE_FOR_BLOCKS,
+)
+from clumpsim.engine.gaps import gap_number
 from clumpsim.engine.items.store import wake_box
 from clumpsim.engine.journal import note_changed_block
 from clumpsim.engine.level import Level
+from clumpsim.gamedata.blocks import AIR, state_of
+from clumpsim.gamedata.circuits import COMPARATOR, PLAIN_RAIL
 from clumpsim.jit import call_kernel_at, helper, inlined, kernel
 
-# How much of the write path runs. Each includes all that the ones before it do.
-STRICT = 0  # only the cell changes
-SILENT = 1  # the new block is told that it was placed
-SOFT = 2  # the neighbours get shape updates
-FULL = 3  # the old block is told that it was removed, and the neighbours get neighbour updates
+# The steps of a write that follow the storing, and the usual sets of them.
+PLACING, SHAPES, NEIGHBOURS, REMOVAL = 1, 2, 4, 8
+STRICT, SILENT, SOFT, FULL = 0, PLACING, PLACING | SHAPES, PLACING | SHAPES | NEIGHBOURS | REMOVAL
+CHAINED_UPDATES_MAX = 1_000_000  # as in the game
+ENDLESS_UPDATES = gap_number(f"a circuit was stopped after {CHAINED_UPDATES_MAX:,} chained updates")
+WATER = state_of("water")
 
 UPDATE_ORDER = (WEST, EAST, DOWN, UP, NORTH, SOUTH)
 SHAPE_ORDER = (WEST, EAST, NORTH, SOUTH, DOWN, UP)
+COMPASS_ORDER = (NORTH, EAST, SOUTH, WEST)
 SHAPE_REACH = 1.0  # a block's shape touches items this far outside its cell
+_STEPS = np.array(STEPS)
+# For each order and each set of faces, the one that comes first.
+_FIRST_FACES = np.array(
+    [
+        [next((face for face in order if faces >> face & 1), 0) for faces in range(ALL_FACES + 1)]
+        for order in (UPDATE_ORDER, SHAPE_ORDER)
+    ]
+)
 
 
 @kernel("blocks")
@@ -55,29 +77,104 @@ def announce_change(level: Level, x: int, y: int, z: int, old: int, mode: int) -
     """All that follows from storing the state that the cell now has."""
     terrain = level.terrain
     state = state_at(terrain, x, y, z)
-    before, after = terrain.traits[old], terrain.traits[state]
-    removed = terrain.hooks[before.behaviour].removed
-    if removed and mode == FULL and before.block != after.block:
-        call_kernel_at(removed, (level, x, y, z, old))
-    for behaviour in (after.behaviour, after.fluid_behaviour):
+    if mode & REMOVAL:
+        announce_removal(level, x, y, z, old, state)
+    for behaviour in (terrain.traits[state].behaviour, terrain.traits[state].fluid_behaviour):
         if terrain.hooks[behaviour].placed:
             call_kernel_at(terrain.hooks[behaviour].placed, (level, x, y, z, old))
-    if mode >= SOFT and state_at(terrain, x, y, z) == state:
-        if mode == FULL:
+    if mode & SHAPES and state_at(terrain, x, y, z) == state:
+        if mode & NEIGHBOURS:
             update_around(level, x, y, z, old)
-        send_update(level, (x, y, z), state, True, ALL_FACES)
+            if terrain.circuits[state].readable:
+                wake_comparators(level, x, y, z)
+        send_shape_updates(level, x, y, z, old, SHAPE_FOR_BLOCKS if mode & NEIGHBOURS else SHAPE)
+
+
+@kernel("blocks")
+def announce_removal(level: Level, x: int, y: int, z: int, old: int, new: int) -> None:
+    terrain = level.terrain
+    before = terrain.traits[old]
+    if before.block != terrain.traits[new].block or terrain.circuits[new].part >= PLAIN_RAIL:
+        if terrain.hooks[before.behaviour].removed:
+            call_kernel_at(terrain.hooks[before.behaviour].removed, (level, x, y, z, old))
+        if before.slots:
+            wake_comparators(level, x, y, z)
+
+
+@kernel("blocks")
+def send_shape_updates(level: Level, x: int, y: int, z: int, old: int, kind: int) -> None:
+    """After a cell has changed from the old state to the one that it has."""
+    state = state_at(level.terrain, x, y, z)
+    send_diagonal_updates(level, x, y, z, old)
+    send_update(level, (x, y, z), state, kind, ALL_FACES)
+    send_diagonal_updates(level, x, y, z, state)
+
+
+@inlined
+def send_diagonal_updates(level: Level, x: int, y: int, z: int, state: int) -> None:
+    hook = level.terrain.hooks[level.terrain.traits[state].behaviour].diagonal_updates
+    if hook:
+        call_kernel_at(hook, (level, x, y, z, state))
+
+
+@kernel("blocks")
+def wake_comparators(level: Level, x: int, y: int, z: int) -> bool:
+    """Those beside a cell, or beyond a conductor beside it. Returns whether there was any."""
+    terrain, any_found = level.terrain, False
+    for face in COMPASS_ORDER:
+        east, _, south = STEPS[face]
+        beside = terrain.circuits[state_at(terrain, x + east, y, z + south)]
+        if beside.conductor:
+            east, south = 2 * east, 2 * south
+            beside = terrain.circuits[state_at(terrain, x + east, y, z + south)]
+        if beside.part == COMPARATOR:
+            update_cell(level, x + east, y, z + south, state_at(terrain, x, y, z))
+            any_found = True
+    return any_found
+
+
+@kernel("blocks")
+def remove_block(level: Level, x: int, y: int, z: int) -> None:
+    """Leave air, or its water, by a full write."""
+    wet = is_set(level.terrain, state_at(level.terrain, x, y, z), WATERLOGGED)
+    set_block(level, x, y, z, WATER if wet else AIR, FULL)
+
+
+@kernel("blocks")
+def break_block(level: Level, x: int, y: int, z: int) -> None:
+    level.drop_loot(x, y, z, state_at(level.terrain, x, y, z))
+    remove_block(level, x, y, z)
+
+
+@inlined
+def reshaped(level: Level, cell: Cell, state: int, face: int, beyond: int) -> int:
+    """What a state in this cell would become after a shape update; AIR if it would break."""
+    hook = level.terrain.hooks[level.terrain.traits[state].behaviour].shape_update
+    if not hook:
+        return state
+    return call_kernel_at(hook, (level, cell[0], cell[1], cell[2], state, face, beyond))
+
+
+@kernel("blocks")
+def fitted(level: Level, x: int, y: int, z: int, state: int) -> int:
+    """Like `reshaped`, after a shape update from each side."""
+    for face in SHAPE_ORDER:
+        east, up, south = STEPS[face]
+        beyond = state_at(level.terrain, x + east, y + up, z + south)
+        state = reshaped(level, (x, y, z), state, face, beyond)
+    return state
 
 
 @inlined
 def update_around(level: Level, x: int, y: int, z: int, cause: int) -> None:
     """Neighbour updates to the six cells around one."""
-    send_update(level, (x, y, z), cause, False, ALL_FACES)
+    send_update(level, (x, y, z), cause, NEIGHBOUR, ALL_FACES)
 
 
 @inlined
 def update_cell(level: Level, x: int, y: int, z: int, cause: int) -> None:
     """A neighbour update to this very cell."""
-    send_update(level, (x, y, z), cause, False, ITSELF)
+    send_update(level, (x, y, z), cause, NEIGHBOUR, ITSELF)
 
 
 @inlined
@@ -94,14 +191,14 @@ def release_updates(level: Level, were_held: bool) -> None:
 
 
 @kernel("blocks")
-def send_update(level: Level, cell: Cell, state: int, is_shape: bool, faces: int) -> None:
+def send_update(level: Level, cell: Cell, state: int, kind: int, faces: int) -> None:
     """To the neighbours beyond some faces, given as bits, or with ITSELF to the cell."""
     stack = level.updates
     if stack.size == len(stack.rows):
         stack.grow()
     update = stack.rows[stack.size]
     update.x, update.y, update.z = cell
-    update.state, update.is_shape, update.faces = state, is_shape, faces
+    update.state, update.kind, update.faces = state, kind, faces
     stack.size += 1
     if not stack.running:
         run_updates(level)
@@ -115,7 +212,7 @@ def _reverse(level: Level, first: int) -> None:
         one, other = rows[first], rows[last]
         one.x, other.x, one.y, other.y = other.x, one.x, other.y, one.y
         one.z, other.z, one.state, other.state = other.z, one.z, other.state, one.state
-        one.is_shape, other.is_shape = other.is_shape, one.is_shape
+        one.kind, other.kind = other.kind, one.kind
         one.faces, other.faces = other.faces, one.faces
         first, last = first + 1, last - 1
 
@@ -125,25 +222,40 @@ def run_updates(level: Level) -> None:
     stack, terrain = level.updates, level.terrain
     stack.running = True
     _reverse(level, 0)
+    chained = 0
     while stack.size:
         update = stack.rows[stack.size - 1]
-        x, y, z, state, is_shape = update.x, update.y, update.z, update.state, update.is_shape
+        x, y, z, state, kind = update.x, update.y, update.z, update.state, update.kind
         face = 0
         if update.faces != ITSELF:
-            for face in SHAPE_ORDER if is_shape else UPDATE_ORDER:
-                if update.faces >> face & 1:
-                    break
+            face = _FIRST_FACES[np.int64(kind != NEIGHBOUR), update.faces]
             update.faces ^= 1 << face
-            x, y, z = x + STEPS[face][0], y + STEPS[face][1], z + STEPS[face][2]
+            x, y, z = x + _STEPS[face, 0], y + _STEPS[face, 1], z + _STEPS[face, 2]
         stack.size -= update.faces == 0
-        waiting, trait = stack.size, terrain.traits[state_at(terrain, x, y, z)]
-        if trait.behaviour | trait.fluid_behaviour:
-            for behaviour in (trait.behaviour, trait.fluid_behaviour):
-                hooks = terrain.hooks[behaviour]
-                if is_shape and hooks.shape_update:
-                    call_kernel_at(hooks.shape_update, (level, x, y, z, face ^ 1, state))
-                elif not is_shape and hooks.neighbour_update:
-                    call_kernel_at(hooks.neighbour_update, (level, x, y, z, state))
-            if stack.size > waiting + 1:
-                _reverse(level, waiting)
+        waiting, own = stack.size, state_at(terrain, x, y, z)
+        trait = terrain.traits[own]
+        if not trait.behaviour | trait.fluid_behaviour:
+            continue
+        if kind == NEIGHBOUR:
+            if terrain.hooks[trait.behaviour].neighbour_update:
+                call_kernel_at(
+                    terrain.hooks[trait.behaviour].neighbour_update, (level, x, y, z, state)
+                )
+        else:
+            new = reshaped(level, (x, y, z), own, face ^ 1, state)
+            if new != own and new == AIR:
+                break_block(level, x, y, z)
+            elif new != own:
+                set_block(level, x, y, z, new, SOFT)
+        if trait.fluid_behaviour and kind != SHAPE_FOR_BLOCKS:
+            hook = terrain.hooks[trait.fluid_behaviour].neighbour_update
+            if hook:
+                call_kernel_at(hook, (level, x, y, z, state))
+        if stack.size > waiting:
+            _reverse(level, waiting)
+            chained += stack.size - waiting
+            if chained > CHAINED_UPDATES_MAX:
+                stack.size = 0
+                level.gaps.note(ENDLESS_UPDATES, x, y, z)
+    level.clock.work += chained
     stack.running = False

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from clumpsim.core.geometry import Cell, Vector
 from clumpsim.core.trig import cosine, sine
 from clumpsim.engine.items.spawn import Spawner, drop_item
+from clumpsim.engine.rng import next_uniform
 from clumpsim.gamedata.items import Kind
-from clumpsim.jit import inlined
+from clumpsim.jit import inlined, kernel
 
 PICKUP_DELAY = 10
 PLAYER_PICKUP_DELAY = 40
@@ -39,16 +40,16 @@ def spill_container(spawner: Spawner, cell: Cell, stacks: Sequence[tuple[Kind, i
             left -= count
 
 
-def throw_from_dropper(spawner: Spawner, cell: Cell, step: Cell, kind: Kind) -> int:
-    uniform = spawner.rng.uniform
-    x, y, z = (corner + 0.5 + 0.7 * facing for corner, facing in zip(cell, step, strict=True))
-    y -= 0.125 if step[1] else 0.15625
-    speed = 0.2 + 0.1 * uniform()
-    vx, vy, vz = (
-        mean + _DROPPER_SPREAD * (uniform() - uniform())
-        for mean in (step[0] * speed, 0.2, step[2] * speed)
-    )
-    return release(spawner, kind, 1, (x, y, z), (vx, vy, vz), 0, booked=True)
+@kernel("containers")
+def throw_from_dropper(spawner: Spawner, cell: Cell, step: Cell, kind: int) -> int:
+    rng, (east, up, south) = spawner.rng, step
+    x, y, z = cell[0] + 0.5 + 0.7 * east, cell[1] + 0.5 + 0.7 * up, cell[2] + 0.5 + 0.7 * south
+    y -= 0.125 if up else 0.15625
+    speed = 0.2 + 0.1 * next_uniform(rng)
+    vx = east * speed + _DROPPER_SPREAD * (next_uniform(rng) - next_uniform(rng))
+    vy = 0.2 + _DROPPER_SPREAD * (next_uniform(rng) - next_uniform(rng))
+    vz = south * speed + _DROPPER_SPREAD * (next_uniform(rng) - next_uniform(rng))
+    return drop_item(spawner, kind, 1, (x, y, z), (vx, vy, vz), 0, True)
 
 
 def throw_from_hand(

@@ -110,11 +110,10 @@ def move_rows(motion: Motion, start: int, end: int) -> int:
         obstacles = own_obstacles(params, motion.kinds, item)
         if marks & IN_HOPPER:  # which may yet make room in a full clump
             obstacles &= ~FULL
-        if not obstacles & FULL:
-            awake.before[row, 0], awake.before[row, 1], awake.before[row, 2] = x, y, z
-            if not obstacles:
-                marks |= MERGEABLE
-                _prepare_search(params, awake, row, (x, y, z))
+        awake.before[row, 0], awake.before[row, 1], awake.before[row, 2] = x, y, z
+        if not obstacles:
+            marks |= MERGEABLE
+            _prepare_search(params, awake, row, (x, y, z))
         if not params.every_tick and (
             floor(x) != floor(item.x) or floor(y) != floor(item.y) or floor(z) != floor(item.z)
         ):

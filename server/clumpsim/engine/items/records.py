@@ -45,7 +45,6 @@ DOOMED = 1  # by damage or the void
 DUE = 2  # to despawn
 IN_HOPPER = 4
 AT_EDGE = 8  # for the first time
-NEEDS_SERIAL_PASS = DOOMED | DUE | IN_HOPPER | AT_EDGE
 OVER_HOPPER = 16
 RESTING = 32  # left alone, it would stay like this
 GONE = 64
@@ -55,6 +54,8 @@ DELAY_FELL = 512
 WAKES_PARTNER = 1024
 HAS_PARTNER = 2048  # only in `all_marks`; see `AwakeItems.has_partner`
 FAR_FROM_PLAYERS = 4096  # it holds until the next motion pass
+ON_SWITCH = 8192  # it has touched a block that has the hook `entity_touches`
+NEEDS_SERIAL_PASS = DOOMED | DUE | IN_HOPPER | AT_EDGE | ON_SWITCH
 
 # A sleeper is on two chains: of all in its place, and of those of its kind that could merge.
 PLACE_CHAIN, PARTNER_CHAIN = 0, 1
@@ -81,7 +82,7 @@ class AwakeItems(Shared):
     marks: Annotated[Array, np.uint16]
     all_marks: int  # the union of this tick's marks
     has_partner: Annotated[Array, np.bool_]  # not a mark: threads set it for each other's rows
-    before: Annotated[Array, np.float64, 2]  # the position at the tick's start, where it may matter
+    before: Annotated[Array, np.float64, 2]  # the position at the tick's start
     chain: Rows
     queries: Annotated[Array, np.int64]  # see merging.grid.pack_query
     outlines: Annotated[Array, OUTLINE]
@@ -89,6 +90,7 @@ class AwakeItems(Shared):
     buckets: int  # in all shares
     unsorted: int  # how many rows have left their place since they were last sorted
     moved: int  # how many rows have had their motion in this tick
+    turn_id: int  # of the item whose turn it is in the serial pass, or 0
     moved_at: int  # the last tick with a motion pass
     # The square outside which that pass marked items as far from players: its middle, half its
     # side, and then the same for the next pass.

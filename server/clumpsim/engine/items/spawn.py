@@ -16,7 +16,6 @@ from clumpsim.core.limits import (
     SHORT_MAX,
     SHORT_MIN,
 )
-from clumpsim.core.rng import Rng
 from clumpsim.core.trig import cosine, sine
 from clumpsim.engine.block_entities.inventory import Inventories
 from clumpsim.engine.blocks.storage import Terrain
@@ -35,6 +34,7 @@ from clumpsim.engine.items.records import (
 from clumpsim.engine.items.store import ItemStore
 from clumpsim.engine.kinds import Numbering
 from clumpsim.engine.ledger import book_spawned
+from clumpsim.engine.rng import WorldRng
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Shared, kernel
 
@@ -47,12 +47,13 @@ ITEM_BORDER = BORDER - ITEM_SIZE / 2  # the furthest that an item's centre gets
 class Spawner(Shared):
     items: ItemStore
     terrain: Terrain
+    rng: WorldRng
 
     def __init__(
         self,
         items: ItemStore,
         terrain: Terrain,
-        rng: Rng,
+        rng: WorldRng,
         inventories: Inventories,
         counters: Counters,
     ) -> None:

@@ -167,11 +167,18 @@ class ItemStore(Shared):
 
     def _move_awake(self, capacity: int) -> None:
         awake, count = self.awake, self.awake.count
-        items, marks, has_partner = awake.items, awake.marks, awake.has_partner
+        items, marks, has_partner, before = (
+            awake.items,
+            awake.marks,
+            awake.has_partner,
+            awake.before,
+        )
         awake.allocate(capacity)
         copy_records(awake.items, items[:count])
         # A dropper or a broken block can add an item in the middle of a tick.
         awake.marks[:count], awake.has_partner[:count] = marks[:count], has_partner[:count]
+        if self.clock.in_tick:
+            awake.before[:count] = before[:count]
         self.awake_peak = count
 
 

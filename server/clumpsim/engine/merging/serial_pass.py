@@ -19,6 +19,7 @@ from clumpsim.engine.items.records import (
     IN_HOPPER,
     MERGEABLE,
     NEEDS_SERIAL_PASS,
+    ON_SWITCH,
     RESTING,
     ROW_BITS,
     ROW_MASK,
@@ -26,6 +27,7 @@ from clumpsim.engine.items.records import (
     Item,
     position_before,
 )
+from clumpsim.engine.items.touching import touch_switches
 from clumpsim.engine.journal import DESPAWNED, DESTROYED
 from clumpsim.engine.ledger import Ledger, remove
 from clumpsim.engine.level import Level
@@ -75,7 +77,7 @@ class SerialPass(System):
         awake, ledger, threads = self.level.items.awake, self.level.ledger, self.threads
         order = np.empty(awake.moved, np.int64)
         order = order[: list_turns(awake, order)]
-        if len(order) < SCHEDULED_TURNS_MIN or awake.all_marks & IN_HOPPER:
+        if len(order) < SCHEDULED_TURNS_MIN or awake.all_marks & (IN_HOPPER | ON_SWITCH):
             order.sort()  # hoppers take any kind, so kinds are then not independent
             self._take_turns(ledger, order)
             return
@@ -126,7 +128,7 @@ def list_turns(awake: AwakeItems, order: Annotated[Array, np.int64]) -> int:
     return listed
 
 
-@kernel("items", fixed=True)
+@kernel("items")
 def take_turns(level: Level, ledger: Ledger, index: MergeIndex) -> None:
     params, kinds, awake = level.params, ledger.kinds, level.items.awake
     build_index(params, kinds, awake, index)
@@ -139,10 +141,14 @@ def take_turns(level: Level, ledger: Ledger, index: MergeIndex) -> None:
             continue
         ledger.reached_edge += marks & AT_EDGE != 0
         count_down_delay(item)
+        if marks & ON_SWITCH:
+            touch_switches(level, row)
+            item = awake.items[row]  # a block that broke may have made the arrays grow
         if marks & DOOMED:
             remove(ledger, item, DESTROYED)
         elif marks & IN_HOPPER:
             offer_to_hoppers(level, row)
+            item = awake.items[row]
         due = _searches_now(params, item, marks)
         if not (marks & MERGEABLE and 0 < item.count < cap_of(params, kinds, item)):
             awake.has_partner[row] = False

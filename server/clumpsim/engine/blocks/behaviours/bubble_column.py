@@ -6,7 +6,7 @@ from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.scheduled_ticks import schedule_tick, will_tick_now
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import state_at, trait_at
-from clumpsim.engine.blocks.update_stack import ALL_FACES
+from clumpsim.engine.blocks.update_stack import ALL_FACES, SHAPE_FOR_BLOCKS
 from clumpsim.engine.blocks.updates import (
     STRICT,
     hold_updates,
@@ -56,7 +56,7 @@ def update_column(level: Level, x: int, y: int, z: int) -> None:
         if set_block(level, x, y, z, wanted, STRICT):
             update_cell(level, x, y, z, old)
             update_around(level, x, y, z, old)
-            send_update(level, (x, y, z), wanted, True, ALL_FACES)
+            send_update(level, (x, y, z), wanted, SHAPE_FOR_BLOCKS, ALL_FACES)
         y += 1
         old = state_at(level.terrain, x, y, z)
     release_updates(level, were_held)

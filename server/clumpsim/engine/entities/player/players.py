@@ -62,7 +62,7 @@ class Players(PlayerTurns):
         """Removes the player and spills its inventory. Returns how many items that was."""
         player = self[name]
         del self._by_row[self._rows_by_name.pop(name.lower())]
-        self.order = np.array(list(self._by_row), np.int32)
+        self.bodies.order = np.array(list(self._by_row), np.int32)
         stacks = [(kind, count) for _, kind, count in player.inventory]
         self.level.inventories.close(player.handle)
         drops.spill_inventory(self.level.spawner, player.hand, stacks)
@@ -98,11 +98,13 @@ class Players(PlayerTurns):
             raise InputError(f"there is already a player {self[name].name}")
         if len(self._by_row) >= PLAYERS_MAX:
             raise InputError(f"a world has at most {PLAYERS_MAX} players")
-        if not len(self.rows):  # each Player keeps its row, so they are made once
-            self.rows = np.zeros(PLAYERS_MAX, PLAYER)
+        if not len(self.bodies.rows):  # each Player keeps its row, so they are made once
+            self.bodies.rows = np.zeros(PLAYERS_MAX, PLAYER)
         row = next(row for row in range(PLAYERS_MAX) if row not in self._by_row)
-        self.rows[row : row + 1].view(np.uint8)[:] = 0
-        self._by_row[row] = player = Player(self.level, self._eyes, self.rows[row], name, pos)
+        self.bodies.rows[row : row + 1].view(np.uint8)[:] = 0
+        self._by_row[row] = player = Player(
+            self.level, self._eyes, self.bodies.rows[row], name, pos
+        )
         self._rows_by_name[name.lower()] = row
-        self.order = np.array(list(self._by_row), np.int32)
+        self.bodies.order = np.array(list(self._by_row), np.int32)
         return player

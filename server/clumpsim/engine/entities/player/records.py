@@ -2,8 +2,11 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from clumpsim.core.geometry import Box
-from clumpsim.jit import Record, inlined, record
+from clumpsim.engine.arrays import Rows
+from clumpsim.jit import Array, Record, Shared, inlined, record
 
 HALF_WIDTH = 0.3
 HEIGHT = 1.8
@@ -34,6 +37,14 @@ PLAYER = record(
     route=("f8", (WAYPOINTS_MAX, 2)),  # x and z
 )
 PlayerRow = Annotated[Record, PLAYER]
+
+
+class PlayerBodies(Shared):
+    rows: Annotated[Array, PLAYER]
+    order: Rows  # the rows in use, in order of spawning
+
+    def __init__(self) -> None:
+        self.rows, self.order = np.zeros(0, PLAYER), np.zeros(0, np.int32)
 
 
 @inlined

@@ -7,11 +7,11 @@ import numpy as np
 
 from clumpsim.core.geometry import Box
 from clumpsim.core.limits import VOID_Y
-from clumpsim.engine.arrays import NONE, Rows, sort_keys
+from clumpsim.engine.arrays import NONE, sort_keys
 from clumpsim.engine.block_entities.inventory import NO_FACE, SLOTS_MAX, insert, slot_for
 from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.clock import NEVER
-from clumpsim.engine.entities.player.records import EYE_HEIGHT, PLAYER, STANDING, body_box
+from clumpsim.engine.entities.player.records import EYE_HEIGHT, STANDING, PlayerBodies, body_box
 from clumpsim.engine.entities.player.walking import course_of, direction, walk
 from clumpsim.engine.items.queries import awake_in, sleepers_in
 from clumpsim.engine.items.records import (
@@ -29,21 +29,21 @@ from clumpsim.engine.ledger import remove
 from clumpsim.engine.level import Level
 from clumpsim.engine.system import System
 from clumpsim.gamedata.traits import OPEN_WATER
-from clumpsim.jit import Array, Kernel, callback, helper, inlined, kernel
+from clumpsim.jit import Array, Kernel, call_kernel_at, callback, helper, inlined, kernel
 
 PLAYERS_MAX = 256
 PICKUP_SIDEWAYS, PICKUP_VERTICAL = 1.0, 0.5
 MAGNET_REACH, MAGNET_SPEED, MAGNET_GRIP, MAGNET_LIFT = 12.0, 0.8, 0.1, 0.05
 STRIDE_MAX = 4.0  # further than a player usually gets in a tick
 WORK_PER_TURN = 16
+TOUCH_MARGIN = 1e-5
 
 
 class PlayerTurns(System):
     """What kernels know of the players. `Players` has the rest, and the callbacks' work."""
 
     level: Level
-    rows: Annotated[Array, PLAYER]
-    order: Rows  # the rows in use, in order of spawning
+    bodies: PlayerBodies
     pulling: bool  # whether any item may be magnetised
     keys: Annotated[Array, np.int64]  # room to sort the items in reach by id
 
@@ -51,7 +51,7 @@ class PlayerTurns(System):
 
     def __init__(self, level: Level) -> None:
         self.level, self.pulling = level, True
-        self.rows, self.order = np.zeros(0, PLAYER), np.zeros(0, np.int32)
+        self.bodies = level.bodies
         self.keys = np.zeros(64, np.int64)
 
     def kernel(self) -> Kernel[..., int]:
@@ -81,16 +81,16 @@ def tick_players(players: PlayerTurns, now: int) -> int:
         for row in range(awake.count):
             awake.items[row].flags &= ~MAGNETISED
         players.pulling = False
-    return take_turns(players, now) if len(players.order) else NEVER
+    return take_turns(players, now) if len(players.bodies.order) else NEVER
 
 
 @kernel("players")
 def take_turns(players: PlayerTurns, now: int) -> int:
     level, due, index = players.level, NEVER, 0
     west, north, east, south = np.inf, np.inf, -np.inf, -np.inf
-    while index < len(players.order):
-        row = players.order[index]
-        player = players.rows[row]
+    while index < len(players.bodies.order):
+        row = players.bodies.order[index]
+        player = players.bodies.rows[row]
         level.clock.work += WORK_PER_TURN
         if player.gait != STANDING or player.at_rest != level.terrain.revision:
             _move(players, row)
@@ -99,6 +99,10 @@ def take_turns(players: PlayerTurns, now: int) -> int:
             players.fall_out_of_world(row)
             due = now + 1
             continue
+        if touch_blocks(
+            level, body_box(player.x, player.y, player.z, -TOUCH_MARGIN, -TOUCH_MARGIN)
+        ):
+            due = now + 1
         box = body_box(player.x, player.y, player.z, PICKUP_SIDEWAYS, PICKUP_VERTICAL)
         due = min(due, pick_up(players, row, box))
         if player.magnet:
@@ -115,9 +119,24 @@ def take_turns(players: PlayerTurns, now: int) -> int:
     return due
 
 
+@kernel("players")
+def touch_blocks(level: Level, box: Box) -> bool:
+    """Let plates and the like notice a player. Returns whether any changed."""
+    revision = level.terrain.revision
+    for y in range(floor(box[1]), floor(box[4]) + 1):
+        for x in range(floor(box[0]), floor(box[3]) + 1):
+            for z in range(floor(box[2]), floor(box[5]) + 1):
+                hook = level.terrain.hooks[
+                    trait_at(level.terrain, x, y, z).behaviour
+                ].entity_touches
+                if hook:
+                    call_kernel_at(hook, (level, NONE, x, y, z))
+    return level.terrain.revision != revision
+
+
 @helper
 def _move(players: PlayerTurns, row: int) -> None:
-    player, terrain = players.rows[row], players.level.terrain
+    player, terrain = players.bodies.rows[row], players.level.terrain
     before = (player.x, player.y, player.z)
     walk(terrain, player)
     if player.frost_walk and (player.x, player.y, player.z) != before:
@@ -131,7 +150,7 @@ def _move(players: PlayerTurns, row: int) -> None:
 @inlined
 def _can_take(players: PlayerTurns, row: int, kind: int) -> bool:
     inventories = players.level.block_entities.inventories
-    if slot_for(inventories, players.rows[row].inventory, NO_FACE, kind) == NONE:
+    if slot_for(inventories, players.bodies.rows[row].inventory, NO_FACE, kind) == NONE:
         return False
     return bool(inventories.kinds.table[kind].untargeted == kind or players.is_target(row, kind))
 
@@ -158,7 +177,7 @@ def pick_up(players: PlayerTurns, row: int, box: Box) -> int:
             players.keys[ready] = item.id << ROW_BITS | asleep.found[index]
             ready += 1
     sort_keys(players.keys, ready)
-    inventories, handle = level.block_entities.inventories, players.rows[row].inventory
+    inventories, handle = level.block_entities.inventories, players.bodies.rows[row].inventory
     for index in range(ready):
         item_row = players.keys[index] & ROW_MASK
         item = awake.items[item_row]
@@ -177,7 +196,7 @@ def pick_up(players: PlayerTurns, row: int, box: Box) -> int:
 @kernel("players", fixed=True)
 def pull(players: PlayerTurns, row: int, box: Box) -> bool:
     """Whether any item was in the magnet's reach."""
-    player, items = players.rows[row], players.level.items
+    player, items = players.bodies.rows[row], players.level.items
     awake, asleep = items.awake, items.asleep
     for index in range(sleepers_in(asleep, box)):
         wake(awake, asleep, asleep.found[index], items.clock.now)

@@ -17,7 +17,7 @@ BOWL_HEIGHT = 11 / 16
 SUCTION_HEIGHT = 2.0
 LAVA_FIRE_TICKS = 300
 LAVA_DAMAGE = 4
-# What a contact can return, beside IN_HOPPER. An item that was disturbed does not fall asleep.
+# What a contact can return, beside IN_HOPPER and ON_SWITCH. A disturbed item stays awake.
 TOUCHED_COBWEB, DISTURBED = 1, 2
 
 
@@ -63,7 +63,7 @@ def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, fire
                 cell = (x + 0.0, y + 0.0, z + 0.0, x + 1.0, y + 1.0, z + 1.0)
                 inside = overlap(last, cell)
                 if not inside and (
-                    overlap(first, cell) or not _on_path(first, travel, z_first, cell)
+                    overlap(first, cell) or not on_path(first, travel, z_first, cell)
                 ):
                     continue
                 if trait.fluid == LAVA:
@@ -77,7 +77,7 @@ def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, fire
 
 
 @helper
-def _on_path(box: Box, travel: Vector, z_first: bool, cell: Box) -> bool:
+def on_path(box: Box, travel: Vector, z_first: bool, cell: Box) -> bool:
     """Whether the box sweeps the cell on its way, which goes one axis at a time."""
     x, y, z = travel
     first_x, first_z = (0.0, z) if z_first else (x, 0.0)

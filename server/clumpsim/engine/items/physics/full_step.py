@@ -38,6 +38,7 @@ from clumpsim.engine.items.records import (
     MAGNETISED,
     NO_GRAVITY,
     ON_GROUND,
+    ON_SWITCH,
     OVER_HOPPER,
     REACHED_EDGE,
     RESTING,
@@ -100,7 +101,7 @@ def full_step(terrain: Terrain, params: Params, item: Item, fireproof: bool, now
     web_stays = (touched & TOUCHED_COBWEB != 0) == (item.flags & IN_COBWEB != 0)
     if calm and web_stays and (item.x, item.y, item.z) == start and _stays_put(terrain, item):
         marks |= RESTING
-    return marks | touched & IN_HOPPER
+    return marks | touched & (IN_HOPPER | ON_SWITCH)
 
 
 @inlined

@@ -1,0 +1,1 @@
+"""Pistons, and the blocks that they move."""

@@ -1,0 +1,1 @@
+"""Redstone: what gives, carries and takes power."""

@@ -1,0 +1,1 @@
+"""Blocks whose state follows the shapes around them."""
