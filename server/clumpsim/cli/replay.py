@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 HELP = "Run a scenario or a recorded run as fast as possible, check it and print a summary."
 
+_TRACED_LEDGER = ("spawned", "despawned", "destroyed", "held", "stored", "consumed", "departed")
 _SLICE_SECONDS = 0.1
 _SLICES_MIN = 100
 _DUMP_KEYS = ("id", "item", "count", "pos", "motion", "age", "pickup_delay", "target", "on_ground")
@@ -88,8 +89,7 @@ def _play(run: "Run", advance: Callable[[int], None], show: Callable[[int], None
 
 def _tracing(run: "Run", file: TextIO) -> Callable[[int], None]:
     writer = csv.writer(file, lineterminator="\n")
-    ledger_columns = run.world.summary(digest=False)["ledger"]
-    writer.writerow(("tick", "entities", "items", "awake", "merges", "ms", *ledger_columns))
+    writer.writerow(("tick", "entities", "items", "awake", "merges", "ms", *_TRACED_LEDGER))
 
     def advance(ticks: int) -> None:
         for _ in range(ticks):
@@ -98,7 +98,8 @@ def _tracing(run: "Run", file: TextIO) -> Callable[[int], None]:
             ms = f"{(run.tick_seconds - before) * 1000:.4f}"
             summary = run.world.summary(digest=False)
             counts = (summary["entities"], summary["items"], run.world.awake, summary["merges"])
-            writer.writerow((summary["tick"], *counts, ms, *summary["ledger"].values()))
+            ledger = (summary["ledger"].get(column, 0) for column in _TRACED_LEDGER)
+            writer.writerow((summary["tick"], *counts, ms, *ledger))
 
     return advance
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clumpsim.engine.ledger import COLUMNS
 from clumpsim.engine.level import Level
 from clumpsim.engine.system import System
 
@@ -18,7 +17,7 @@ def held_items(systems: Sequence[System]) -> Counter[str]:
 
 
 def ledger_totals(level: Level, systems: Sequence[System]) -> dict[str, int]:
-    return {column: level.ledger.total(column) for column in COLUMNS} | {
+    return {column: level.ledger.total(column) for column in level.ledger.columns()} | {
         "held": held_items(systems).total(),
         "stored": level.block_entities.item_total() + level.counters.total(),
     }
@@ -27,7 +26,7 @@ def ledger_totals(level: Level, systems: Sequence[System]) -> dict[str, int]:
 def accounts(level: Level, systems: Sequence[System]) -> dict[str, dict[str, int]]:
     """The ledger for each item id. Every column is counted by itself."""
     items = level.items
-    columns = {column: level.ledger.by_item(column) for column in COLUMNS} | {
+    columns = {column: level.ledger.by_item(column) for column in level.ledger.columns()} | {
         "items": Counter(level.kinds.totals_by_item(items.column("kind"), items.column("count"))),
         "held": held_items(systems),
         "stored": Counter(level.block_entities.by_item()) + level.counters.by_item(),

@@ -9,8 +9,8 @@ import numpy as np
 from clumpsim.core.geometry import Cell
 from clumpsim.jit import Array, Shared, callback, inlined, record
 
-CAUSES = ("merged", "despawned", "destroyed", "collected", "picked_up")
-MERGED, DESPAWNED, DESTROYED, COLLECTED, PICKED_UP = range(len(CAUSES))
+CAUSES = ("merged", "despawned", "destroyed", "collected", "picked_up", "consumed", "departed")
+MERGED, DESPAWNED, DESTROYED, COLLECTED, PICKED_UP, CONSUMED, DEPARTED = range(len(CAUSES))
 REMOVAL = record(id="i8", x="f8", y="f8", z="f8", count="i4", cause="u1")
 MERGE = record(source="i8", survivor="i8", x="f8", y="f8", z="f8", count="i4")
 ENTRIES_MAX = 2**18

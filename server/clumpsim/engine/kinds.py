@@ -15,6 +15,8 @@ KIND = record(
     spawned="i8",
     despawned="i8",
     destroyed="i8",
+    consumed="i8",
+    departed="i8",
     stored_away="i8",  # taken out of the world by wool, or by storage that never fills
     counted=("i8", len(COLOURS)),
     untargeted="i4",  # the number of this kind as it lies in a slot
@@ -112,7 +114,10 @@ class Kinds(Numbering[Kind], Shared):
         if number == len(self.table):
             self.table = enlarged(self.table, 2 * number)
         untargeted = number if value.target is None else self.number(value.untargeted)
-        self.table[number] = (0, 0, 0, 0, 0, untargeted, value.stack_size, value.fireproof)
+        self.table[number] = 0
+        facts = self.table[number]
+        facts["untargeted"], facts["stack_size"] = untargeted, value.stack_size
+        facts["fireproof"] = value.fireproof
 
 
 def in_order_of_appearance(numbers: Array) -> tuple[list[int], Array]:

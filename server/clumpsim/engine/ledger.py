@@ -6,17 +6,21 @@ from typing import Any, Literal
 
 from clumpsim.core.geometry import Vector
 from clumpsim.core.schema import keys, map_of, number
-from clumpsim.engine.journal import DESPAWNED, DESTROYED, Journal
+from clumpsim.engine.journal import CONSUMED, DEPARTED, DESPAWNED, DESTROYED, Journal
 from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.stored_types import TOTAL
 from clumpsim.jit import Record, Shared, helper, inlined
 
-Column = Literal["spawned", "despawned", "destroyed"]
-COLUMNS: tuple[Column, ...] = ("spawned", "despawned", "destroyed")
+Column = Literal["spawned", "despawned", "destroyed", "consumed", "departed"]
+USUAL_COLUMNS: tuple[Column, ...] = ("spawned", "despawned", "destroyed")
+RARE_COLUMNS: tuple[Column, ...] = ("consumed", "departed")  # shown and stored only if above 0
+COLUMNS = USUAL_COLUMNS + RARE_COLUMNS
 DISTANCE_STEPS = 2**16  # to a block; sums of such steps are exact, and so the same in any order
 _STORED_SUMS = ("merges", "collected", "reached_edge", "items_moved", "moved_blocks")
 LEDGER_KEYS = {
-    "by_item": keys(dict.fromkeys(COLUMNS, map_of(TOTAL))),
+    "by_item": keys(
+        dict.fromkeys(USUAL_COLUMNS, map_of(TOTAL)), dict.fromkeys(RARE_COLUMNS, map_of(TOTAL))
+    ),
     "figures": keys(dict.fromkeys((*_STORED_SUMS, "moved_blocks_max"), number(0, 1e300))),
 }
 
@@ -26,9 +30,11 @@ class Ledger(Shared):
 
     kinds: Kinds
     journal: Journal
-    spawned: int  # these three: by kernels, since the last fold
+    spawned: int  # these five: by kernels, since the last fold
     despawned: int
     destroyed: int
+    consumed: int  # used up by a machine
+    departed: int  # gone through a portal
     merges: int
     collected: int  # from the ground, by hoppers and players
     reached_edge: int
@@ -60,6 +66,10 @@ class Ledger(Shared):
         unfolded: int = getattr(self, column)
         return self._totals[column] + unfolded
 
+    def columns(self) -> list[Column]:
+        """Those that a summary shows."""
+        return [column for column in COLUMNS if column in USUAL_COLUMNS or self.total(column)]
+
     def by_item(self, column: Column) -> Counter[str]:
         self.fold()
         return self._by_item[column].copy()
@@ -74,13 +84,13 @@ class Ledger(Shared):
 
     def state(self) -> dict[str, Any]:
         return {
-            "by_item": {column: dict(self.by_item(column)) for column in COLUMNS},
+            "by_item": {column: dict(self.by_item(column)) for column in self.columns()},
             "figures": {name: getattr(self, name) for name in (*_STORED_SUMS, "moved_blocks_max")},
         }
 
     def restore(self, state: dict[str, Any]) -> None:
         for column in COLUMNS:
-            for item, count in state["by_item"][column].items():
+            for item, count in (state["by_item"].get(column) or {}).items():
                 self.book(column, item, count)
         for name in (*_STORED_SUMS, "moved_blocks_max"):
             setattr(self, name, type(getattr(self, name))(state["figures"][name]))
@@ -92,6 +102,18 @@ def book_spawned(ledger: Ledger, kind: int, count: int) -> None:
     ledger.kinds.table[kind].spawned += count
 
 
+@inlined
+def book_consumed(ledger: Ledger, kind: int, count: int) -> None:
+    ledger.consumed += count
+    ledger.kinds.table[kind].consumed += count
+
+
+@inlined
+def book_departed(ledger: Ledger, kind: int, count: int) -> None:
+    ledger.departed += count
+    ledger.kinds.table[kind].departed += count
+
+
 @helper
 def remove(ledger: Ledger, item: Record, cause: int) -> None:
     """Take an item off the ground. The caller marks its row as gone."""
@@ -101,6 +123,10 @@ def remove(ledger: Ledger, item: Record, cause: int) -> None:
     elif cause == DESTROYED:
         ledger.destroyed += item.count
         ledger.kinds.table[item.kind].destroyed += item.count
+    elif cause == CONSUMED:
+        book_consumed(ledger, item.kind, item.count)
+    elif cause == DEPARTED:
+        book_departed(ledger, item.kind, item.count)
     journal = ledger.journal
     if journal.removal_count < len(journal.removals):
         entry = journal.removals[journal.removal_count]

@@ -28,7 +28,8 @@ class Reading:
     @property
     def arrived(self) -> int:
         """All items that have come onto the ground."""
-        return self.on_ground + self.collected + self.ledger["despawned"] + self.ledger["destroyed"]
+        gone = sum(self.ledger.get(column, 0) for column in ("despawned", "destroyed", "departed"))
+        return self.on_ground + self.collected + gone
 
     def held_in(self, cells: Table) -> Table:
         """What the containers in these cells held; 0 where there was none."""

@@ -20,7 +20,7 @@ from clumpsim.scenario.model import DEFAULT_TICKS, Drop, Expectation, Scenario, 
 
 _WORLD_KINDS = ("flat", "void", "island")
 _FIGURES = ("entities", "items", "merges", "reached_edge", "tick")
-_LEDGER = ("spawned", "despawned", "destroyed", "held", "stored")
+_LEDGER = ("spawned", "despawned", "destroyed", "consumed", "departed", "held", "stored")
 _FIGURE_MAX = 2**63
 
 _SOURCE_KEYS = ("source", "at", "area", "dimension")
