@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import shutil
 import subprocess
 import tarfile
@@ -24,6 +25,23 @@ CREDIT = (
     f"{PACKAGE} by Romain Beaumont and the PrismarineJS contributors (MIT licence). "
     f"Block tags of {TAG_GAME_VERSION}, from {TAG_PACKAGE} by Schem-at (MIT licence)."
 )
+
+# The blocks of 26.2 that PACKAGE lacks, each with an older one of the same states and shapes.
+NEWER_BLOCKS = {"potent_sulfur": "stone", "sulfur_spike": "pointed_dripstone"} | {
+    name.replace("tuff", stone): name
+    for stone in ("sulfur", "cinnabar")
+    for name in (
+        *("tuff", "polished_tuff", "tuff_bricks", "chiseled_tuff"),
+        *(
+            f"{base}_{form}"
+            for base in ("tuff", "polished_tuff", "tuff_brick")
+            for form in ("slab", "stairs", "wall")
+        ),
+    )
+}
+NEWER_PROPERTIES = {
+    "potent_sulfur": {"potent_sulfur_state": ["dry", "wet", "dormant", "erupting", "continuous"]}
+}
 
 
 def download(package: str, folder: Path) -> tarfile.TarFile:
@@ -56,7 +74,7 @@ def read_block_tags() -> dict[str, list[str]]:
 def condense(
     blocks: list, items: list, collision: dict, entities: list, commands: dict, tags: dict
 ) -> dict:
-    block_names = {block["name"] for block in blocks}
+    block_names = {block["name"] for block in blocks} | NEWER_BLOCKS.keys()
     item_names = {item["id"]: item["name"] for item in items}
     return {
         "credit": CREDIT,
@@ -81,8 +99,30 @@ def condense(
     }
 
 
+def add_newer_blocks(data: dict) -> None:
+    """They are numbered after all others, and each drops an item of its own name."""
+
+    def states(block: dict) -> int:
+        return math.prod(map(len, block["properties"].values()))
+
+    blocks = data["blocks"]
+    first = max(block["first"] + states(block) for block in blocks.values())
+    for name, model in NEWER_BLOCKS.items():
+        like = blocks[model]
+        blocks[name] = like | {
+            "first": first,
+            "default": first + like["default"] - like["first"],
+            "properties": NEWER_PROPERTIES.get(name, like["properties"]),
+            "drops": [name],
+        }
+        data["items"][name] = [name.replace("_", " ").title(), 64]
+        first += states(blocks[name])
+
+
 def main() -> None:
-    text = json.dumps(condense(*read_tables(), read_block_tags()), separators=(",", ":"))
+    data = condense(*read_tables(), read_block_tags())
+    add_newer_blocks(data)
+    text = json.dumps(data, separators=(",", ":"))
     TARGET.write_bytes(gzip.compress(text.encode(), mtime=0))
 
 

@@ -51,3 +51,13 @@ def test_block_tags_hold_their_nested_tags_and_only_known_blocks():
         members["crimson_stems"], members["warped_stems"]
     )
     assert members["slabs"] == {name for name in all_blocks() if name.endswith("_slab")}
+
+
+def test_the_blocks_of_26_2_have_states_shapes_tags_and_items():
+    new = [block for name, block in all_blocks().items() if "sulfur" in name or "cinnabar" in name]
+    assert len(new) == 28
+    for block in new:
+        assert Kind.of(block.drops[0]).item == block.name
+    assert shape_of(parse_state("sulfur_spike")) == shape_of(parse_state("pointed_dripstone"))
+    assert state_name(parse_state("potent_sulfur")).endswith("[potent_sulfur_state=dry]")
+    assert "cinnabar_brick_wall" in tables()["block_tags"]["walls"]
