@@ -71,7 +71,7 @@ class Bench(Stage):
         elif self.chance(0.3):
             self.step("command_fill", self.at(cell), self.at(cell), self.pick((name, state)))
         else:
-            self.put(cell, state)
+            self.step("write", self.at(cell), state)
         if name.endswith(CLICKED):
             self.clickable.append(cell)
 
@@ -91,7 +91,7 @@ class Bench(Stage):
 
     def toggle_power(self):
         if self.powered and self.chance(0.5):
-            self.put(self.powered.pop(0), "air")
+            self.step("write", self.at(self.powered.pop(0)), "air")
         else:
             self.powered.append(self.spot())
             self.put(self.powered[-1], "redstone_block")
@@ -210,7 +210,7 @@ def pasted(seed):
 
     def data(block):
         if block.name == "comparator":
-            return {"level": bench.pick((0, 1, 15))}
+            return {"output_level": bench.pick((0, 1, 15))}
         return {"contents": bench.stock(block.slots)} if block.slots else None
 
     placed = [(bench.at(cell), state, data(named(state))) for cell, state in pieces.items()]

@@ -2,8 +2,14 @@
 
 import numpy as np
 
+from clumpsim.engine.blocks import updates
+from clumpsim.engine.blocks.behaviours.redstone.power import OUTPUT_LEVEL
+from clumpsim.engine.blocks.block_events import EVENTS
+from clumpsim.engine.blocks.paste import PastedBlock
+from clumpsim.engine.blocks.scheduler import BLOCK_PHASE
+from clumpsim.engine.registry import BEHAVIOURS
 from clumpsim.engine.world import World
-from clumpsim.gamedata.blocks import parse_state, state_name
+from clumpsim.gamedata.blocks import parse_properties, parse_state, state_name
 from tests.reference import blocks, slots
 from tests.reference.redstone import placing
 from tests.reference.terrain import FLOOR_Y
@@ -13,6 +19,22 @@ PLAIN_FIELDS = (
     *("count", "age", "pickup_delay", "health", "fire"),
     *("on_ground", "no_gravity", "invulnerable", "in_cobweb", "magnetised"),
 )
+PISTON_EVENTS = ("extend", "retract", "drop")
+
+
+def event_name(block, number):
+    return PISTON_EVENTS[number] if "piston" in block else "sound"
+
+
+def _stated(block):
+    name, bracket, listed = block.partition("[")
+    return parse_properties(name, bracket + listed)
+
+
+def _block_with(behaviour):
+    """The name of the one block that has the behaviour of this number, or else None."""
+    names = BEHAVIOURS[behaviour - 1].blocks if behaviour else ()
+    return names[0].removeprefix("minecraft:") if len(names) == 1 else None
 
 
 class EngineSide:
@@ -30,6 +52,51 @@ class EngineSide:
         else:
             self.world.fill(low, high, parse_state(block), contents=contents, mode=mode)
 
+    def write(self, cell, block):
+        """A full write, as when a player places or breaks a block."""
+        updates.set_block(self.world.level, *cell, parse_state(block), updates.FULL)
+
+    def command_fill(self, low, high, block):
+        self.world.fill(low, high, parse_state(block), stated=_stated(block))
+
+    def paste(self, pieces, how):
+        """Each piece is a cell, a block, and None or its data."""
+        pasted = [
+            PastedBlock(cell, parse_state(block), data is not None, **(data or {}))
+            for cell, block, data in pieces
+        ]
+        if how != "saved":
+            self.world.paste_structure(pasted, quiet=how == "quiet")
+            return
+        entities = self.world.level.block_entities
+        for each in pasted:
+            self.world.set_block(
+                each.cell, each.state, contents=each.contents or None, mode="strict"
+            )
+            if each.output_level:
+                entities.rows["data"][entities.row_at(each.cell), OUTPUT_LEVEL] = each.output_level
+
+    def use(self, cell):
+        self.world.use(cell)
+
+    def queues(self):
+        """The waiting block events and tile ticks, each in the order in which they will run."""
+        ticks = self.world.level.scheduler.copy(BLOCK_PHASE)
+        ticks.sort(order=["due", "priority", "order"])
+        ticks = ticks[["x", "y", "z", "behaviour", "due", "priority"]].tolist()
+        return {
+            "events": [
+                (tuple(cell), name, event_name(name, value % EVENTS))
+                for *cell, value in self.world.level.block_events.entries()
+                if (name := _block_with(value // EVENTS))
+            ],
+            "ticks": [
+                (tuple(cell), name, due, priority)
+                for *cell, behaviour, due, priority in ticks
+                if (name := _block_with(behaviour))
+            ],
+        }
+
     def rule(self, name, value):
         self.world.set_rule(name, value)
 
@@ -45,6 +112,7 @@ class EngineSide:
         return {
             "now": world.now,
             "next_id": world.next_id,
+            "queues": self.queues(),
             "blocks": {cell: state_name(state) for cell, state in placed.items()},
             "items": self.items(),
             "contents": {cell: world.containers.contents(cell) for cell in holders},
@@ -103,18 +171,19 @@ class ReferenceSide:
         self.world.fill(low, high, blocks.named(block), contents, strict)
 
     def paste(self, pieces, how):
-        """Each piece is a cell, a block, and None or its data."""
         named = [placing.Piece(cell, blocks.named(block), data) for cell, block, data in pieces]
         placing.paste(self.world, named, how)
 
     def command_fill(self, low, high, block):
-        placing.fill(self.world, low, high, block)
+        self.world.fill(low, high, blocks.named(block), stated=_stated(block))
+
+    def write(self, cell, block):
+        self.world.write(cell, blocks.named(block))
 
     def use(self, cell):
         self.world.use(cell)
 
     def queues(self):
-        """The waiting block events and tile ticks, each in the order in which they will run."""
         ticks = self.world.tile_ticks
         return {
             "events": list(self.world.block_events.waiting),
@@ -136,6 +205,7 @@ class ReferenceSide:
         return {
             "now": world.now,
             "next_id": world.next_id,
+            "queues": self.queues(),
             "blocks": {
                 cell: state_name(block.state)
                 for cell, block in terrain.placed.items()

@@ -6,7 +6,7 @@ import pytest
 
 from clumpsim.gamedata.blocks import parse_state, state_name, state_of
 from clumpsim.nbt import snbt, stacks
-from tests.proof.sides import ReferenceSide
+from tests.proof.sides import EngineSide, ReferenceSide, event_name
 from tests.proof.test_traces import GAME_RULES, read_scene
 from tests.reference.arithmetic import minus, plus
 from tests.reference.redstone import dust, observers
@@ -24,7 +24,6 @@ CIRCUITS = (
 THROWN_AT_RANDOM = ("dropper_eject", "shulker_full")
 MARGIN = 4  # the recorder saw this far around the scene
 PRIORITIES = {"EXTREMELY_HIGH": -3, "VERY_HIGH": -2, "HIGH": -1, "NORMAL": 0}
-PISTON_EVENTS = ("extend", "retract", "drop")
 
 
 def read_stack(stack):
@@ -37,7 +36,7 @@ def build(side, scene, origin, placing):
         entry, data = scene["palette"][block["state"]], block.get("nbt")
         if data is not None:
             contents = {stack["Slot"]: read_stack(stack) for stack in data.get("Items", [])}
-            data = {"contents": contents, "level": data.get("OutputSignal", 0)}
+            data = {"contents": contents, "output_level": data.get("OutputSignal", 0)}
         name = state_name(state_of(entry["Name"], entry.get("Properties")))
         pieces.append((plus(origin, block["pos"]), name, data))
     side.paste(pieces, placing)
@@ -82,7 +81,7 @@ def recorded_queues(queues, origin, start):
         (
             tuple(event["pos"]) if start is None else plus(origin, event["pos"]),
             event["block"].removeprefix("minecraft:"),
-            PISTON_EVENTS[event["id"]] if "piston" in event["block"] else "sound",
+            event_name(event["block"], event["id"]),
         )
         for event in queues["events"]
     ]
@@ -133,8 +132,7 @@ def follow(side, folder, name):
             if action["tick"] == tick and "use" in action:
                 side.use(plus(origin, action["use"]))
             elif action["tick"] == tick:
-                cell = plus(origin, action["set"])
-                side.fill(cell, cell, action["block"])
+                side.write(plus(origin, action["set"]), action["block"])
         check_queues(side, recording, tick, "before", origin)
         side.tick()
         view = side.view()
@@ -146,7 +144,7 @@ def follow(side, folder, name):
 
 
 @pytest.mark.parametrize("name", CIRCUITS)
-@pytest.mark.parametrize("side", [ReferenceSide])
+@pytest.mark.parametrize("side", [EngineSide, ReferenceSide])
 def test_matches_the_recording(samples, side, name):
     follow(side(rules=GAME_RULES), samples / "circuits", name)
 

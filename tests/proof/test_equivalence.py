@@ -10,16 +10,17 @@ from clumpsim.engine import threads
 from clumpsim.engine.blocks import edit
 from clumpsim.engine.items import sorting, store
 from clumpsim.engine.merging import serial_pass
-from tests.proof import scenes
+from tests.proof import circuit_scenes, scenes
 from tests.proof.stage import STONE
 from tests.proof.twins import Mismatch, play, prove
 from tests.reference import hoppers, merging, motion, spreading
+from tests.reference.redstone import dust, gathering, pistons, receivers, switches, torches
 
 EXAMPLES = int(os.environ.get("PROOF_EXAMPLES", "10"))
 SEEDS = st.integers(-(2**63), 2**63 - 1)
 
 
-@pytest.mark.parametrize("scene", scenes.SCENES)
+@pytest.mark.parametrize("scene", scenes.SCENES + circuit_scenes.CIRCUIT_SCENES)
 # A smaller seed is no simpler a scene, so `prove` shortens the script instead.
 @settings(max_examples=EXAMPLES, phases=[Phase.generate], report_multiple_bugs=False)
 @given(seed=SEEDS)
@@ -74,6 +75,12 @@ SLOWER_WATER = spreading.FLUIDS | {"water": spreading.FLUIDS["water"]._replace(d
         (scenes.counted_lines, hoppers, "_never_fills", lambda *_: False),
         (scenes.counted_lines, hoppers, "_counter_at", lambda *_: None),
         (scenes.spreading, spreading, "FLUIDS", SLOWER_WATER),
+        (circuit_scenes.wiring, dust, "in_hash_order", list),
+        (circuit_scenes.flat_wiring, torches, "DELAY", 3),
+        (circuit_scenes.sticky_loads, gathering, "BLOCKS_MAX", 11),
+        (circuit_scenes.sticky_loads, pistons, "_being_pushed", lambda *_: None),
+        (circuit_scenes.storage, receivers, "is_quasi_powered", receivers.is_powered),
+        (circuit_scenes.plates_and_string, switches, "update_with_support", lambda *_: None),
     ],
 )
 def test_a_slightly_wrong_reference_is_noticed(monkeypatch, scene, module, name, wrong):

@@ -49,6 +49,22 @@ class Twins:
         for side in self.sides:
             side.fill(*arguments)
 
+    def write(self, *arguments):
+        for side in self.sides:
+            side.write(*arguments)
+
+    def command_fill(self, *arguments):
+        for side in self.sides:
+            side.command_fill(*arguments)
+
+    def paste(self, *arguments):
+        for side in self.sides:
+            side.paste(*arguments)
+
+    def use(self, cell):
+        for side in self.sides:
+            side.use(cell)
+
     def rule(self, name, value):
         for side in self.sides:
             side.rule(name, value)

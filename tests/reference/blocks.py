@@ -14,7 +14,7 @@ ALWAYS_WET = ("bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"
 SLOTS = {"hopper": 5, "dropper": 9, "dispenser": 9, "crafter": 9, "barrel": 27}
 INSULATORS = (
     *("ice", "frosted_ice", "glowstone", "sea_lantern", "beacon", "tnt", "redstone_block"),
-    *("observer", "piston", "sticky_piston", "chorus_flower"),
+    *("observer", "piston", "sticky_piston", "chorus_flower", "clumpsim:edge"),
 )
 SOURCES = (
     *("redstone_block", "redstone_wire", "redstone_torch", "redstone_wall_torch", "repeater"),

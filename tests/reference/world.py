@@ -8,6 +8,7 @@ from tests.reference.arithmetic import draw, plus
 from tests.reference.blocks import AIR, named
 from tests.reference.geometry import Y, cells_between
 from tests.reference.item import Item
+from tests.reference.redstone import placing
 from tests.reference.redstone.behaviour import FULL, SOFT, STRICT
 from tests.reference.redstone.orders import SHAPE_ORDER
 from tests.reference.redstone.queues import BlockEvents, TileTicks
@@ -130,14 +131,20 @@ class Reference:
             self.tell("removed", cell, old)
         if self.terrain[cell].name == block.name:
             self.tell("placed", cell, block, old)
+            self.spreading.react(cell)
         if self.terrain[cell] is not block:
             return
         if how == FULL:
             self.update_neighbours(cell, old)
         if how >= SOFT:
-            self.tell("diagonal_updates", cell, old)
-            self.updates.shapes_around(cell, block)
-            self.tell("diagonal_updates", cell, block)
+            self.update_shapes(cell, old, to_fluids=how != FULL)
+
+    def update_shapes(self, cell, old, to_fluids):
+        """Fluids need none if they get a neighbour update as well."""
+        block = self.terrain[cell]
+        self.tell("diagonal_updates", cell, old)
+        self.updates.shapes_around(cell, block, to_fluids)
+        self.tell("diagonal_updates", cell, block)
 
     def update_neighbours(self, cell, cause):
         self.updates.around(cell, cause)
@@ -146,13 +153,21 @@ class Reference:
 
     def break_block(self, cell):
         drops.drop_loot(self, cell)
+        self.remove_block(cell)
+
+    def remove_block(self, cell):
         self.write(cell, named("water") if self.terrain[cell].has("waterlogged") else AIR)
 
-    def set_block(self, cell, block, contents=None, strict=False):
-        self.fill(cell, cell, block, contents, strict)
+    def set_block(self, cell, block, strict=False):
+        """As a block does it, such as a fluid that spreads."""
+        self.write(cell, block, STRICT if strict else FULL)
 
-    def fill(self, low, high, block, contents=None, strict=False):
-        """An edit from Python. It stores all cells before any is announced, and spills nothing."""
+    def fill(self, low, high, block, contents=None, strict=False, stated=None):
+        """The commands `setblock` and `fill`, which spill nothing.
+
+        All cells are stored before any is announced. With `stated`, the names of some properties,
+        the others are fitted to the neighbours.
+        """
         replaced = {}
         for cell in cells_between(low, high):
             old = self.terrain[cell]
@@ -163,12 +178,11 @@ class Reference:
                 replaced[cell] = old
         if not strict:
             self.spreading.react_in_bulk(replaced)
-            for cell, old in replaced.items():
-                self.announce(cell, old)
+            placing.announce_command(self, replaced, stated)
 
-    def load(self, cell, contents=None, level=0):
+    def load(self, cell, contents=None, output_level=0):
         """Gives a new block entity its data, and wakes nothing."""
-        self.comparator_levels[cell] = level
+        self.comparator_levels[cell] = output_level
         for number, (kind, count) in (contents or {}).items():
             self.containers[cell].slots[number] = Slot(kind, count)
             self.booked[kind.item, "spawned"] += count

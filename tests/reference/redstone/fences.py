@@ -6,7 +6,7 @@ from tests.reference.redstone import faces
 from tests.reference.redstone.behaviour import Behaviour
 from tests.reference.redstone.orders import COMPASS_ORDER, SIDE_NAMES
 
-SHUNNED = ("barrier", "pumpkin", "carved_pumpkin", "jack_o_lantern", "melon")
+SHUNNED = ("barrier", "pumpkin", "carved_pumpkin", "jack_o_lantern", "melon", "clumpsim:edge")
 STRIPS = {  # in sixteenths of x and z
     NORTH: ((7, 9), (0, 9)),
     SOUTH: ((7, 9), (7, 16)),

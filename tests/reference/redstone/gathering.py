@@ -14,13 +14,13 @@ class StuckError(Exception):
     pass
 
 
-def reaction_at(terrain, cell, motion):
+def reaction_at(terrain, cell):
     """None for air. No block may leave the world."""
     if cell[Y] not in HEIGHTS:
         return IMMOVABLE
     if terrain[cell].tagged("air"):
         return None
-    return reaction(terrain[cell]) if plus(cell, motion)[Y] in HEIGHTS else IMMOVABLE
+    return reaction(terrain[cell])
 
 
 def gather(terrain, piston, facing, extending):
@@ -46,7 +46,7 @@ class Load:
                 self._branch(listed)
 
     def _ends_a_line(self, cell):
-        found = reaction_at(self.terrain, cell, self.motion)
+        found = reaction_at(self.terrain, cell)
         if found == IMMOVABLE or cell == self.piston:
             raise StuckError
         if found == BREAKS:
@@ -56,7 +56,7 @@ class Load:
     def _drags(self, cell, other):
         names = {self.terrain[cell].name, self.terrain[other].name}
         clings = self.terrain[cell].name in STICKY and names != STICKY
-        normal = reaction_at(self.terrain, other, self.motion) == NORMAL
+        normal = reaction_at(self.terrain, other) == NORMAL
         return clings and normal and other != self.piston
 
     def _add_line(self, start):

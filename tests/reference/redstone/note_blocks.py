@@ -7,6 +7,15 @@ from tests.reference.redstone.power import is_powered
 
 DRUMS = ("observer", "dropper", "dispenser", "obsidian", "furnace", "bedrock", "netherrack")
 STONY = ("stone", "concrete", "terracotta", "quartz", "brick", "deepslate", "_ore")
+SKULL_SOUNDS = (
+    "zombie",
+    "skeleton",
+    "creeper",
+    "dragon",
+    "wither_skeleton",
+    "piglin",
+    "custom_head",
+)
 OWN_SOUNDS = {
     "gold_block": "bell",
     "clay": "flute",
@@ -44,7 +53,7 @@ class NoteBlock(Behaviour):
         self._sound(world, cell, block)
 
     def _sound(self, world, cell, block):
-        if world.terrain[plus(cell, UP)].tagged("air"):
+        if block["instrument"] in SKULL_SOUNDS or world.terrain[plus(cell, UP)].tagged("air"):
             world.block_events.add(cell, block, "sound")
 
 
@@ -62,4 +71,5 @@ def _instrument_over(block):
         return "harp"
     if name in DRUMS or any(word in name for word in STONY):
         return "basedrum"
-    return "bass" if block.tagged("mineable/axe") and name != "ladder" else "harp"
+    wooden = block.tagged("mineable/axe") and name not in ("ladder", "melon", "scaffolding")
+    return "bass" if wooden else "harp"

@@ -97,12 +97,12 @@ def _retract(world, cell, piston, pulls):
     sticky = piston.name == "sticky_piston"
     if sticky and (pushed := _being_pushed(world, cell, piston)):
         pushed.land_early(world, beyond)
-    elif sticky and pulls and reaction_at(terrain, beyond, opposite(facing)) == NORMAL:
+    elif sticky and pulls and reaction_at(terrain, beyond) == NORMAL:
         if terrain[front].name == "piston_head":
             world.write(front, AIR, SILENT)
         _move(world, cell, piston, extending=False)
     else:
-        world.write(front, AIR)
+        world.remove_block(front)
 
 
 def _move(world, cell, piston, extending):

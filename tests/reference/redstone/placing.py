@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from clumpsim.gamedata.blocks import parse_properties
 from tests.reference.arithmetic import plus
-from tests.reference.blocks import AIR, Block, named
+from tests.reference.blocks import AIR, Block
 from tests.reference.geometry import (
     DOWN,
     EAST,
@@ -15,7 +14,6 @@ from tests.reference.geometry import (
     X,
     Y,
     Z,
-    cells_between,
     opposite,
 )
 from tests.reference.redstone.behaviour import FULL, SILENT, SOFT, STRICT
@@ -24,31 +22,36 @@ SWEEPS = (((X, Y, Z), (NORTH, SOUTH)), ((Z, X, Y), (DOWN, UP)), ((Y, Z, X), (WES
 
 
 class Piece(NamedTuple):
-    """One block of a structure. `data` may have `contents` and a comparator's `level`."""
+    """One block of a structure. `data` may have `contents` and a comparator's `output_level`."""
 
     cell: tuple
     block: Block
     data: dict | None = None
 
 
-def fill(world, low, high, text):
-    """The commands `fill` and, for one cell, `setblock`."""
-    name, bracket, listed = text.partition("[")
-    stated, replaced = parse_properties(name, bracket + listed), {}
-    for cell in _sorted(cells_between(low, high), (Z, Y, X)):
-        old, fitted = world.terrain[cell], world.fitted(cell, named(text))
-        block = named(text) if fitted is AIR else fitted.having(**stated)
-        if world.write(cell, block, SOFT, spills=False):
-            replaced[cell] = old
+def announce_command(world, replaced, stated):
+    """Soft writes first, then the rest of full ones. `replaced` has each cell's old block."""
     for cell, old in replaced.items():
-        if old.name != world.terrain[cell].name:
+        block = world.terrain[cell]
+        if stated is not None and (fitted := world.fitted(cell, block)) is not AIR:
+            kept = block.properties.keys() & stated
+            block = fitted.having(**{name: block[name] for name in kept})
+            world.write(cell, block, STRICT)
+        world.tell("placed", cell, block, old)
+        if world.terrain[cell] is block:
+            world.update_shapes(cell, old, to_fluids=False)
+    for cell, old in replaced.items():
+        if old.name != world.terrain[cell].name or old.tagged("rails"):
             world.tell("removed", cell, old)
+        world.spreading.react(cell)
         world.update_neighbours(cell, old)
 
 
 def paste(world, pieces, placing):
     """`placing` is "saved", "quiet" or "paste"."""
-    pieces = sorted((piece for piece in pieces if not piece.block.tagged("air")), key=_rank)
+    pieces = [piece for piece in pieces if not piece.block.tagged("air")]
+    if placing != "saved":
+        pieces.sort(key=_rank)
     for cell, block, data in pieces:
         world.write(cell, block, STRICT if placing == "saved" else FULL)
         if data and world.terrain[cell].name == block.name:

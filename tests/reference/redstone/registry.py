@@ -28,24 +28,13 @@ class Container(Behaviour):
         world.updates.wake_comparators(cell)
 
 
-class Fluid(Behaviour):
-    def applies(self, block):
-        return block.fluid is not None
-
-    def placed(self, world, cell, block, old):
-        world.spreading.react(cell)
-
-    def neighbour_update(self, world, cell, block, cause):
-        world.spreading.react(cell)
-
-
 BEHAVIOURS = (
     *(support.Supported, support.Cactus, dust.Dust, torches.Torch, observers.Observer),
     *(diodes.Repeater, diodes.Comparator, switches.Lever, switches.Button, switches.Plate),
     *(tripwire.Tripwire, tripwire.Hook, rails.Rail, note_blocks.NoteBlock),
     *(receivers.Lamp, receivers.Bulb, receivers.Hopper, receivers.Follower, receivers.Flap),
     *(receivers.Door, receivers.Dispenser, distances.Leaves, distances.Scaffolding),
-    *(fences.Fence, fences.Wall, pistons.Piston, pistons.PistonHead, Container, Fluid),
+    *(fences.Fence, fences.Wall, pistons.Piston, pistons.PistonHead, Container),
 )
 
 

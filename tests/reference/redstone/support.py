@@ -42,10 +42,11 @@ def holds_dust(terrain, cell):
 
 class Supported(Behaviour):
     names = ("redstone_wire", "repeater", "comparator", "lever", "tripwire_hook", "ladder")
-    tags = ("pressure_plates", "buttons", "signs", "banners", "doors")
+    names += ("moss_carpet",)
+    tags = ("pressure_plates", "buttons", "signs", "banners", "doors", "wool_carpets")
 
     def applies(self, block):
-        return super().applies(block) or block.name.endswith(("torch", "_carpet"))
+        return super().applies(block) or block.name.endswith("torch")
 
     def shape_update(self, world, cell, block, side, seen):
         lost = side == support_side(block) and not is_supported(world.terrain, cell, block)

@@ -97,6 +97,6 @@ def _check_line(world, cell, hook, reported, gone=False):
     if not gone and world.terrain[cell].name == hook.name:
         switch(world, cell, wanted)
     if attached != hook.has("attached"):
-        for at, piece in pieces.items():
+        for at in pieces:
             if world.terrain[at].name == "tripwire":
-                world.write(at, piece.having(attached=attached))
+                world.write(at, world.terrain[at].having(attached=attached))

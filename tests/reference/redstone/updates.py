@@ -43,23 +43,26 @@ class Updates:
             if terrain[near].name == "comparator":
                 self.neighbour(near, terrain[cell])
 
-    def shape(self, cell, side, seen):
-        self._send(partial(self._shape_update, cell, side, seen))
+    def shape(self, cell, side, seen, to_fluids=True):
+        self._send(partial(self._shape_update, cell, side, seen, to_fluids))
 
-    def shapes_around(self, cell, block):
+    def shapes_around(self, cell, block, to_fluids=True):
         for side in SHAPE_ORDER:
-            self.shape(plus(cell, side), opposite(side), block)
+            self.shape(plus(cell, side), opposite(side), block, to_fluids)
 
     def _neighbour_update(self, cell, cause):
         self.world.tell("neighbour_update", cell, self.world.terrain[cell], cause)
+        self.world.spreading.react(cell)
 
-    def _shape_update(self, cell, side, seen):
+    def _shape_update(self, cell, side, seen, to_fluids):
         block = self.world.terrain[cell]
         wanted = self.world.reshaped(cell, block, side, seen)
         if wanted is AIR and block is not AIR:
             self.world.break_block(cell)
         elif wanted is not block:
             self.world.write(cell, wanted, SOFT)
+        if to_fluids:
+            self.world.spreading.react(cell)
 
     def _send(self, update):
         self._sent.append(update)

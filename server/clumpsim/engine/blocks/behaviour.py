@@ -1,7 +1,7 @@
 """What a block can do: the hooks that a behaviour fills in, and the tables that lead to them."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -90,6 +90,11 @@ class BlockBehaviour:
                 raise TypeError(f"{self.name}: {name} must be a kernel with {count} arguments")
         if self.item_inside and not self.item_inside.fixed:
             raise TypeError(f"{self.name}: item_inside must be a fixed kernel")
+
+    def for_each_block(self) -> list["BlockBehaviour"]:
+        """Copies, since a tick is kept by behaviour and must not run for another type of block."""
+        names = (name.removeprefix("minecraft:") for name in self.blocks)
+        return [replace(self, name=name, blocks=[name]) for name in names]
 
     def kernels(self) -> list[Kernel[..., Any]]:
         return [hook for name in HOOKS.names or () if (hook := getattr(self, name))]

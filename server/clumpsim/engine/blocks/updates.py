@@ -79,6 +79,8 @@ def announce_change(level: Level, x: int, y: int, z: int, old: int, mode: int) -
     state = state_at(terrain, x, y, z)
     if mode & REMOVAL:
         announce_removal(level, x, y, z, old, state)
+        if terrain.traits[state_at(terrain, x, y, z)].block != terrain.traits[state].block:
+            return  # its hooks would find another block
     for behaviour in (terrain.traits[state].behaviour, terrain.traits[state].fluid_behaviour):
         if terrain.hooks[behaviour].placed:
             call_kernel_at(terrain.hooks[behaviour].placed, (level, x, y, z, old))

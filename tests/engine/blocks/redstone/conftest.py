@@ -11,8 +11,8 @@ class Board:
     def __init__(self, side):
         self.side = side
 
-    def put(self, x, y, z, block, strict=False):
-        self.side.fill((x, y + 64, z), (x, y + 64, z), block, strict=strict)
+    def put(self, x, y, z, block):
+        self.side.write((x, y + 64, z), block)
 
     def use(self, x, y, z):
         self.side.use((x, y + 64, z))

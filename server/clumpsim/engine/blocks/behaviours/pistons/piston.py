@@ -21,7 +21,6 @@ from clumpsim.engine.blocks.update_stack import ALL_FACES, SHAPE
 from clumpsim.engine.blocks.updates import (
     FULL,
     SILENT,
-    SOFT,
     break_block,
     remove_block,
     send_update,
@@ -93,9 +92,7 @@ def act(level: Level, x: int, y: int, z: int, event: int) -> None:
     if event == EXTEND:
         if powered and move_blocks(level, (x, y, z), facing, _stickiness(level, state), True):
             set_block(level, x, y, z, extended, FULL)
-    elif powered:
-        set_block(level, x, y, z, extended, SOFT)
-    else:
+    elif not powered:
         retract(level, (x, y, z), state, event)
 
 

@@ -2,12 +2,12 @@
 
 from clumpsim.core.geometry import DOWN, EAST, NORTH, STEPS, UP, WEST
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
-from clumpsim.engine.blocks.behaviours.support import sturdy_faces
+from clumpsim.engine.blocks.behaviours.support import shaped_like, sturdy_faces
 from clumpsim.engine.blocks.properties import LINKS, is_set, value_of, with_flag, with_value
 from clumpsim.engine.blocks.terrain import state_at
 from clumpsim.engine.level import Level
 from clumpsim.gamedata import block_groups
-from clumpsim.gamedata.circuits import GATE, PANE, WALL
+from clumpsim.gamedata.circuits import ALL_FACES, GATE, MOVING_BLOCK, PANE, WALL
 from clumpsim.jit import helper, kernel
 
 UNLINKED, LOW, TALL = range(3)  # the values of a wall's side
@@ -42,6 +42,9 @@ def reshape_wall(level: Level, x: int, y: int, z: int, state: int, face: int, be
     terrain, linked, tall = level.terrain, 0, 0
     above = beyond if face == UP else state_at(terrain, x, y + 1, z)
     covers = terrain.circuits[above].covers
+    if terrain.circuits[above].part == MOVING_BLOCK:
+        full = sturdy_faces(level, x, y + 1, z) >> DOWN & 1
+        covers = ALL_FACES if full else terrain.circuits[shaped_like(level, x, y + 1, z)].covers
     for side in range(NORTH, EAST + 1):
         has_link = value_of(terrain, state, LINKS[side]) != UNLINKED
         if side == face:
