@@ -144,12 +144,13 @@ def import_parts(parts: Snapshot, level: Level, systems: Sequence[System]) -> No
 
 
 def _restore_parts(parts: Snapshot, level: Level, systems: Sequence[System]) -> None:
-    if parts.get("blocks"):
-        restore_blocks(level.terrain, parts["blocks"])
+    states = restore_blocks(level.terrain, parts["blocks"]) if parts.get("blocks") else {}
+    for x, y, z, state in level.block_entities.copy()[["x", "y", "z", "state"]].tolist():
+        if (x, y, z) in states or level.terrain.get(x, y, z) != state:  # a build has replaced it
+            level.remove_block_entity((x, y, z), spill=False)
     if parts.get("area") is not None:
         level.terrain.enclose((x, z) for x, z in parts["area"])
-    if parts.get("containers"):
-        restore_block_entities(level.block_entities, level.terrain, parts["containers"])
+    restore_block_entities(level.block_entities, states, parts.get("containers"))
     level.counters.attached = {(x, y, z): name for x, y, z, name in parts.get("counters") or ()}
     level.mark_counters()
     if parts.get("items"):

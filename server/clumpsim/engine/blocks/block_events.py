@@ -40,6 +40,7 @@ class BlockEvents(System):
 
     def __init__(self, level: Level, behaviours: Sequence[BlockBehaviour]) -> None:
         self.level, self._names = level, ["", *(behaviour.name for behaviour in behaviours)]
+        self._with_events = {behaviour.name for behaviour in behaviours if behaviour.block_event}
 
     def kernel(self) -> Kernel[..., int]:
         return run_events_if_any
@@ -50,7 +51,7 @@ class BlockEvents(System):
 
     def restore(self, state: Any) -> None:
         for x, y, z, name, event in state:
-            require(name in self._names[1:], "a block event is of no known block")
+            require(name in self._with_events, "a block event is of no block that has any")
             append(self.level.block_events, (x, y, z), self._names.index(name) * EVENTS + event)
 
 

@@ -89,15 +89,15 @@ def check_blocks(stored: Mapping[str, Any], traits: Array) -> dict[Cell, int]:
     has_entity = traits["block_entity"][palette] > 0
     for corner, indexes in _sections(stored):
         require(indexes.max() < len(palette), "a block is not in the palette")
-        if has_entity.any() and (chosen := has_entity.take(indexes)).any():
-            cells = map(tuple, (np.argwhere(chosen) + corner).tolist())
-            found.update(zip(cells, palette[indexes[chosen]].tolist(), strict=True))
-            require(len(found) <= CONTAINERS_MAX, "it has too many containers")
+        found.update(_find(has_entity, palette, corner, indexes))
+        require(len(found) <= CONTAINERS_MAX, "it has too many containers")
     return found
 
 
-def restore_blocks(terrain: Terrain, stored: Mapping[str, Any]) -> None:
-    palette = _palette(stored)
+def restore_blocks(terrain: Terrain, stored: Mapping[str, Any]) -> dict[Cell, int]:
+    """Returns the same as `check_blocks`."""
+    palette, found = _palette(stored), dict[Cell, int]()
+    has_entity = terrain.traits["block_entity"][palette] > 0
     untouched = [index for index, name in enumerate(stored["palette"]) if name is None]
     terrain.grow_sections(len(stored.get("mixed_places", ())))
     for (x, y, z), indexes in _sections(stored):
@@ -106,6 +106,17 @@ def restore_blocks(terrain: Terrain, stored: Mapping[str, Any]) -> None:
         for index in untouched:
             np.copyto(cube, terrain.section(x >> 4, y >> 4, z >> 4), where=indexes == index)
         terrain.write((x, y, z), cube)
+        found.update(_find(has_entity, palette, (x, y, z), indexes))
+    return found
+
+
+def _find(wanted: Array, palette: Array, corner: Cell, indexes: Array) -> dict[Cell, int]:
+    """The cells and states of a section whose entries of the palette are wanted."""
+    if not (wanted.any() and wanted.take(indexes.transpose(1, 2, 0)).any()):
+        return {}
+    chosen = wanted.take(indexes)
+    cells = map(tuple, (np.argwhere(chosen) + corner).tolist())
+    return dict(zip(cells, palette[indexes[chosen]].tolist(), strict=True))
 
 
 def _palette(stored: Mapping[str, Any]) -> Array:
