@@ -1,5 +1,6 @@
 """Scenes of redstone: parts thrown together densely enough that they drive one another."""
 
+from clumpsim.gamedata.blocks import EDGE_BLOCK, all_blocks
 from tests.proof.stage import PEARL, STONE, Stage
 from tests.reference.arithmetic import plus, times
 from tests.reference.blocks import named
@@ -156,6 +157,23 @@ def sticky_loads(seed):
     return bench.script
 
 
+def any_cargo(seed):
+    """Any block, as a load, as a support and as what a comparator reads."""
+    bench = Bench(seed, size=5, heights=[0])
+    names = [name for name in all_blocks() if name != EDGE_BLOCK]
+    for z in range(0, 12, 3):
+        for cell in ((1, 0, z), (2, 0, z), (1, 1, z)):
+            name = bench.pick(names if cell[1] == 0 else (*STANDING, "torch", "rail", "air"))
+            bench.step("write", bench.at(cell), bench.any_state(name))
+        bench.put((1, 0, z + 1), "comparator[facing=north]")
+        bench.put((0, 0, z), "sticky_piston[facing=east]")
+    for block in ("redstone_block", "air"):
+        bench.fill((-1, 0, 0), (-1, 0, 9), block)
+        bench.step("tick", bench.pick((1, 2, 3, 5)))
+    bench.step("tick", 4)
+    return bench.script
+
+
 def rails(seed):
     bench = Bench(seed, size=4, heights=(0, 0, 0, 1))
     names = (*RAILS * 3, "detector_rail", "observer", "lever", "sticky_piston")
@@ -220,5 +238,5 @@ def pasted(seed):
 
 CIRCUIT_SCENES = (
     *(wiring, flat_wiring, receivers, pistons, sticky_loads, rails, shapes, plates_and_string),
-    *(storage, pasted),
+    *(any_cargo, storage, pasted),
 )

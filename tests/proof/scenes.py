@@ -179,8 +179,9 @@ def damage(seed):
 
 def _hopper(stage, cell, contents=None):
     facing = stage.pick(("down", "down", *SIDEWAYS))
-    enabled = stage.pick(("true", "true", "true", "false"))
-    stage.put(cell, f"hopper[facing={facing},enabled={enabled}]", contents)
+    # Placed without updates, it stays locked until a neighbour changes.
+    enabled, strict = stage.pick([("true", False)] * 3 + [("false", True)])
+    stage.put(cell, f"hopper[facing={facing},enabled={enabled}]", contents, strict)
 
 
 def _plumbing(stage):
@@ -248,8 +249,8 @@ def hopper_line(seed):
     stage = Stage(seed, size=4, floors=["stone"])
 
     def link(x, contents=None):
-        enabled = stage.pick(("true", "true", "false"))
-        stage.put((x, 0, 0), f"hopper[facing=east,enabled={enabled}]", contents)
+        enabled, strict = stage.pick([("true", False)] * 2 + [("false", True)])
+        stage.put((x, 0, 0), f"hopper[facing=east,enabled={enabled}]", contents, strict)
 
     def end():
         name = stage.pick(("stone", "dropper", "dropper", "barrel", "lime_wool"))

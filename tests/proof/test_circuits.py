@@ -8,6 +8,7 @@ from clumpsim.gamedata.blocks import parse_state, state_name, state_of
 from clumpsim.nbt import snbt, stacks
 from tests.proof.sides import EngineSide, ReferenceSide, event_name
 from tests.proof.test_traces import GAME_RULES, read_scene
+from tests.proof.twins import Twins
 from tests.reference.arithmetic import minus, plus
 from tests.reference.redstone import dust, observers
 
@@ -147,6 +148,24 @@ def follow(side, folder, name):
 @pytest.mark.parametrize("side", [EngineSide, ReferenceSide])
 def test_matches_the_recording(samples, side, name):
     follow(side(rules=GAME_RULES), samples / "circuits", name)
+
+
+@pytest.mark.parametrize(
+    ("name", "origin"),
+    [("door_4x4_vault_inworld", (-7, 3, 1001)), ("door_6x6_inworld", (16_777_213, 250, -19))],
+)
+def test_a_door_in_another_place_and_restored_in_every_stroke(samples, name, origin):
+    """The place may jam it, but then alike on both sides."""
+    folder, twins = samples / "circuits", Twins()
+    twins.start(rules=GAME_RULES)
+    build(twins, read_scene(folder / f"{name}.snbt"), origin, "saved")
+    click = json.loads((folder / "cases.json").read_text())[name]["actions"][0]["use"]
+    twins.use(plus(origin, click))
+    for _ in range(7):
+        twins.leap(2)
+        twins.restore()
+    twins.use(plus(origin, click))
+    twins.leap(200)
 
 
 def test_every_recording_without_a_minecart_is_played(samples):

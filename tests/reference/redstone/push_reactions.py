@@ -12,19 +12,19 @@ FIXED_NAMES = (
     *("beacon", "conduit", "daylight_detector", "enchanting_table", "ender_chest", "lectern"),
     *("spawner", "trial_spawner", "vault", "creaking_heart", "sculk_catalyst", "sculk_shrieker"),
     *("sculk_sensor", "calibrated_sculk_sensor", "jukebox", "brewing_stand", "smoker"),
-    *("furnace", "blast_furnace", "chiseled_bookshelf", "potent_sulfur"),
+    *("furnace", "blast_furnace", "chiseled_bookshelf"),
 )
 FIXED_TAGS = ("anvil", "portals", "all_signs", "banners", "beehives", "campfires", "wooden_shelves")
 FRAGILE_NAMES = (
     *("repeater", "comparator", "ladder", "scaffolding", "decorated_pot", "bell", "cake", "snow"),
     *("pumpkin", "carved_pumpkin", "jack_o_lantern", "melon", "budding_amethyst", "cactus"),
-    *("amethyst_cluster", "pointed_dripstone", "turtle_egg", "dragon_egg", "bamboo", "cocoa"),
+    *("amethyst_cluster", "turtle_egg", "dragon_egg", "bamboo", "cocoa"),
     *("azalea", "flowering_azalea", "big_dripleaf", "chorus_plant", "chorus_flower", "lily_pad"),
     *("sea_pickle", "moss_carpet", "pale_moss_carpet", "suspicious_sand", "suspicious_gravel"),
 )
 FRAGILE_TAGS = (
     *("doors", "shulker_boxes", "flower_pots", "beds", "lanterns", "candles", "candle_cakes"),
-    *("copper_golem_statues", "leaves", "moss_blocks"),
+    *("copper_golem_statues", "leaves", "moss_blocks", "crops", "speleothems"),
 )
 
 

@@ -13,8 +13,8 @@ DISCS = (
     *(["strad", "lava_chicken"], ["ward", "tears"], ["11", "creator_music_box"]),
     *(["wait", "creator"], ["pigstep", "precipice"], ["otherside", "relic"], ["5"]),
 )
-# What these show depends on players, mobs or commands, none of which act on them here.
-AT_REST = ("lectern", "creaking_heart", "sculk_sensor", "calibrated_sculk_sensor")
+# What these show depends on players, mobs, carts or commands, none of which act on them here.
+AT_REST = ("detector_rail", "lectern", "creaking_heart", "sculk_sensor", "calibrated_sculk_sensor")
 
 
 def is_readable(world, cell):

@@ -69,3 +69,15 @@ def test_what_holds_a_block(board, block, holder, stays):
     board.put(0, 0, 0, holder)
     assert board[0, 1, 0].name == (block if stays else "air")
     assert len(board.items()) == (not stays)
+
+
+def test_a_cactus_breaks_one_tick_after_a_solid_block_comes_beside_it(board):
+    board.put(0, -1, 0, "sand")
+    board.put(0, -2, 0, "stone")
+    board.put(0, 0, 0, "cactus")
+    board.put(1, 0, 0, "torch")
+    board.tick(3)
+    board.put(1, 0, 0, "stone")
+    assert board[0, 0, 0].name == "cactus"
+    board.tick()
+    assert list(board.items().values()) == ["minecraft:cactus"]

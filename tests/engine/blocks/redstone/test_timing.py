@@ -73,3 +73,21 @@ def test_a_rail_rides_on_the_slime_that_drags_it(board):
     board.put(-1, 2, 0, "redstone_block")
     board.tick(4)
     assert (board[2, 3, 0].name, board.items()) == ("rail", {})
+
+
+@pytest.mark.parametrize("block", ["torch", "oak_pressure_plate"])
+def test_what_stands_on_its_centre_stays_on_a_retracting_piston(board, block):
+    board.put(0, 0, 0, "piston[facing=east]")
+    board.put(0, 1, 0, block)
+    for battery in ("redstone_block", "air"):
+        board.put(-1, 0, 0, battery)
+        board.tick(4)
+    assert board[0, 1, 0].name == block
+
+
+def test_a_tick_does_not_pass_to_another_type_of_block(board):
+    board.put(0, 0, 0, "stone_button[face=floor]")
+    board.use(0, 0, 0)
+    board.put(0, 0, 0, "oak_button[face=floor]")
+    board.use(0, 0, 0)
+    assert board.watch((0, 0, 0), "powered", 30) == "1" * 29 + "0"
