@@ -1,38 +1,123 @@
 """What the cells that an item touches do to it."""
 
-from tests.reference import hoppers
-from tests.reference.arithmetic import ZERO, plus, single
-from tests.reference.geometry import UP, X, Y, Z
+from tests.reference import currents, hoppers, route
+from tests.reference.arithmetic import plus, single
+from tests.reference.blocks import AIR, named
+from tests.reference.geometry import UP, Box, X, Y, Z
+from tests.reference.shapes import CRUST, has_crust
 
-MARGIN = single(1e-5)
-ACT_IN_PASSING = ("cobweb", "fire", "soul_fire", "lava")
-HEAT = {"fire": (1, 160), "soul_fire": (2, 160), "lava": (4, 300)}  # damage, ticks of burning
+MARGIN, TINY = single(1e-5), 1e-7
+HEAT = {"fire": (1, 160), "soul_fire": (2, 160), "lava": (4, 300), "lava_cauldron": (4, 300)}
+QUENCHING = ("powder_snow", "water_cauldron", "powder_snow_cauldron")
+PORTALS = ("nether_portal", "end_portal")
+# A landing is replayed if one of these, or a plate that notices items, was touched on the way.
+REPLAYED = (
+    *(*HEAT, *QUENCHING, *PORTALS, "end_gateway", "cobweb", "honey_block", "cactus"),
+    *("big_dripleaf", "bubble_column", "tripwire"),
+)
 
 
-def act(world, item, start, legs):
-    """The item came from the box `start` by `legs`, a step along each axis in turn."""
-    touched_lava = False
-    cells = _acting_cells(world.terrain, start, legs, item.box)
-    # Hoppers come last: none saves an item that is destroyed in the same tick.
-    for cell in sorted(cells, key=lambda cell: world.terrain[cell].name == "hopper"):
-        block = world.terrain[cell]
-        if item.gone or (block.name == "lava" and touched_lava):
-            continue
-        if block.name == "cobweb":
-            item.in_cobweb = True
-        elif block.name == "bubble_column":
-            _bubble(item, block, above=world.terrain[plus(cell, UP)])
-        elif block.name == "hopper":
+def act(world, item, legs):
+    """Returns whether a cell above those in which the item ends is worth a replay."""
+    terrain, touches, stages = world.terrain, [], []
+    top = max(cell[Y] for cell in item.box.shrunk(MARGIN).cells())
+    for leg, cells in route.stages(legs, MARGIN):
+        stages.append([])
+        for cell in cells:
+            block, swept = terrain[cell], leg.swept.shrunk(TINY)
+            touches.append((cell, block, swept))
+            if _sweeps(swept, item, cell, block):
+                _act_at_once(terrain, item, cell, block, leg)
+                if block.name != "lava":
+                    stages[-1].append(block.name)
+            if block.fluid and swept.low[Y] < currents.surface(terrain, cell):
+                stages[-1].append("lava" if block.fluid == "lava" else "wetting")
+
+    _hurt(world, item, sum(stage.count("cactus") for stage in stages))
+    if item.gone:
+        return False
+    damage, quenched = _heat_and_wet(item, stages)
+    for cell, _, swept in touches:
+        block = terrain[cell]
+        if block.name == "big_dripleaf":
+            world.tell("stood_on", cell, block, item)
+        elif block.name not in QUENCHING:
+            world.tell("touched", cell, block, swept)
+        elif quenched and (block.name == "powder_snow" or _sweeps(swept, item, cell, block)):
+            world.write(cell, _after_quenching(block))
+    for cell, block, _ in touches:
+        if block.name == "hopper" and not item.gone:
             hoppers.meet(world, cell, item)
-        elif block.name == "cactus":
-            _hurt(world, item, 1)
-        elif block.name in HEAT and not item.kind.fireproof and not item.invulnerable:
-            damage, burning_ticks = HEAT[block.name]
-            touched_lava |= block.name == "lava"
-            item.fire = max(item.fire, burning_ticks)
-            _hurt(world, item, damage)
-        else:
-            world.tell("touched", cell, block, item.box)
+    if not item.gone:
+        _hurt(world, item, damage)
+    return any(cell[Y] > top and _is_replayed(block) for cell, block, _ in touches)
+
+
+def _is_replayed(block):
+    for_items = block.tagged("pressure_plates") and not block.tagged("stone_pressure_plates")
+    return for_items or block.name in REPLAYED
+
+
+def _sweeps(swept, item, cell, block):
+    return swept.overlaps(_part(item, block).moved(cell))
+
+
+def _part(item, block):
+    """What the item must sweep for the block to act."""
+    if block.name.endswith("_cauldron"):
+        top = (6 + 3 * int(block.properties.get("level", 3))) / 16
+        return Box((2 / 16, 4 / 16, 2 / 16), (14 / 16, top, 14 / 16))
+    if block.name == "end_portal":
+        return Box((0, 6 / 16, 0), (1, 12 / 16, 1))
+    if block.name == "powder_snow" and has_crust(item):
+        return CRUST
+    return Box((0, 0, 0), (1, 1, 1))
+
+
+def _act_at_once(terrain, item, cell, block, leg):
+    if block.name in ("cobweb", "powder_snow"):
+        item.in_cobweb, item.in_powder_snow = block.name == "cobweb", block.name != "cobweb"
+        item.fall_distance = 0.0
+    elif block.name == "honey_block":
+        _slide(item, cell)
+    elif block.name == "bubble_column":
+        if abs(leg.length) > 0.99999 or cell in route.box_at(leg.end).shrunk(MARGIN).cells():
+            _bubble(item, block, above=terrain[plus(cell, UP)])
+    elif block.name in PORTALS and item.portal_cooldown:
+        item.portal_cooldown = 300
+    elif block.name in PORTALS:
+        item.leaving = True
+
+
+def _heat_and_wet(item, stages):
+    """Returns the damage, and whether snow or a cauldron put the item out."""
+    damage, quenched = 0, False
+    for stage in stages:
+        if not item.kind.fireproof and not item.invulnerable:
+            for harm, burning_ticks in (HEAT[name] for name in stage if name in HEAT):
+                damage, item.fire = damage + harm, max(item.fire, burning_ticks)
+        quenches = any(name in QUENCHING for name in stage)
+        quenched |= quenches and item.fire > 0 and not item.kind.fireproof
+        if quenches or "wetting" in stage:
+            item.fire = 0
+    return damage, quenched
+
+
+def _after_quenching(block):
+    if block.name == "powder_snow":
+        return AIR
+    level = int(block["level"]) - 1
+    return named(f"water_cauldron[level={level}]" if level else "cauldron")
+
+
+def _slide(item, cell):
+    speed = item.velocity[Y] / single(0.98) + 0.08
+    beside = any(abs(cell[axis] + 0.5 - item.position[axis]) > 0.5625 - TINY for axis in (X, Z))
+    below_top = item.position[Y] <= cell[Y] + 0.9375 - TINY
+    if not item.on_ground and below_top and beside and speed < -0.08:
+        if speed < -0.13:
+            item.slow_sideways(-0.05 / speed)
+        item.velocity[Y], item.fall_distance = -0.13 * single(0.98), 0.0
 
 
 def burn(world, item, depths):
@@ -42,23 +127,11 @@ def burn(world, item, depths):
         item.fire -= 1
 
 
-def _acting_cells(terrain, start, legs, end):
-    final = end.shrunk(MARGIN).cells()
-    seen = {*start.shrunk(MARGIN).cells(), *final}
-    passed, travelled = [], ZERO
-    for leg in legs:
-        for cell in start.moved(travelled).stretched(leg).shrunk(MARGIN).cells():
-            if cell not in seen and terrain[cell].name in ACT_IN_PASSING:
-                seen.add(cell)
-                passed.append(cell)
-        travelled = plus(travelled, leg)
-    final.sort(key=lambda cell: [-cell[a] if travelled[a] < 0 else cell[a] for a in (X, Y, Z)])
-    return passed + final
-
-
 def _bubble(item, column, above):
     top = above.fluid is None and not above.boxes
     vy = item.velocity[Y]
+    if not top:
+        item.fall_distance = 0.0
     if column.properties["drag"] == "true":
         item.velocity[Y] = max(-0.9 if top else -0.3, vy - 0.03)
     else:

@@ -5,27 +5,30 @@ from tests.reference.geometry import CLOCKWISE, DOWN, UP, X, Y, Z, opposite
 
 
 def push(terrain, item):
-    """Water also puts it out. Returns the depth of each fluid that the item touches."""
+    """Returns the depth of each fluid that the item touches."""
     box = item.box.shrunk(0.001)
     depths, sums = {}, {"water": ZERO, "lava": ZERO}
     for cell in box.cells():
         block = terrain[cell]
         if block.fluid is None:
             continue
-        covered = terrain[plus(cell, UP)].fluid == block.fluid
-        surface = cell[Y] + (1.0 if covered else block.own_height)
-        if surface >= box.low[Y]:
-            depth = max(depths.get(block.fluid, 0.0), surface - item.position[Y])
+        if (height := surface(terrain, cell)) >= box.low[Y]:
+            depth = max(depths.get(block.fluid, 0.0), height - item.position[Y])
             depths[block.fluid] = depth
             weighted = times(_flow(terrain, cell), depth if depth < 0.4 else 1.0)
             sums[block.fluid] = plus(sums[block.fluid], weighted)
     if "water" in depths:
-        item.fire = 0
+        item.fall_distance = 0.0
     for fluid, total in sums.items():
         if length_squared(total) >= single(1e-5):
             impulse = times(normalised(total), _strength(fluid, item.velocity))
             item.velocity = list(plus(item.velocity, impulse))
     return depths
+
+
+def surface(terrain, cell):
+    covered = terrain[plus(cell, UP)].fluid == terrain[cell].fluid
+    return cell[Y] + (1.0 if covered else terrain[cell].own_height)
 
 
 def _strength(fluid, velocity):

@@ -27,7 +27,12 @@ class Item:
     on_ground: bool = False
     ticks: int = 0
     in_cobweb: bool = False
+    in_powder_snow: bool = False
     magnetised: bool = False
+    fall_distance: float = 0.0
+    portal_cooldown: int = 0
+    leaving: bool = False
+    landing_drop: float = 0.0  # what a tick without a move replays
 
     @property
     def box(self):
@@ -51,6 +56,10 @@ class Item:
         self.velocity[Z] *= factor
 
     def tick(self, world):
+        if self.leaving:
+            world.remove(self, "departed")
+            return
+        self.portal_cooldown = max(self.portal_cooldown - 1, 0)
         first_cell = cell_of(self.position)
         self.ticks += 1
         depths = currents.push(world.terrain, self)
@@ -59,10 +68,12 @@ class Item:
             world.remove(self, "destroyed")
         if self.gone:
             return
+        if "lava" in depths:
+            self.fall_distance /= 2
         if 0 < self.pickup_delay != NEVER_PICKED_UP:
             self.pickup_delay -= 1
         self._float_or_fall(depths)
-        motion.travel(world, self, touches_fluid=bool(depths))
+        motion.travel(world, self, depths)
         period = 40 if cell_of(self.position) == first_cell else 2
         if not world.rules["vanilla_cadence"] or self.ticks % period == 0:
             merging.merge_with_neighbours(world, self)

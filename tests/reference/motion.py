@@ -2,7 +2,7 @@
 
 import math
 
-from tests.reference import contacts
+from tests.reference import contacts, currents, route
 from tests.reference.arithmetic import (
     ZERO,
     along,
@@ -13,25 +13,41 @@ from tests.reference.arithmetic import (
     single,
     times,
 )
-from tests.reference.geometry import EAST, NORTH, SOUTH, UP, WEST, Box, X, Y, Z, axis_of, cell_of
+from tests.reference.geometry import (
+    EAST,
+    NORTH,
+    SOUTH,
+    UP,
+    WEST,
+    Box,
+    X,
+    Y,
+    Z,
+    axis_of,
+    cell_of,
+    cells_between,
+)
 
 TINY = 1e-7
 DRAG = single(0.98)
 SLOW_BLOCKS = ("soul_sand", "honey_block")
 
 
-def travel(world, item, touches_fluid):
-    embedded = any(world.terrain.shapes(item.box.shrunk(TINY)))
+def travel(world, item, depths):
+    embedded = any(world.terrain.shapes(item.box.shrunk(TINY), item))
     if embedded:
+        item.landing_drop = 0.0
         _head_for_space(world, item)
     vx, _, vz = item.velocity
     if item.on_ground and vx * vx + vz * vz <= single(1e-5) and (item.ticks + item.id) % 4:
         if not embedded:
-            contacts.act(world, item, item.box, legs=[])
+            _slow_on_slime(item, _blocks_below(world.terrain, item, ZERO)[0])
+            start = plus(item.position, along(Y, item.landing_drop))
+            contacts.act(world, item, route.legs_between(start, item.position, [Y]))
     elif embedded:
         _drift(world.terrain, item)
     else:
-        _move(world, item, touches_fluid)
+        _move(world, item, depths)
 
 
 def _head_for_space(world, item):
@@ -60,37 +76,61 @@ def _drift(terrain, item):
     _drag(item, friction_block)
 
 
-def _move(world, item, touches_fluid):
+def _move(world, item, depths):
     wanted = tuple(item.velocity)
-    if item.in_cobweb:
-        wanted = (wanted[X] * 0.25, wanted[Y] * single(0.05), wanted[Z] * 0.25)
-        item.velocity, item.in_cobweb = list(ZERO), False
+    if item.in_cobweb or item.in_powder_snow:
+        sideways, vertical = (0.25, single(0.05)) if item.in_cobweb else (single(0.9), 1.5)
+        wanted = (wanted[X] * sideways, wanted[Y] * vertical, wanted[Z] * sideways)
+        item.velocity, item.in_cobweb, item.in_powder_snow = list(ZERO), False, False
 
-    start = item.box
+    start = item.position
     order = (Y, Z, X) if abs(wanted[X]) < abs(wanted[Z]) else (Y, X, Z)
-    allowed = _clip(world.terrain, start, wanted, order)
+    allowed = _clip(world.terrain, item, wanted, order)
     gained = length_squared(allowed)
     dropped = not (gained > TINY or length_squared(wanted) - gained < TINY)
     if not dropped:
         item.position = plus(item.position, allowed)
 
     item.on_ground = allowed[Y] != wanted[Y] and wanted[Y] < 0
+    if world.terrain.counts_falls or item.fall_distance:
+        _count_fall(world.terrain, item, start, allowed, "water" in depths)
     landing_block, friction_block = _blocks_below(world.terrain, item, allowed)
     for axis in (X, Z):
         if abs(wanted[axis] - allowed[axis]) >= single(1e-5):
             item.velocity[axis] = 0.0
     if allowed[Y] != wanted[Y]:
-        item.velocity[Y] = _rebound(item.velocity[Y], landing_block)
+        item.velocity[Y] = _rebound(item, allowed[Y], landing_block)
     _stick(item, world.terrain[cell_of(item.position)], landing_block, friction_block)
 
-    contacts.act(world, item, start, [] if dropped else [along(a, allowed[a]) for a in order])
+    replays = contacts.act(world, item, route.legs_between(start, item.position, order))
+    drop = start[Y] - item.position[Y] if replays and item.on_ground else 0.0
+    item.landing_drop = math.ceil(drop * 1024) / 1024
     _drag(item, friction_block)
-    if item.on_ground and dropped and not touches_fluid:
+    if item.on_ground and dropped and not depths:
         item.velocity[X] = item.velocity[Z] = 0.0
 
 
-def _clip(terrain, box, wanted, order):
-    shapes = [shape for _, shape in terrain.shapes(box.stretched(wanted))]
+def _count_fall(terrain, item, start, step, in_water):
+    if length_squared(step) >= 1:
+        end = plus(start, step)
+        hull = Box(start, start).stretched(step)
+        for cell in cells_between(cell_of(hull.low), cell_of(hull.high)):
+            block, region = terrain[cell], Box(cell, plus(cell, (1, 1, 1)))
+            if not block.tagged("fall_damage_resetting"):
+                if block.fluid != "water":
+                    continue
+                region = Box(cell, (cell[X] + 1, currents.surface(terrain, cell), cell[Z] + 1))
+            if region.cuts(start, end):
+                item.fall_distance = 0.0
+    if item.on_ground:
+        item.fall_distance = 0.0
+    elif step[Y] < 0 and not in_water:
+        item.fall_distance = single(item.fall_distance - single(step[Y]))
+
+
+def _clip(terrain, item, wanted, order):
+    box = item.box
+    shapes = [shape for _, shape in terrain.shapes(box.stretched(wanted), item)]
     allowed = list(wanted)
     for axis in order:
         if shapes and abs(wanted[axis]) < TINY:
@@ -126,23 +166,27 @@ def _support(terrain, item, step):
         return -length_squared(offset), cell[Y], cell[Z], cell[X]
 
     for region in (sole, sole.moved((-step[X], 0.0, -step[Z]))):
-        if cells := [cell for cell, _ in terrain.shapes(region)]:
+        if cells := [cell for cell, _ in terrain.shapes(region, item)]:
             return max(cells, key=preference)
     return None
 
 
-def _rebound(vy, block):
-    if vy < 0 and block.name == "slime_block":
-        return -vy * 0.8
-    if vy < 0 and block.name.endswith("_bed"):
-        return -vy * single(0.66) * 0.8
-    return 0.0
+def _rebound(item, step, block):
+    vy, gravity = item.velocity[Y], 0.0 if item.no_gravity else 0.04
+    if vy == 0 or -vy < gravity or not (block.name == "slime_block" or block.tagged("beds")):
+        return 0.0
+    kept, share = single(0.8 if block.name == "slime_block" else 0.75 * single(0.8)), step / vy
+    return (share * gravity - vy) * (1 + share * (DRAG - 1)) * kept
 
 
 def _stick(item, own_block, landing_block, friction_block):
     in_water = own_block.name in ("water", "bubble_column")
     if not in_water and (own_block.name in SLOW_BLOCKS or friction_block.name in SLOW_BLOCKS):
         item.slow_sideways(single(0.4))
+    _slow_on_slime(item, landing_block)
+
+
+def _slow_on_slime(item, landing_block):
     if item.on_ground and landing_block.name == "slime_block" and abs(item.velocity[Y]) < 0.1:
         item.slow_sideways(0.4 + 0.2 * abs(item.velocity[Y]))
 

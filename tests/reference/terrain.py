@@ -3,6 +3,7 @@
 from tests.reference.arithmetic import plus
 from tests.reference.blocks import named
 from tests.reference.geometry import DOWN, Box, cell_of, cells_between
+from tests.reference.shapes import boxes_in
 
 BORDER = 30_000_000
 HEIGHTS = range(-64, 320)
@@ -13,6 +14,7 @@ class Terrain:
     def __init__(self, floor):
         self.floor = named(floor or "air")
         self.placed = {}
+        self.counts_falls = self.floor.name == "powder_snow"  # from the first such block on
         self.moving = {}  # the block entities of the cells that hold `moving_piston`
 
     def __getitem__(self, cell):
@@ -23,10 +25,10 @@ class Terrain:
             return named("clumpsim:edge")
         return self.floor if y == FLOOR_Y else named("air")
 
-    def shapes(self, region):
+    def shapes(self, region, item=None):
         """Each (cell, box) that overlaps the region. A shape may stick out of its cell."""
         margin = Box(plus(region.low, DOWN), region.high).grown((0.25, 0.25, 0.25))
         for cell in cells_between(cell_of(margin.low), cell_of(margin.high)):
-            for box in self[cell].boxes:
-                if box.moved(cell).overlaps(region):
-                    yield cell, box.moved(cell)
+            for box in boxes_in(cell, self[cell], item):
+                if box.overlaps(region):
+                    yield cell, box

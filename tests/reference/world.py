@@ -7,6 +7,7 @@ from tests.reference import drops, hoppers, players
 from tests.reference.arithmetic import draw, plus
 from tests.reference.blocks import AIR, named
 from tests.reference.geometry import Y, cells_between
+from tests.reference.geysers import Geyser
 from tests.reference.item import Item
 from tests.reference.redstone import placing
 from tests.reference.redstone.behaviour import FULL, SOFT, STRICT
@@ -65,6 +66,8 @@ class Reference:
                 entity.take_turn(self, cell)
             elif self.containers.get(cell) is entity:
                 hoppers.take_turn(self, cell)
+            elif isinstance(entity, Geyser) and self.ticking.get(cell) is entity:
+                entity.take_turn(self, cell)
 
     def uniform(self):
         self.drawn += 1
@@ -193,6 +196,7 @@ class Reference:
 
     def _store(self, cell, block, renews_block_entity, spills):
         self.terrain.placed[cell] = block
+        self.terrain.counts_falls |= block.name == "powder_snow"
         if not renews_block_entity:
             return
         for entities in (self.ticking, self.terrain.moving, self.comparator_levels):
@@ -206,6 +210,8 @@ class Reference:
             self.containers[cell] = hoppers.Container([Slot() for _ in range(block.slots)])
         if block.name == "hopper":
             self.ticking[cell] = self.containers[cell]
+        if block.name == "potent_sulfur":
+            self.ticking[cell] = Geyser()
 
     def accounts(self):
         """The ledger by (item id, column), without zeros."""

@@ -6,7 +6,7 @@ from typing import Any
 from clumpsim.commands import Command, Context, Reader, Reply, command
 from clumpsim.commands.reader import NAME
 from clumpsim.core.geometry import Vector, box_corners
-from clumpsim.core.limits import COUNT_MAX, ENTITIES_MAX, MOTION_MAX
+from clumpsim.core.limits import COUNT_MAX, ENTITIES_MAX, ENTITY_Y_LIMIT, MOTION_MAX, SHORT_MAX
 from clumpsim.core.text import counted, spell_place
 from clumpsim.gamedata import full_name
 from clumpsim.nbt import fields
@@ -16,12 +16,23 @@ from clumpsim.nbt.tags import Tag, TextError
 
 # What the game writes for an item, though none of it bears on motion, merging or pickup.
 _HARMLESS = (
-    *("Air", "CustomName", "CustomNameVisible", "FallDistance", "Glowing", "HasVisualFire"),
-    *("PortalCooldown", "Pos", "Rotation", "Silent", "Thrower", "TicksFrozen", "UUID"),
-    *("data", "fall_distance", "id", "WorldUUIDLeast", "WorldUUIDMost"),
+    *("Air", "CustomName", "CustomNameVisible", "Glowing", "HasVisualFire"),
+    *("Pos", "Rotation", "Silent", "Thrower", "TicksFrozen", "UUID"),
+    *("data", "id", "WorldUUIDLeast", "WorldUUIDMost"),
 )
 _SERVER_KEYS = ("Paper.", "Bukkit", "Spigot.", "Purpur.")
-_KNOWN = ("Item", "Motion", "Owner", "Tags", *NUMBERS, *FLAGS, *_HARMLESS)
+_FALL_KEYS = ("fall_distance", "FallDistance")
+_KNOWN = (
+    "Item",
+    "Motion",
+    "Owner",
+    "Tags",
+    "PortalCooldown",
+    *_FALL_KEYS,
+    *NUMBERS,
+    *FLAGS,
+    *_HARMLESS,
+)
 _EXAMPLE = '{Item:{id:"stone",count:1}}'
 
 
@@ -61,6 +72,13 @@ def _read_options(data: dict[str, Tag]) -> dict[str, Any]:
             options[FLAGS[key]] = fields.flag(tag, key)
         elif key == "Motion":
             options["motion"] = _read_motion(tag)
+        elif key == "PortalCooldown":
+            ticks = fields.integer(tag, key, -COUNT_MAX - 1, COUNT_MAX)
+            options["portal_cooldown"] = max(0, min(ticks, SHORT_MAX))
+        elif key in _FALL_KEYS:
+            if not tag.is_number:
+                raise fields.mismatch(tag, key, "a number")
+            options["fall_distance"] = max(0.0, min(tag.value, ENTITY_Y_LIMIT))
         elif key == "Tags":
             options["tags"] = read_tags(tag)
     return options

@@ -2,7 +2,20 @@
 
 from clumpsim.engine.block_entities import chest, dropper, hopper
 from clumpsim.engine.block_tables import BlockTables
-from clumpsim.engine.blocks.behaviours import bubble_column, cactus, cobweb, fire, support
+from clumpsim.engine.blocks.behaviours import (
+    bubble_column,
+    cactus,
+    cauldron,
+    cobweb,
+    dripleaf,
+    farmland,
+    fire,
+    geyser,
+    honey,
+    portal,
+    powder_snow,
+    support,
+)
 from clumpsim.engine.blocks.behaviours.fluids import hooks as fluids
 from clumpsim.engine.blocks.behaviours.pistons import moving_block, piston
 from clumpsim.engine.blocks.behaviours.redstone import (
@@ -28,6 +41,8 @@ BEHAVIOURS = [
     bubble_column.BUBBLE_COLUMN,
     bubble_column.COLUMN_FORMING,
     cactus.CACTUS,
+    cauldron.LAVA_CAULDRON,
+    cauldron.WET_CAULDRON,
     cobweb.COBWEB,
     comparator.COMPARATOR,
     doors.DOORS,
@@ -35,10 +50,15 @@ BEHAVIOURS = [
     doors.IRON_DOOR,
     doors.IRON_TRAPDOOR,
     *dropper.TRIGGER.for_each_block(),
+    dripleaf.BIG_DRIPLEAF,
     dust.REDSTONE_DUST,
+    farmland.DIRT_PATH,
+    farmland.FARMLAND,
     fire.FIRE,
     fluids.LAVA,
     fluids.WATER,
+    geyser.POTENT_SULFUR,
+    honey.HONEY,
     hopper.HOPPER_BOWL,
     lamps.BULB,
     lamps.LAMP,
@@ -50,6 +70,10 @@ BEHAVIOURS = [
     piston.STICKY_PISTON,
     *plate.PLATE.for_each_block(),
     plate.PLATE_FOR_ITEMS,
+    portal.END_GATEWAY,
+    portal.END_PORTAL,
+    portal.NETHER_PORTAL,
+    powder_snow.POWDER_SNOW,
     rails.DETECTOR_RAIL,
     rails.POWERED_RAIL,
     rails.RAIL,
@@ -71,6 +95,7 @@ BLOCK_ENTITY_TYPES = [
     chest.CRAFTER,
     comparator.COMPARATOR_LEVEL,
     dropper.DROPPER,
+    geyser.GEYSER,
     hopper.HOPPER,
     moving_block.MOVING,
 ]

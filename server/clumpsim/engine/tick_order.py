@@ -6,6 +6,7 @@ from clumpsim.engine.block_entities.item_pickup import ListingItemsInReach, Waki
 from clumpsim.engine.block_entities.ticking import BlockEntityTicks
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
+from clumpsim.engine.blocks.behaviours.powder_snow import FallCounting
 from clumpsim.engine.blocks.behaviours.redstone.torch import TorchHistory
 from clumpsim.engine.blocks.block_events import BlockEvents
 from clumpsim.engine.entities.eye_of_ender import Eyes
@@ -51,4 +52,5 @@ def make_systems(
         eyes,
         Census(items),
         TorchHistory(level),
+        FallCounting(level.terrain),
     ]

@@ -51,3 +51,6 @@ class Behaviour:
 
     def touched(self, world, cell, block, box):
         """An entity with that box is in the cell."""
+
+    def stood_on(self, world, cell, block, item):
+        """An item is in the cell of a block that asks more of it than its box."""

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from tests.reference.geysers import PotentSulfur
 from tests.reference.redstone import (
     diodes,
     distances,
@@ -10,6 +11,7 @@ from tests.reference.redstone import (
     note_blocks,
     observers,
     pistons,
+    plants,
     rails,
     receivers,
     support,
@@ -34,6 +36,7 @@ BEHAVIOURS = (
     *(tripwire.Tripwire, tripwire.Hook, rails.Rail, note_blocks.NoteBlock),
     *(receivers.Lamp, receivers.Bulb, receivers.Hopper, receivers.Follower, receivers.Flap),
     *(receivers.Door, receivers.Dispenser, distances.Leaves, distances.Scaffolding),
+    *(plants.BigDripleaf, plants.Farmland, PotentSulfur),
     *(fences.Fence, fences.Wall, pistons.Piston, pistons.PistonHead, Container),
 )
 

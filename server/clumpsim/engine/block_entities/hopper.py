@@ -31,8 +31,8 @@ from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.counters import count_items, store_away
-from clumpsim.engine.items.physics.contacts import CONTACT_MARGIN, cells_along, in_bowl, suction_box
-from clumpsim.engine.items.physics.shapes import box_at
+from clumpsim.engine.items.physics.contacts import in_suction, suction_box
+from clumpsim.engine.items.physics.route import FINISHED, Leg, cell_on, move_in_turn, route_of
 from clumpsim.engine.items.queries import sleepers_in
 from clumpsim.engine.items.records import GONE, IN_HOPPER, Item
 from clumpsim.engine.items.sleep import wake
@@ -151,26 +151,28 @@ def suck(level: Level, row: int) -> bool:
 
 @kernel("containers", fixed=True)
 def note_if_in_bowl(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, in_passing: bool, fireproof: bool
+    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
 ) -> int:
-    return IN_HOPPER if not in_passing and in_bowl(item, y) else 0
+    return IN_HOPPER if in_suction(item, x, y, z) else 0
 
 
 @kernel("containers")
 def offer_to_hoppers(level: Level, item_row: int) -> None:
-    """In the serial pass: give a turn to each hopper in whose cell the item lies."""
+    """In the serial pass: give a turn to each hopper whose cell the item has touched."""
     entities, awake = level.block_entities, level.items.awake
-    item = awake.items[item_row]
-    box = box_at(item.x, item.y, item.z, CONTACT_MARGIN)
-    for x in cells_along(box[0], box[3], item.x - awake.before[item_row, 0]):
-        for y in cells_along(box[1], box[4], item.y - awake.before[item_row, 1]):
-            for z in cells_along(box[2], box[5], item.z - awake.before[item_row, 2]):
-                row, item = block_entity_at(entities, x, y, z), awake.items[item_row]
-                if item.count and in_bowl(item, y) and is_ready(entities, row):
-                    pushed = push(level, row)
-                    if take_from(level, row, item_row) or pushed:
-                        entities.rows[row].cooldown = HOPPER_COOLDOWN
-                        tell_comparators(level, row)
+    start, z_first = move_in_turn(awake, item_row)
+    route, index = route_of(start, awake.items[item_row], z_first), 0
+    while awake.items[item_row].count:
+        x, y, z, stage, _ = cell_on(route, index)
+        if stage == FINISHED:
+            break
+        row = block_entity_at(entities, x, y, z)
+        if in_suction(awake.items[item_row], x, y, z) and is_ready(entities, row):
+            pushed = push(level, row)
+            if take_from(level, row, item_row) or pushed:
+                entities.rows[row].cooldown = HOPPER_COOLDOWN
+                tell_comparators(level, row)
+        index += 1
 
 
 HOPPER = BlockEntityType("hopper", ["hopper"], InventoryLayout(SLOTS), tick_hopper)

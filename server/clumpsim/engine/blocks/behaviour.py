@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from clumpsim.gamedata import block_groups
 from clumpsim.gamedata import traits as gamedata
 from clumpsim.gamedata.blocks import all_blocks, find_block
+from clumpsim.gamedata.varying_shapes import variations
 from clumpsim.jit import Array, Kernel, record
 
 Hook = Kernel[..., Any] | None
@@ -37,6 +39,8 @@ TRAIT = record(
     contact="u1",  # that which acts on items inside it
     block_entity="u1",  # 1 + an index into the types of block entity, or 0
     slots="i1",
+    varies="u1",  # see `gamedata.varying_shapes`
+    breaks_fall="?",  # even of an item that passes it within one move
     inert="?",  # no shape, fluid or contact: as good as air to an item
     plain="?",  # a full cube with nothing but its friction
 )
@@ -57,7 +61,7 @@ class BlockBehaviour:
     | block_event | level, x, y, z, the event | an event that it queued has its turn |
     | use | level, x, y, z | an empty-handed click |
     | entity_touches | level, an item's row or NONE, x, y, z | at an item's or a player's turn |
-    | item_inside | terrain, item, x, y, z, in_passing, fireproof | an item has touched its cell |
+    | item_inside | terrain, item, x, y, z, its leg, fireproof | an item has touched its cell |
 
     `shape_update` writes nothing, and returns the state that the block should take: AIR to break.
     The cell may not hold that block yet.
@@ -140,6 +144,8 @@ def tabulate_traits(behaviours: Sequence[BlockBehaviour]) -> Array:
             if taken := traits[column][states].max():
                 raise ValueError(f"{behaviour.name} and {behaviours[taken - 1].name} share a state")
             traits[column][states] = number
+    traits["varies"] = variations()
+    traits["breaks_fall"][block_groups.states("#fall_damage_resetting")] = True
     harmless = (traits["fluid"] == 0) & (traits["contact"] == 0)
     traits["inert"] = harmless & (traits["boxes"] == 0)
     traits["plain"] = harmless & traits["full_cube"] & np.isin(traits["surface"], (0, gamedata.ICE))

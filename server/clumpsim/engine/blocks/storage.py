@@ -30,7 +30,7 @@ from clumpsim.engine.blocks.chunk_table import (
 )
 from clumpsim.gamedata.blocks import AIR, EDGE_BLOCK, find_block
 from clumpsim.gamedata.circuits import CIRCUIT, circuit_traits
-from clumpsim.gamedata.traits import shape_boxes
+from clumpsim.gamedata.varying_shapes import POWDER_SNOW, boxes_with_variants
 from clumpsim.jit import Array, Shared, callback
 
 OVERHANG = 0.25  # of a piston's arm
@@ -53,12 +53,13 @@ class Terrain(Shared, settings=True):
     hooks: Annotated[Array, HOOKS]
     boxes: Annotated[Array, np.float64, 2]
     overhang: float  # how far a shape in this world may stick out sideways or down
+    counts_falls: bool  # from the first powder snow on, since nothing else asks for them
     has_floor: bool
     enclosed: bool
     revision: int  # rises with every change
 
     def __init__(self, floor: int | None, tables: BlockTables) -> None:
-        self.traits, self.hooks, self.boxes = tables.traits, tables.hooks, shape_boxes()
+        self.traits, self.hooks, self.boxes = tables.traits, tables.hooks, boxes_with_variants()
         self.circuits, self.properties = circuit_traits(), tables.properties
         self._rows: dict[Chunk, int] = {}
         self._sections_used = 1  # ever; some of them may be free again
@@ -73,8 +74,8 @@ class Terrain(Shared, settings=True):
         self.chunks = np.full((16 + 2, ABOVE_WORLD + 1), VACANT, np.int32)
         self.chunks[UNTOUCHED] = self._untouched
         self.chunks[BEYOND] = ~find_block(EDGE_BLOCK).default
-        self._overhanging = self.traits["overhangs"].copy()
-        self._note_overhang(self.cells)
+        self._unusual = self.traits["overhangs"] | (self.traits["varies"] == POWDER_SNOW)
+        self._note_unusual(self.cells)
 
     def get(self, x: int, y: int, z: int) -> int:
         entry = self._entry(x >> 4, y >> 4, z >> 4)
@@ -171,7 +172,7 @@ class Terrain(Shared, settings=True):
             if (cube[in_section] != states[in_box]).any():
                 cube[in_section] = states[in_box]
                 self._store(section, cube)
-                self._note_overhang(states[in_box])
+                self._note_unusual(states[in_box])
                 changed.append(section)
         self.revision += bool(changed)
         return changed
@@ -257,9 +258,14 @@ class Terrain(Shared, settings=True):
             rows = {chunk: _add_row(chunks, chunk, old[row]) for chunk, row in self._rows.items()}
             self.chunks, self._rows = chunks, rows
 
-    def _note_overhang(self, states: Array) -> None:
-        if not self.overhang and self._overhanging.take(states).any():
-            self.overhang = OVERHANG
+    def _note_unusual(self, states: Array) -> None:
+        unusual = self._unusual.take(states)
+        if unusual.any():
+            found = states[unusual]
+            if self.traits["overhangs"][found].any():
+                self.overhang = OVERHANG
+            if (self.traits["varies"][found] == POWDER_SNOW).any():
+                self.counts_falls = True
 
 
 def far_corner(low: Cell, states: Array) -> Cell:

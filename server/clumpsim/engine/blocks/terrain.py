@@ -16,6 +16,7 @@ from clumpsim.engine.blocks.chunk_table import (
     within_border,
 )
 from clumpsim.engine.blocks.storage import OVERHANG, Terrain
+from clumpsim.gamedata.varying_shapes import POWDER_SNOW
 from clumpsim.jit import Array, Record, helper, inlined
 
 
@@ -107,6 +108,8 @@ def store_state(terrain: Terrain, x: int, y: int, z: int, state: int) -> bool:
     terrain.revision += 1
     if terrain.traits[state].overhangs:
         terrain.overhang = OVERHANG
+    if terrain.traits[state].varies == POWDER_SNOW:
+        terrain.counts_falls = True
 
     # The search for a cell that differs takes large steps, so as to find one soon.
     uniform, floor = True, y >> 4 == FLOOR_Y >> 4 and terrain.has_floor

@@ -109,7 +109,7 @@ def copy_items(
     """Copy items as they are at the end of a tick. A sleeper's row is given as ~row."""
     for index in range(len(rows)):
         row, ahead = rows[index], rows[min(index + PREFETCH_ROWS, len(rows) - 1)]
-        for offset in (0, 72):
+        for offset in (0, 80):
             prefetch(awake.items if ahead >= 0 else asleep.items, max(ahead, ~ahead), offset)
         if row >= 0:
             copies[index] = awake.items[row]

@@ -34,14 +34,22 @@ ITEM = record(
     fire="i2",
     clock="u1",  # its own tick count, modulo CLOCK_PERIOD
     flags="u1",
+    fall_distance="f4",  # 0 unless `Terrain.counts_falls`
+    portal_cooldown="i2",  # or LEAVING
+    landing_drop="u2",  # how far its last move fell, if that is replayed; see `start_of_contacts`
 )
 Item = Annotated[Record, ITEM]
 Items = Annotated[Array, ITEM]
 ON_GROUND, NO_GRAVITY, INVULNERABLE, IN_COBWEB, MAGNETISED, REACHED_EDGE = 1, 2, 4, 8, 16, 32
+IN_POWDER_SNOW = 64
+HAS_HISTORY = 128  # one of the last three fields may be set; the short cuts read only this
+HISTORY_FIELDS = ("fall_distance", "portal_cooldown", "landing_drop")
+LEAVING = -1  # through a portal, at the start of its next tick
+DROP_STEPS = 1024  # of `landing_drop` to a block
 NO_TAGS = 0  # the number of the empty set of tags
 
 # Marks: what the motion pass found out about an awake item, valid for one tick.
-DOOMED = 1  # by damage or the void
+DOOMED = 1  # by damage, the void or a portal
 DUE = 2  # to despawn
 IN_HOPPER = 4
 AT_EDGE = 8  # for the first time
@@ -55,6 +63,8 @@ WAKES_PARTNER = 1024
 HAS_PARTNER = 2048  # only in `all_marks`; see `AwakeItems.has_partner`
 FAR_FROM_PLAYERS = 4096  # it holds until the next motion pass
 ON_SWITCH = 8192  # it has touched a block that has the hook `entity_touches`
+QUENCHED = 16384  # snow or a cauldron has put it out
+Z_FIRST = 32768  # its move went along z before x; only with IN_HOPPER or ON_SWITCH
 NEEDS_SERIAL_PASS = DOOMED | DUE | IN_HOPPER | AT_EDGE | ON_SWITCH
 
 # A sleeper is on two chains: of all in its place, and of those of its kind that could merge.

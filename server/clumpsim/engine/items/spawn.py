@@ -23,6 +23,7 @@ from clumpsim.engine.blocks.terrain import is_loaded
 from clumpsim.engine.counters import Counters
 from clumpsim.engine.items.records import (
     AGELESS,
+    HAS_HISTORY,
     HEALTH,
     INVULNERABLE,
     ITEM_SIZE,
@@ -88,6 +89,8 @@ class Spawner(Shared):
         no_gravity: bool = False,
         invulnerable: bool = False,
         on_ground: bool = False,
+        fall_distance: float = 0.0,
+        portal_cooldown: int = 0,
         tags: Iterable[str] = (),
         booked: bool = False,
     ) -> int:
@@ -100,6 +103,8 @@ class Spawner(Shared):
         _check("a pickup delay", pickup_delay, SHORT_MIN, NO_PICKUP)
         _check("health", health, 1, SHORT_MAX)
         _check("fire", fire, 0, SHORT_MAX)
+        _check("a fall distance", fall_distance, 0, ENTITY_Y_LIMIT)
+        _check("a portal cooldown", portal_cooldown, 0, SHORT_MAX)
         self.items.reserve(1)
 
         self.forget_unused_kinds()
@@ -110,6 +115,10 @@ class Spawner(Shared):
             item = self.items.awake.items[row]
             item["age"], item["health"], item["fire"], item["flags"] = age, health, fire, flags
             item["tags"] = self.tag_sets.number(frozenset(tags))
+        if fall_distance or portal_cooldown:
+            item = self.items.awake.items[row]
+            item["fall_distance"], item["portal_cooldown"] = fall_distance, portal_cooldown
+            item["flags"] |= HAS_HISTORY
         if not booked:
             self.ledger.book("spawned", kind.item, int(count))
         return self.items.ids.last
@@ -210,6 +219,7 @@ def add_item(
     item.id, item.count, item.kind, item.tags = items.ids.last, count, kind, NO_TAGS
     item.pickup_delay, item.health = pickup_delay, HEALTH
     item.age = item.fire = item.clock = item.flags = 0
+    item.fall_distance = item.portal_cooldown = item.landing_drop = 0
     return row
 
 

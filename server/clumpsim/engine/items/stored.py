@@ -9,6 +9,7 @@ import numpy as np
 from clumpsim.core.limits import ENTITIES_MAX, SHORT_MIN
 from clumpsim.core.schema import array_of, keys, list_of, require
 from clumpsim.engine.items.columns import BATCH, COLUMN_NAMES, COLUMNS, FLAGS, column_of
+from clumpsim.engine.items.records import HAS_HISTORY, HISTORY_FIELDS, IN_POWDER_SNOW, LEAVING
 from clumpsim.engine.items.spawn import Spawner
 from clumpsim.engine.kinds import in_order_of_appearance
 from clumpsim.engine.stored_types import ACROSS_MAX, ITEM_KINDS, SPEED_MAX, UP_MAX
@@ -30,6 +31,14 @@ _COLUMNS = {
     name: array_of(COLUMNS[name].str, ENTITIES_MAX, (), *_RANGES.get(name, ()))
     for name in COLUMN_NAMES
 }
+# These are left out while they are all 0.
+_COLUMNS |= {
+    "fall_distance": array_of("<f4", ENTITIES_MAX, (), 0, np.inf),
+    "portal_cooldown": array_of("<i2", ENTITIES_MAX, (), LEAVING, np.inf),
+    "landing_drop": array_of("<u2", ENTITIES_MAX),
+    "in_powder_snow": array_of("|b1", ENTITIES_MAX),
+}
+_FLAGS = FLAGS | {"in_powder_snow": IN_POWDER_SNOW}
 # Items without `id` get new ids, as those of an import do. Any other missing column is all 0.
 _REQUIRED = ("x", "y", "z", "count", "kind", "tags", "health")
 ITEMS = keys(
@@ -54,16 +63,19 @@ class LazyColumns(Mapping[str, Array]):
         self._rows, self._fetch = rows, fetch
         self._made: dict[str, Array] = {}
         self.renumbering: dict[str, Array] = {}
+        self.rare: dict[str, Array] = {}
 
     def __iter__(self) -> Iterator[str]:
-        return iter(sorted(COLUMN_NAMES))
+        return iter(sorted([*COLUMN_NAMES, *self.rare]))
 
     def __len__(self) -> int:
-        return len(COLUMN_NAMES)
+        return len(COLUMN_NAMES) + len(self.rare)
 
     def __getitem__(self, name: str) -> Array:
+        if name in self.rare:
+            return self.rare[name]
         if name not in self._made:
-            names = [one for one in self if one >= name]
+            names = [one for one in self if one >= name and one not in self.rare]
             sizes = np.cumsum([COLUMNS[one].itemsize for one in names])
             self._make(names[: np.count_nonzero(sizes <= GROUP_BYTES)])
         return self._made.pop(name)
@@ -95,6 +107,11 @@ def describe_items(
     columns = LazyColumns(rows[order], fetch)
     used_kinds, columns.renumbering["kind"] = in_order_of_appearance(column("kind")[order])
     used_tag_sets, columns.renumbering["tags"] = in_order_of_appearance(column("tags")[order])
+    flags = column("flags")
+    if np.bitwise_or.reduce(flags) & (HAS_HISTORY | IN_POWDER_SNOW):
+        rare = {name: column(name) for name in HISTORY_FIELDS}
+        rare["in_powder_snow"] = flags & IN_POWDER_SNOW != 0
+        columns.rare = {name: values[order] for name, values in rare.items() if values.any()}
     return {
         "kinds": [list(astuple(kinds[number])) for number in used_kinds],
         "tag_sets": [sorted(tag_sets[number]) for number in used_tag_sets],
@@ -123,10 +140,12 @@ def restore_items(spawner: Spawner, stored: Mapping[str, Any]) -> None:
         rows["id"] = items.ids.last + 1 + np.arange(entities)
         items.ids.last += entities
     for name in columns:
-        if name in FLAGS:
-            rows["flags"] |= columns[name] * np.uint8(FLAGS[name])
+        if name in _FLAGS:
+            rows["flags"] |= columns[name] * np.uint8(_FLAGS[name])
         else:
             rows[name] = columns[name]
+        if name in HISTORY_FIELDS:
+            rows["flags"] |= (columns[name] != 0) * np.uint8(HAS_HISTORY)
     rows["kind"] = spawner.kinds.numbers(stored["kinds"])[columns["kind"]]
     tag_sets = [spawner.tag_sets.number(frozenset(tags)) for tags in stored["tag_sets"]]
     rows["tags"] = np.array(tag_sets, np.int32)[columns["tags"]]

@@ -1,55 +1,74 @@
 """Entities that touch blocks which notice them, such as pressure plates."""
 
+from math import floor
+
 from clumpsim.core.geometry import Box
+from clumpsim.engine.arrays import NONE
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.entities.player.records import body_box
-from clumpsim.engine.items.physics.contacts import CONTACT_MARGIN, DISTURBED, cells_along, on_path
+from clumpsim.engine.items.physics.contacts import DISTURBED
+from clumpsim.engine.items.physics.route import (
+    FINISHED,
+    Leg,
+    cell_on,
+    leg_of,
+    move_in_turn,
+    route_of,
+    swept_box,
+)
 from clumpsim.engine.items.physics.shapes import box_at, overlap
 from clumpsim.engine.items.queries import sleepers_in
-from clumpsim.engine.items.records import ON_SWITCH, Item, position_before
+from clumpsim.engine.items.records import ON_SWITCH, QUENCHED, Item, position_before
 from clumpsim.engine.level import Level
-from clumpsim.jit import call_kernel_at, kernel
+from clumpsim.jit import call_kernel_at, inlined, kernel
 
 
-@kernel("redstone", fixed=True)
+@kernel("touches", fixed=True)
 def note_touch(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, in_passing: bool, fireproof: bool
+    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
 ) -> int:
     """The `item_inside` hook that leads to `entity_touches` in the serial pass."""
     return ON_SWITCH | DISTURBED
 
 
-@kernel("redstone")
+@kernel("touches")
 def touch_switches(level: Level, row: int) -> None:
     """In an item's turn: call the hooks of the cells on its way."""
     terrain, awake = level.terrain, level.items.awake
-    item, (from_x, from_y, from_z) = awake.items[row], position_before(awake, row)
-    first = box_at(from_x, from_y, from_z, CONTACT_MARGIN)
-    last = box_at(item.x, item.y, item.z, CONTACT_MARGIN)
-    travel = (item.x - from_x, item.y - from_y, item.z - from_z)
-    awake.turn_id = item.id
-    for x in cells_along(min(first[0], last[0]), max(first[3], last[3]), travel[0]):
-        for y in cells_along(min(first[1], last[1]), max(first[4], last[4]), travel[1]):
-            for z in cells_along(min(first[2], last[2]), max(first[5], last[5]), travel[2]):
-                hook = terrain.hooks[trait_at(terrain, x, y, z).behaviour].entity_touches
-                if hook and has_touched(
-                    level, row, (x + 0.0, y + 0.0, z + 0.0, x + 1.0, y + 1.0, z + 1.0)
-                ):
-                    call_kernel_at(hook, (level, row, x, y, z))
+    start, z_first = move_in_turn(awake, row)
+    route, index = route_of(start, awake.items[row], z_first), 0
+    awake.turn_id = awake.items[row].id
+    while True:
+        x, y, z, stage, _ = cell_on(route, index)
+        if stage == FINISHED:
+            break
+        hook = terrain.hooks[trait_at(terrain, x, y, z).behaviour].entity_touches
+        if hook:
+            call_kernel_at(hook, (level, row, x, y, z))
+        index += 1
     awake.turn_id = 0
 
 
-@kernel("redstone", fixed=True)
-def has_touched(level: Level, row: int, box: Box) -> bool:
-    """Whether the item whose turn it is has ended its move in a box, or passed through it."""
-    awake = level.items.awake
-    item, (x, y, z) = awake.items[row], position_before(awake, row)
-    if overlap(box_at(item.x, item.y, item.z, CONTACT_MARGIN), box):
-        return True
-    first, travel = box_at(x, y, z, CONTACT_MARGIN), (item.x - x, item.y - y, item.z - z)
-    z_first = abs(travel[0]) < abs(travel[2])
-    return not overlap(first, box) and on_path(first, travel, z_first, box)
+@kernel("touches", fixed=True)
+def has_touched(level: Level, row: int, part: Box) -> bool:
+    """Whether the item whose turn it is swept a part of a cell, on the leg that reached it."""
+    item = level.items.awake.items[row]
+    start, z_first = move_in_turn(level.items.awake, row)
+    route, index = route_of(start, item, z_first), 0
+    while True:
+        x, y, z, stage, leg_number = cell_on(route, index)
+        if stage == FINISHED:
+            return False
+        if (x == floor(part[0])) & (y == floor(part[1])) & (z == floor(part[2])):
+            return overlap(swept_box(leg_of(start, item, z_first, leg_number)), part)
+        index += 1
+
+
+@inlined
+def was_quenched(level: Level, row: int) -> bool:
+    """For `entity_touches`: whether it is an item that snow or a cauldron has just put out."""
+    return bool(row != NONE and level.items.awake.marks[row] & QUENCHED)
 
 
 @kernel("redstone", fixed=True)

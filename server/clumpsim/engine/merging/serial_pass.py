@@ -17,6 +17,7 @@ from clumpsim.engine.items.records import (
     GONE,
     HAS_PARTNER,
     IN_HOPPER,
+    LEAVING,
     MERGEABLE,
     NEEDS_SERIAL_PASS,
     ON_SWITCH,
@@ -28,7 +29,7 @@ from clumpsim.engine.items.records import (
     position_before,
 )
 from clumpsim.engine.items.touching import touch_switches
-from clumpsim.engine.journal import DESPAWNED, DESTROYED
+from clumpsim.engine.journal import DEPARTED, DESPAWNED, DESTROYED
 from clumpsim.engine.ledger import Ledger, remove
 from clumpsim.engine.level import Level
 from clumpsim.engine.merging.index import (
@@ -144,11 +145,12 @@ def take_turns(level: Level, ledger: Ledger, index: MergeIndex) -> None:
         if marks & ON_SWITCH:
             touch_switches(level, row)
             item = awake.items[row]  # a block that broke may have made the arrays grow
-        if marks & DOOMED:
-            remove(ledger, item, DESTROYED)
-        elif marks & IN_HOPPER:
+        if marks & IN_HOPPER:  # heat waits, so a hopper may save the item from it
             offer_to_hoppers(level, row)
             item = awake.items[row]
+        if marks & DOOMED and item.count:
+            departs = (item.portal_cooldown == LEAVING) & (item.health > 0)
+            remove(ledger, item, DEPARTED if departs else DESTROYED)
         due = _searches_now(params, item, marks)
         if not (marks & MERGEABLE and 0 < item.count < cap_of(params, kinds, item)):
             awake.has_partner[row] = False

@@ -17,12 +17,15 @@ from clumpsim.engine.blocks.updates import (
     update_cell,
 )
 from clumpsim.engine.items.physics.contacts import DISTURBED
+from clumpsim.engine.items.physics.route import CONTACT_MARGIN, Leg
+from clumpsim.engine.items.physics.shapes import box_at, overlap
 from clumpsim.engine.items.records import Item
 from clumpsim.engine.level import Level
 from clumpsim.gamedata.blocks import state_of
 from clumpsim.jit import inlined, kernel
 
 FORMING_TICKS, FOLLOWING_TICKS = 20, 5
+LONG_LEG = 0.99999  # on a longer one, a column acts even on an item that has passed it
 STILL, SOUL_SAND, MAGMA = state_of("water"), state_of("soul_sand"), state_of("magma_block")
 RISING, SINKING = (state_of("bubble_column", {"drag": drag}) for drag in ("false", "true"))
 
@@ -64,9 +67,11 @@ def update_column(level: Level, x: int, y: int, z: int) -> None:
 
 @kernel("fluids", fixed=True)
 def push_item(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, in_passing: bool, fireproof: bool
+    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
 ) -> int:
-    if in_passing:
+    cell = (x + 0.0, y + 0.0, z + 0.0, x + 1.0, y + 1.0, z + 1.0)
+    length = abs(leg[3] - leg[0]) + abs(leg[4] - leg[1]) + abs(leg[5] - leg[2])
+    if length <= LONG_LEG and not overlap(box_at(leg[3], leg[4], leg[5], CONTACT_MARGIN), cell):
         return 0
     above = trait_at(terrain, x, y + 1, z)
     at_top = above.fluid == 0 and above.boxes == 0
@@ -74,6 +79,8 @@ def push_item(
         item.vy = min(1.8, item.vy + 0.1) if at_top else min(0.7, item.vy + 0.06)
     else:
         item.vy = max(-0.9 if at_top else -0.3, item.vy - 0.03)
+    if not at_top:
+        item.fall_distance = 0
     return DISTURBED
 
 

@@ -2,17 +2,18 @@
 
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.storage import Terrain
-from clumpsim.engine.items.physics.contacts import TOUCHED_COBWEB
-from clumpsim.engine.items.records import IN_COBWEB, Item
+from clumpsim.engine.items.physics.contacts import STUCK
+from clumpsim.engine.items.physics.route import Leg
+from clumpsim.engine.items.records import IN_COBWEB, IN_POWDER_SNOW, Item
 from clumpsim.jit import kernel
 
 
 @kernel("hazards", fixed=True)
 def entangle(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, in_passing: bool, fireproof: bool
+    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
 ) -> int:
-    item.flags |= IN_COBWEB
-    return TOUCHED_COBWEB
+    item.flags, item.fall_distance = item.flags & ~IN_POWDER_SNOW | IN_COBWEB, 0
+    return STUCK
 
 
 COBWEB = BlockBehaviour("cobweb", ["cobweb"], item_inside=entangle)

@@ -7,6 +7,7 @@ import numpy as np
 from clumpsim.core.geometry import Vector
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import trait_at
+from clumpsim.engine.items.physics.falling import count_fall
 from clumpsim.engine.items.physics.shapes import (
     EPSILON,
     HALF_SIZE,
@@ -17,7 +18,7 @@ from clumpsim.engine.items.physics.shapes import (
     shifted,
     stretched,
 )
-from clumpsim.engine.items.records import IN_COBWEB, ON_GROUND, Item
+from clumpsim.engine.items.records import IN_COBWEB, IN_POWDER_SNOW, NO_GRAVITY, ON_GROUND, Item
 from clumpsim.gamedata.traits import BED, EDGE, OPEN_WATER, SLIME, STICKY
 from clumpsim.jit import Record, helper, inlined
 
@@ -25,8 +26,8 @@ GRAVITY = 0.04
 AIR_DRAG = float(np.float32(0.98))
 STILL = float(np.float32(1e-5))
 COBWEB_SIDEWAYS, COBWEB_VERTICAL = 0.25, float(np.float32(0.05))
-BED_BOUNCE = float(np.float32(0.66))
-BOUNCE = 0.8
+SNOW_SIDEWAYS, SNOW_VERTICAL = float(np.float32(0.9)), 1.5
+SLIME_BOUNCE, BED_BOUNCE = float(np.float32(0.8)), float(np.float32(0.75) * np.float32(0.8))
 STICKY_DRAG = float(np.float32(0.4))
 SURFACE_DEPTH = float(np.float32(0.2))
 FRICTION_DEPTH = float(np.float32(0.999999))
@@ -78,30 +79,53 @@ def _allowed_step(terrain: Terrain, item: Item, wanted: Vector) -> Vector:
     sweep = stretched(box, x, y, z)
     z_first = abs(x) < abs(z)
     has_traces = without_traces(x) != x or without_traces(y) != y or without_traces(z) != z
-    if has_traces and nearest_overlapping(terrain, sweep, (item.x, item.y, item.z))[0]:
+    if has_traces and nearest_overlapping(terrain, item, sweep)[0]:
         x, y, z = without_traces(x), without_traces(y), without_traces(z)
-    y = clip(terrain, box, sweep, 1, y)
+    y = clip(terrain, item, box, sweep, 1, y)
     box = shifted(box, 0.0, y, 0.0)
     if z_first:
-        z = clip(terrain, box, sweep, 2, z)
-        x = clip(terrain, shifted(box, 0.0, 0.0, z), sweep, 0, x)
+        z = clip(terrain, item, box, sweep, 2, z)
+        x = clip(terrain, item, shifted(box, 0.0, 0.0, z), sweep, 0, x)
     else:
-        x = clip(terrain, box, sweep, 0, x)
-        z = clip(terrain, shifted(box, x, 0.0, 0.0), sweep, 2, z)
+        x = clip(terrain, item, box, sweep, 0, x)
+        z = clip(terrain, item, shifted(box, x, 0.0, 0.0), sweep, 2, z)
     return x, y, z
 
 
+@inlined
+def _rebound(item: Item, step: float, surface: int) -> float:
+    """Gravity and drag act for the share of the tick that came before the impact."""
+    gravity = 0.0 if item.flags & NO_GRAVITY else GRAVITY
+    if (item.vy >= 0) | (-item.vy < gravity) | ((surface != SLIME) & (surface != BED)):
+        return 0.0
+    share, kept = step / item.vy, SLIME_BOUNCE if surface == SLIME else BED_BOUNCE
+    return float((share * gravity - item.vy) * (1 + share * (AIR_DRAG - 1)) * kept)
+
+
+@inlined
+def slow_on_slime(item: Item) -> None:
+    if abs(item.vy) < 0.1:
+        item.vx *= 0.4 + abs(item.vy) * 0.2
+        item.vz *= 0.4 + abs(item.vy) * 0.2
+
+
 @helper
-def move(terrain: Terrain, item: Item, shapes_near: bool) -> tuple[bool, bool, float]:
+def move(
+    terrain: Terrain, item: Item, shapes_near: bool, in_water: bool
+) -> tuple[bool, bool, float]:
     """Move against the blocks. Whether it moved, whether it hit a wall, and the drag to come."""
-    wanted = (item.vx, item.vy, item.vz)
-    if item.flags & IN_COBWEB:
-        wanted = (item.vx * COBWEB_SIDEWAYS, item.vy * COBWEB_VERTICAL, item.vz * COBWEB_SIDEWAYS)
+    start, wanted = (item.x, item.y, item.z), (item.vx, item.vy, item.vz)
+    if item.flags & (IN_COBWEB | IN_POWDER_SNOW):
+        sideways = COBWEB_SIDEWAYS if item.flags & IN_COBWEB else SNOW_SIDEWAYS
+        vertical = COBWEB_VERTICAL if item.flags & IN_COBWEB else SNOW_VERTICAL
+        wanted = (item.vx * sideways, item.vy * vertical, item.vz * sideways)
         item.vx = item.vy = item.vz = 0.0
     allowed = _allowed_step(terrain, item, wanted) if shapes_near else wanted
     moved = take_step(item, wanted, allowed)
     landed = allowed[1] != wanted[1] and wanted[1] < 0
-    item.flags = item.flags & ~(IN_COBWEB | ON_GROUND) | (ON_GROUND if landed else 0)
+    item.flags = item.flags & ~(IN_COBWEB | IN_POWDER_SNOW | ON_GROUND) | ON_GROUND * landed
+    if terrain.counts_falls or item.fall_distance:
+        count_fall(terrain, item, start, allowed, in_water)
     hit_x, hit_z = abs(allowed[0] - wanted[0]) >= STILL, abs(allowed[2] - wanted[2]) >= STILL
     if hit_x:
         item.vx = 0.0
@@ -110,19 +134,13 @@ def move(terrain: Terrain, item: Item, shapes_near: bool) -> tuple[bool, bool, f
 
     surface, ground = blocks_below(terrain, item, allowed[0], allowed[2])
     if allowed[1] != wanted[1]:
-        if item.vy < 0 and surface.surface == SLIME:
-            item.vy = -item.vy * BOUNCE
-        elif item.vy < 0 and surface.surface == BED:
-            item.vy = -item.vy * BED_BOUNCE * BOUNCE
-        else:
-            item.vy = 0.0
+        item.vy = _rebound(item, allowed[1], surface.surface)
     own = trait_at(terrain, floor(item.x), floor(item.y), floor(item.z))
     if own.surface != OPEN_WATER and (own.surface == STICKY or ground.surface == STICKY):
         item.vx *= STICKY_DRAG
         item.vz *= STICKY_DRAG
-    if landed and surface.surface == SLIME and abs(item.vy) < 0.1:
-        item.vx *= 0.4 + abs(item.vy) * 0.2
-        item.vz *= 0.4 + abs(item.vy) * 0.2
+    if landed and surface.surface == SLIME:
+        slow_on_slime(item)
     return moved, hit_x or hit_z, np.float64(ground.drag) if landed else AIR_DRAG
 
 

@@ -28,6 +28,14 @@ def _own_height(trait: Record) -> np.float32:
     return np.float32(trait.amount) / NINE
 
 
+@helper
+def surface_height(terrain: Terrain, x: int, y: int, z: int) -> float:
+    """Of the fluid in a cell."""
+    here = trait_at(terrain, x, y, z)
+    covered = trait_at(terrain, x, y + 1, z).fluid == here.fluid
+    return y + (1.0 if covered else float(np.float64(_own_height(here))))
+
+
 @inlined
 def _normalised(x: float, y: float, z: float) -> Vector:
     length = sqrt(x * x + y * y + z * z)
@@ -98,5 +106,5 @@ def push_by_fluids(terrain: Terrain, item: Item) -> tuple[float, float]:
     """The item's depth in water and in lava."""
     water, lava_near = _push(terrain, item, WATER)
     if water != DRY:
-        item.fire = 0
+        item.fall_distance = 0
     return water, _push(terrain, item, LAVA)[0] if lava_near else DRY

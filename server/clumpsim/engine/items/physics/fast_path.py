@@ -21,7 +21,9 @@ from clumpsim.engine.items.physics.collision import (
 )
 from clumpsim.engine.items.physics.shapes import HALF_SIZE
 from clumpsim.engine.items.records import (
+    HAS_HISTORY,
     IN_COBWEB,
+    IN_POWDER_SNOW,
     ITEM_SIZE,
     MAGNETISED,
     NO_GRAVITY,
@@ -34,6 +36,7 @@ from clumpsim.gamedata.traits import LAVA
 from clumpsim.jit import inlined
 
 NOT_APPLICABLE = -1
+SPECIAL_FLAGS = IN_COBWEB | IN_POWDER_SNOW | NO_GRAVITY | MAGNETISED | HAS_HISTORY
 MARGIN = 1e-6  # more than any rounding of a position
 
 
@@ -83,7 +86,9 @@ def look_around(terrain: Terrain, item: Item) -> tuple[bool, bool]:
     low_z, high_z = _span(item.z, item.vz, 0.0)
     low_y = floor(item.y + min(item.vy, 0.0) - MARGIN)
     high_y = floor(item.y + max(item.vy, 0.0) + (ITEM_SIZE + MARGIN))
-    shapes, effects = terrain.overhang > 0, False
+    if item.flags & IN_POWDER_SNOW or item.landing_drop:  # it goes beyond where its speed leads
+        return True, True
+    shapes, effects = (terrain.overhang > 0) | terrain.counts_falls, item.fire > 0
     for x in range(low_x, high_x + 1):
         for z in range(low_z, high_z + 1):
             row = chunk_row(terrain.chunks, x, z)
@@ -96,7 +101,7 @@ def look_around(terrain: Terrain, item: Item) -> tuple[bool, bool]:
 
 @inlined
 def _is_ordinary(item: Item) -> bool:
-    special = item.flags & (IN_COBWEB | NO_GRAVITY | MAGNETISED) != 0
+    special = item.flags & SPECIAL_FLAGS != 0
     return not (special | (item.fire > 0) | (item.y < VOID_Y))
 
 
@@ -145,7 +150,7 @@ def fast_step(terrain: Terrain, item: Item) -> int:
     if drag != NOT_APPLICABLE:
         return _slide(item, drag)
     vy = item.vy - GRAVITY
-    if item.flags & ON_GROUND or not _air_is_open(terrain, item, vy):
+    if item.flags & ON_GROUND or terrain.counts_falls or not _air_is_open(terrain, item, vy):
         return NOT_APPLICABLE
     item.x += item.vx
     item.y += vy

@@ -1,5 +1,7 @@
 """An item's physics in any surroundings."""
 
+from math import ceil
+
 import numpy as np
 
 from clumpsim.core.limits import VOID_Y
@@ -12,17 +14,20 @@ from clumpsim.engine.items.physics.collision import (
     move,
     move_through_blocks,
     moves_now,
+    slow_on_slime,
     touches_edge,
 )
 from clumpsim.engine.items.physics.contacts import (
     DISTURBED,
-    TOUCHED_COBWEB,
+    PASSED_ABOVE,
+    STUCK,
     hurt,
     over_hopper,
     touch_cells,
 )
 from clumpsim.engine.items.physics.currents import DRY, push_by_fluids
 from clumpsim.engine.items.physics.fast_path import look_around
+from clumpsim.engine.items.physics.route import start_of_contacts
 from clumpsim.engine.items.physics.shapes import (
     EPSILON,
     box_at,
@@ -33,15 +38,21 @@ from clumpsim.engine.items.physics.shapes import (
 from clumpsim.engine.items.records import (
     AT_EDGE,
     DOOMED,
+    DROP_STEPS,
+    HAS_HISTORY,
     IN_COBWEB,
     IN_HOPPER,
+    IN_POWDER_SNOW,
+    LEAVING,
     MAGNETISED,
     NO_GRAVITY,
     ON_GROUND,
     ON_SWITCH,
     OVER_HOPPER,
+    QUENCHED,
     REACHED_EDGE,
     RESTING,
+    Z_FIRST,
     Item,
 )
 from clumpsim.engine.params import Params
@@ -52,34 +63,50 @@ from clumpsim.jit import helper, inlined, kernel
 FLOATING_DEPTH = float(np.float32(0.1))
 WATER_DRAG, LAVA_DRAG = float(np.float32(0.99)), float(np.float32(0.95))
 BUOYANCY, RISING_SPEED = float(np.float32(5e-4)), float(np.float32(0.06))
+DROP_MAX = 2**16 - 1
 
 
 @kernel("items", fixed=True)
 def full_step(terrain: Terrain, params: Params, item: Item, fireproof: bool, now: int) -> int:
     """Returns the item's marks."""
+    if item.portal_cooldown == LEAVING:
+        return DOOMED
+    item.portal_cooldown -= item.portal_cooldown > 0
     water, lava = push_by_fluids(terrain, item)
     if item.fire > 0:
         if item.fire % 20 == 0 and lava == DRY and not fireproof:
             hurt(item, 1)
         item.fire -= 1
-    if item.y < VOID_Y:
+    if item.y < VOID_Y or item.health <= 0:
         return DOOMED
+    if lava != DRY:
+        item.fall_distance /= 2
     _float_or_fall(item, water, lava)
 
     start = (item.x, item.y, item.z)
     marks, touched = 0, DISTURBED
     shapes_near, effects_near = look_around(terrain, item)
     inner = box_at(item.x, item.y, item.z, EPSILON)
-    if shapes_near and nearest_overlapping(terrain, inner, start)[0]:
-        effects_near = True
+    if shapes_near and nearest_overlapping(terrain, item, inner)[0]:
+        effects_near, item.landing_drop = True, 0
         head_for_open_face(terrain, item, draw(params.seed, item.id, now - 1))
         if moves_now(item):
             move_through_blocks(terrain, item)
     else:
         moving, z_first = moves_now(item), abs(item.vx) < abs(item.vz)
-        moved, hit_wall, drag = move(terrain, item, shapes_near) if moving else (False, False, 0.0)
-        touched = touch_cells(terrain, item, start, z_first, fireproof) if effects_near else 0
+        moved, hit_wall, drag, touched = False, False, 0.0, 0
         if moving:
+            moved, hit_wall, drag = move(terrain, item, shapes_near, water != DRY)
+            item.landing_drop = 0
+        elif (item.vx != 0 or item.vz != 0) and (
+            blocks_below(terrain, item, 0.0, 0.0)[0].surface == SLIME
+        ):
+            slow_on_slime(item)
+        if effects_near:
+            touched = touch_cells(terrain, item, start_of_contacts(item, start), z_first, fireproof)
+        if moving:
+            if touched & PASSED_ABOVE and item.flags & ON_GROUND:
+                item.landing_drop = min(ceil((start[1] - item.y) * DROP_STEPS), DROP_MAX)
             apply_drag(item, drag)
             if item.flags & ON_GROUND and not moved and water == DRY and lava == DRY:
                 item.vx = item.vz = 0.0
@@ -92,16 +119,19 @@ def full_step(terrain: Terrain, params: Params, item: Item, fireproof: bool, now
             marks |= AT_EDGE
     water, lava = push_by_fluids(terrain, item)
 
+    marks |= touched & (IN_HOPPER | ON_SWITCH | QUENCHED | Z_FIRST)
     if item.health <= 0:
         return marks | DOOMED
+    has_history = (item.fall_distance != 0) | (item.portal_cooldown != 0) | (item.landing_drop != 0)
+    item.flags = item.flags & ~HAS_HISTORY | HAS_HISTORY * has_history
     if effects_near and over_hopper(terrain, item):
         marks |= OVER_HOPPER
     calm = water == DRY and lava == DRY and item.fire <= 0 and not touched & DISTURBED
-    calm &= not item.flags & MAGNETISED
-    web_stays = (touched & TOUCHED_COBWEB != 0) == (item.flags & IN_COBWEB != 0)
-    if calm and web_stays and (item.x, item.y, item.z) == start and _stays_put(terrain, item):
+    calm &= not item.flags & (MAGNETISED | HAS_HISTORY)
+    calm &= (touched & STUCK != 0) == (item.flags & (IN_COBWEB | IN_POWDER_SNOW) != 0)
+    if calm and (item.x, item.y, item.z) == start and _stays_put(terrain, item):
         marks |= RESTING
-    return marks | touched & (IN_HOPPER | ON_SWITCH)
+    return marks
 
 
 @inlined
@@ -126,6 +156,6 @@ def _stays_put(terrain: Terrain, item: Item) -> bool:
     if not item.flags & ON_GROUND:
         return False
     box = box_at(item.x, item.y, item.z, 0.0)
-    gap = clip(terrain, box, stretched(box, 0.0, -GRAVITY, 0.0), 1, -GRAVITY)
+    gap = clip(terrain, item, box, stretched(box, 0.0, -GRAVITY, 0.0), 1, -GRAVITY)
     surface = blocks_below(terrain, item, 0.0, 0.0)[0].surface
     return bool(gap * gap <= EPSILON and surface != SLIME and surface != BED)

@@ -2,16 +2,23 @@
 
 from math import floor
 
-from clumpsim.core.geometry import Box, Vector
+import numpy as np
+
+from clumpsim.core.geometry import Box, Cell, Vector
 from clumpsim.engine.blocks.storage import Terrain
-from clumpsim.engine.blocks.terrain import trait_at
+from clumpsim.engine.blocks.terrain import state_at
 from clumpsim.engine.items.records import ITEM_SIZE, Item
-from clumpsim.jit import helper, inlined
+from clumpsim.gamedata import varying_shapes
+from clumpsim.jit import helper, inlined, kernel
 
 EPSILON = 1e-7
 HALF_SIZE = ITEM_SIZE / 2
 FENCE_EXCESS = 0.5
 SUPPORT_DEPTH = 1e-6
+STANDING_MARGIN = float(np.float32(1e-5))
+CRUST_FALL = 2.5  # after a longer fall, an item lands on powder snow
+BAMBOO_SHIFT, SPIKE_SHIFT = 0.25, 0.125  # at most
+Shape = tuple[int, int, float, float]  # its rows of `terrain.boxes`, and its shift on x and z
 
 
 @inlined
@@ -72,18 +79,62 @@ def shape_part(terrain: Terrain, index: int, x: int, y: int, z: int) -> Box:
     return (*low, boxes[index, 3] + x, boxes[index, 4] + y, boxes[index, 5] + z)
 
 
+@inlined
+def _shift(bits: int, limit: float) -> float:
+    """From where the data lists the shape, which is at the negative limit."""
+    shift = (np.float64(np.float32(bits & 15) / np.float32(15)) - 0.5) * 0.5
+    return float(limit + max(-limit, min(shift, limit)))
+
+
+@kernel("hazards", fixed=True)
+def varied_shape(terrain: Terrain, state: int, cell: Cell, height: float, fallen: float) -> Shape:
+    trait, (x, y, z), rows = terrain.traits[state], cell, len(terrain.boxes)
+    first, shift_x, shift_z = int(np.int64(trait.first_box)), 0.0, 0.0
+    end = first + trait.boxes
+    if trait.varies == varying_shapes.POWDER_SNOW:
+        first = rows + varying_shapes.SNOW_CRUST
+        end = first + (fallen > CRUST_FALL)
+    elif trait.varies >= varying_shapes.BAMBOO:
+        limit = BAMBOO_SHIFT if trait.varies == varying_shapes.BAMBOO else SPIKE_SHIFT
+        mixed = x * 3129871 ^ z * 116129781
+        mixed &= 2**28 - 1  # no higher bit counts, and so nothing overflows
+        mixed = (mixed * mixed & 2**28 - 1) * 42317861 + mixed * 11
+        shift_x, shift_z = _shift(mixed >> 16, limit), _shift(mixed >> 24, limit)
+    elif height <= y + 1 - STANDING_MARGIN:
+        floored = trait.varies == varying_shapes.FLOORED_SCAFFOLD
+        first = rows + varying_shapes.SCAFFOLD_FLOOR
+        end = first + (floored & (height > y - STANDING_MARGIN))
+    return first, end, shift_x, shift_z
+
+
+@inlined
+def shape_at(terrain: Terrain, x: int, y: int, z: int, height: float, fallen: float) -> Shape:
+    """As an item meets it which is at this height and has fallen so far."""
+    state = state_at(terrain, x, y, z)
+    trait = terrain.traits[state]
+    if trait.varies:
+        return varied_shape(terrain, state, (x, y, z), height, fallen)
+    first = int(np.int64(trait.first_box))
+    return first, first + trait.boxes, 0.0, 0.0
+
+
+@inlined
+def _part_of(terrain: Terrain, shape: Shape, index: int, x: int, y: int, z: int) -> Box:
+    return shifted(shape_part(terrain, index, x, y, z), shape[2], 0.0, shape[3])
+
+
 @helper
-def nearest_overlapping(terrain: Terrain, box: Box, point: Vector) -> tuple[bool, int, int]:
+def nearest_overlapping(terrain: Terrain, item: Item, box: Box) -> tuple[bool, int, int]:
     """Whether any shape overlaps the box, and the column of the one whose cell is nearest."""
     best = (1e300, 0, 0, 0)
     xs, ys, zs = _cells_near(box, terrain.overhang)
     for y in ys:
         for z in zs:
             for x in xs:
-                trait = trait_at(terrain, x, y, z)
-                for index in range(trait.first_box, trait.first_box + trait.boxes):
-                    if overlap(box, shape_part(terrain, index, x, y, z)):
-                        dx, dy, dz = x + 0.5 - point[0], y + 0.5 - point[1], z + 0.5 - point[2]
+                shape = shape_at(terrain, x, y, z, item.y, np.float64(item.fall_distance))
+                for index in range(shape[0], shape[1]):
+                    if overlap(box, _part_of(terrain, shape, index, x, y, z)):
+                        dx, dy, dz = x + 0.5 - item.x, y + 0.5 - item.y, z + 0.5 - item.z
                         distance = dx * dx + dy * dy + dz * dz
                         if distance <= best[0]:  # a tie goes to the larger y, z, x
                             best = (distance, x, y, z)
@@ -96,7 +147,7 @@ def column_below(terrain: Terrain, item: Item, step_x: float, step_z: float) -> 
     box = box_at(item.x, item.y, item.z, 0.0)
     sole = (box[0], box[1] - SUPPORT_DEPTH, box[2], box[3], box[1], box[5])
     for _ in range(2):
-        found, x, z = nearest_overlapping(terrain, sole, (item.x, item.y, item.z))
+        found, x, z = nearest_overlapping(terrain, item, sole)
         if found:
             return x, z
         sole = shifted(sole, -step_x, 0.0, -step_z)
@@ -104,7 +155,7 @@ def column_below(terrain: Terrain, item: Item, step_x: float, step_z: float) -> 
 
 
 @helper
-def clip(terrain: Terrain, box: Box, sweep: Box, axis: int, step: float) -> float:
+def clip(terrain: Terrain, item: Item, box: Box, sweep: Box, axis: int, step: float) -> float:
     """How much of a step along one axis the shapes within the whole move's sweep allow."""
     if step == 0:
         return step
@@ -115,9 +166,9 @@ def clip(terrain: Terrain, box: Box, sweep: Box, axis: int, step: float) -> floa
     for y in ys:
         for z in zs:
             for x in xs:
-                trait = trait_at(terrain, x, y, z)
-                for index in range(trait.first_box, trait.first_box + trait.boxes):
-                    part = shape_part(terrain, index, x, y, z)
+                shape = shape_at(terrain, x, y, z, item.y, np.float64(item.fall_distance))
+                for index in range(shape[0], shape[1]):
+                    part = _part_of(terrain, shape, index, x, y, z)
                     if not (
                         overlap(sweep, part)
                         and _in_line(box, part, side)
@@ -146,15 +197,15 @@ def wall_between(terrain: Terrain, one: Vector, other: Vector) -> bool:
     for y in ys:
         for z in zs:
             for x in xs:
-                trait = trait_at(terrain, x, y, z)
-                for index in range(trait.first_box, trait.first_box + trait.boxes):
-                    if _cuts(shape_part(terrain, index, x, y, z), start, way):
+                shape = shape_at(terrain, x, y, z, np.inf, 0.0)
+                for index in range(shape[0], shape[1]):
+                    if cuts(_part_of(terrain, shape, index, x, y, z), start, way):
                         return True
     return False
 
 
 @helper
-def _cuts(part: Box, start: Vector, way: Vector) -> bool:
+def cuts(part: Box, start: Vector, way: Vector) -> bool:
     enters, leaves = 0.0, 1.0
     for axis in range(3):
         low, high = part[axis] - start[axis], part[axis + 3] - start[axis]
