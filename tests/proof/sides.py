@@ -107,7 +107,7 @@ class EngineSide:
         self.world.tick()
 
     def view(self):
-        world, placed = self.world, self._blocks()
+        world, placed, falling = self.world, self._blocks(), self.world.level.falling
         holders = [cell for cell, state in placed.items() if blocks.numbered(state).slots]
         return {
             "now": world.now,
@@ -115,6 +115,7 @@ class EngineSide:
             "queues": self.queues(),
             "blocks": {cell: state_name(state) for cell, state in placed.items()},
             "items": self.items(),
+            "falling": falling.rows[["state", "x", "y", "z", "vy"]][: falling.count].tolist(),
             "contents": {cell: world.containers.contents(cell) for cell in holders},
             "cooldowns": {cell: world.containers.cooldown(cell) or 0 for cell in holders},
             "counters": {
@@ -224,6 +225,7 @@ class ReferenceSide:
             "contents": {
                 cell: slots.contents(each.slots) for cell, each in world.containers.items()
             },
+            "falling": [(one.block.state, one.x, one.y, one.z, one.vy) for one in world.falling],
             "cooldowns": {cell: each.cooldown for cell, each in world.containers.items()},
             "counters": {colour: dict(counted) for colour, counted in world.counters.items()},
             "inventories": {

@@ -69,6 +69,10 @@ class Twins:
         for side in self.sides:
             side.rule(name, value)
 
+    def nether(self):
+        self.engine.world.run("dimension the_nether")
+        self.reference.world.terrain.is_nether = True
+
     def counter(self, cell, colour):
         self.engine.world.attach_counters({cell: colour})
         self.reference.world.attached[cell] = colour

@@ -6,12 +6,25 @@ from functools import cache, cached_property
 from clumpsim.gamedata import tables
 from clumpsim.gamedata.blocks import block_of, parse_state, properties_of, shape_of, state_of
 from tests.reference.arithmetic import minus, single
-from tests.reference.geometry import FACINGS, Box, X, Y, Z, axis_of
+from tests.reference.geometry import FACINGS, Box, X, Y, Z, axis_of, opposite
 
 FRICTIONS = {"ice": 0.98, "packed_ice": 0.98, "frosted_ice": 0.98, "blue_ice": 0.989}
 FRICTIONS["slime_block"] = 0.8
 ALWAYS_WET = ("bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass")
 SLOTS = {"hopper": 5, "dropper": 9, "dispenser": 9, "crafter": 9, "barrel": 27}
+OTHER_CONTAINERS = ("brewing_stand", "composter", "decorated_pot")  # that are no full cubes
+SOLID = (
+    *("turtle_egg", "moving_piston", "bamboo", "bamboo_sapling", "cobweb", "bell", "conduit"),
+    *("amethyst_cluster", "dried_ghast", "sculk_vein", "pointed_dripstone", "sulfur_spike"),
+)
+SOLID_ENDINGS = (
+    *("_sign", "_banner", "_pressure_plate", "_fence_gate", "cake", "shulker_box", "lantern"),
+    *("_chain", "_amethyst_bud", "lightning_rod"),
+)
+NOT_SOLID = (
+    *("snow", "powder_snow", "ladder", "scaffolding", "end_rod", "chorus_plant", "chorus_flower"),
+    *("azalea", "flowering_azalea", "big_dripleaf"),
+)
 INSULATORS = (
     *("ice", "frosted_ice", "glowstone", "sea_lantern", "beacon", "tnt", "redstone_block"),
     *("observer", "piston", "sticky_piston", "chorus_flower", "clumpsim:edge"),
@@ -82,9 +95,10 @@ class Block:
 
     @cached_property
     def solid(self):
-        if self.name.endswith(("_sign", "_pressure_plate", "_fence_gate")):
+        dead_coral = self.name.startswith("dead_") and "coral" in self.name
+        if self.name in SOLID or self.name.endswith(SOLID_ENDINGS) or dead_coral:
             return True
-        if not self.boxes:
+        if not self.boxes or self.name in NOT_SOLID:
             return False
         low = [min(box.low[axis] for box in self.boxes) for axis in (X, Y, Z)]
         high = [max(box.high[axis] for box in self.boxes) for axis in (X, Y, Z)]
@@ -92,12 +106,24 @@ class Block:
         return sides[Y] >= 1 or sum(sides) / 3 >= 0.729
 
     @cached_property
+    def blocks_motion(self):
+        return self.solid and self.name not in ("cobweb", "bamboo_sapling")
+
+    @cached_property
+    def stops_search(self):
+        """That of a hopper under it. A container with slots is not searched through either."""
+        if self.name in ("beehive", "bee_nest"):
+            return False
+        holds_items = self.name in OTHER_CONTAINERS or self.name.endswith("_shelf")
+        return self.full_cube or holds_items
+
+    @cached_property
     def stops_fluid(self):
         return (
-            self.solid
+            self.blocks_motion
             or "waterlogged" in self.properties
             or self.name.endswith(("_door", "_portal"))
-            or self.name in ("ladder", "sugar_cane", *ALWAYS_WET)
+            or self.name in ("sugar_cane", "end_gateway", "structure_void", *ALWAYS_WET)
         )
 
     @cached_property
@@ -112,14 +138,26 @@ class Block:
 
 @cache
 def _has_full_face(block, direction):
-    """Whether a grid of points just inside that face all lie in the shape."""
+    return all(_covered_points(block, direction))
+
+
+@cache
+def shut_together(near, beyond, direction):
+    """Whether two neighbours' shapes cover the face between them."""
+    sides = _covered_points(near, direction), _covered_points(beyond, opposite(direction))
+    return all(map(any, zip(*sides, strict=True)))
+
+
+@cache
+def _covered_points(block, direction):
+    """For a grid of points just inside that face, whether each lies in the shape."""
     axis = axis_of(direction)
     grid = [[(step + 0.5) / 32 for step in range(32)]] * 3
     grid[axis] = [0.999 if direction[axis] > 0 else 0.001]
-    return all(
+    return [
         any(box.overlaps(Box(point, point)) for box in block.boxes)
         for point in itertools.product(*grid)
-    )
+    ]
 
 
 @cache

@@ -21,7 +21,7 @@ def push(terrain, item):
         item.fall_distance = 0.0
     for fluid, total in sums.items():
         if length_squared(total) >= single(1e-5):
-            impulse = times(normalised(total), _strength(fluid, item.velocity))
+            impulse = times(normalised(total), _strength(terrain, fluid, item.velocity))
             item.velocity = list(plus(item.velocity, impulse))
     return depths
 
@@ -31,9 +31,11 @@ def surface(terrain, cell):
     return cell[Y] + (1.0 if covered else terrain[cell].own_height)
 
 
-def _strength(fluid, velocity):
+def _strength(terrain, fluid, velocity):
     if fluid == "water":
         return 0.014
+    if terrain.is_nether:
+        return 0.007
     slow = abs(velocity[X]) < 0.003 and abs(velocity[Z]) < 0.003
     return 0.0045 if slow else 0.0023333333333333335
 
@@ -51,7 +53,7 @@ def _weight(terrain, block, neighbour):
     beside, lower = terrain[neighbour], terrain[plus(neighbour, DOWN)]
     if beside.fluid == block.fluid:
         return single(block.own_height - beside.own_height)
-    if beside.fluid is None and not beside.solid and lower.fluid == block.fluid:
+    if beside.fluid is None and not beside.blocks_motion and lower.fluid == block.fluid:
         return single(block.own_height - single(lower.own_height - single(0.8888889)))
     return 0.0
 

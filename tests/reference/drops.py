@@ -1,24 +1,32 @@
 """The items that blocks leave behind."""
 
-from clumpsim.gamedata.blocks import block_of
 from clumpsim.gamedata.items import Kind
+from clumpsim.gamedata.loot import loot_of
 from tests.reference.slots import filled
 
 PICKUP_DELAY = 10
 
 
 def drop_loot(world, cell):
-    block = world.terrain[cell]
-    if block.properties.get("half") != "upper":
-        for item in block_of(block.state).drops:
-            drop_from_block(world, cell, Kind.of(item))
+    for drop in loot_of(world.terrain[cell].state):
+        count = drop.least
+        if drop.spread:
+            count += int((drop.spread + 1) * world.uniform())
+        for _ in range(drop.tries):
+            count += world.uniform() < drop.chance
+        if count:
+            drop_from_block(world, cell, Kind.of(drop.item), count)
 
 
 def drop_from_block(world, cell, kind, count=1, booked=False):
     x, y, z = (corner + 0.25 + 0.5 * world.uniform() for corner in cell)
+    drop_at(world, (x, y - 0.125, z), kind, count, booked)
+
+
+def drop_at(world, position, kind, count=1, booked=False):
     motion = (world.uniform() * 0.2 - 0.1, 0.2, world.uniform() * 0.2 - 0.1)
     fields = {"count": count, "pickup_delay": PICKUP_DELAY, "booked": booked}
-    world.summon(kind, (x, y - 0.125, z), motion=motion, **fields)
+    world.summon(kind, position, motion=motion, **fields)
 
 
 def spill(world, cell, slots):

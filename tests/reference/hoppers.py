@@ -149,7 +149,7 @@ def _pull(world, cell):
     above = plus(cell, UP)
     if (source := slots_at(world, above)) is not None:
         return _move_one(world, above, source, cell, pulled=True)
-    if world.terrain[above].full_cube:
+    if world.terrain[above].stops_search:
         return False
     return any(_collect(world, cell, item) for item in world.items_in(REACH.moved(cell)))
 

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from tests.reference import drops
 from tests.reference.arithmetic import plus
-from tests.reference.blocks import named
+from tests.reference.blocks import named, shut_together
 from tests.reference.geometry import CLOCKWISE, DOWN, EAST, NORTH, SOUTH, UP, WEST, Y, opposite
 from tests.reference.terrain import HEIGHTS
 
@@ -17,6 +18,7 @@ class Fluid(NamedTuple):
 
 
 FLUIDS = {"water": Fluid("water", 5, 1, 4, True), "lava": Fluid("lava", 30, 2, 2, False)}
+NETHER_FLUIDS = FLUIDS | {"lava": Fluid("lava", 10, 1, 4, False)}
 COLUMNS = {"soul_sand": "bubble_column[drag=false]", "magma_block": "bubble_column[drag=true]"}
 FORMING_DELAY, FOLLOWING_DELAY = 20, 5
 TICKS_PER_PHASE_MAX = 65_536  # the rest run late
@@ -36,16 +38,16 @@ class Spreading:
     def react(self, cell):
         """To its placing, or to a neighbour update."""
         block = self.terrain[cell]
-        if self._hardens(cell):
-            self.world.set_block(cell, named("obsidian" if block.source else "cobblestone"))
+        if rock := self._rock(cell):
+            self.world.write(cell, named(rock))
         elif block.fluid:
-            self._schedule(cell, FLUIDS[block.fluid])
+            self._schedule(cell, self._fluid(block.fluid))
 
     def react_in_bulk(self, changed):
         wet = [cell for cell in changed if any(self.terrain[c].fluid for c in _around(cell))]
         if len(wet) > BULK_CELLS:
             told = [near for cell in wet for near in _around(cell)]
-            for cell in sorted(told, key=lambda cell: (self._hardens(cell), cell)):
+            for cell in sorted(told, key=lambda cell: (bool(self._rock(cell)), cell)):
                 self.react(cell)
 
     def tick(self):
@@ -56,25 +58,35 @@ class Spreading:
         due = self._due(self.fluid_ticks)
         for key in due:
             del self.fluid_ticks[key]
-        for cell, fluid in due:
-            if self.terrain[cell].fluid == fluid.name:
-                self._flow(cell, fluid)
+        for cell, name in due:
+            if self.terrain[cell].fluid == name:
+                self._flow(cell, self._fluid(name))
+
+    def _fluid(self, name):
+        return (NETHER_FLUIDS if self.terrain.is_nether else FLUIDS)[name]
 
     def _due(self, scheduled):
         due = [key for key, tick in scheduled.items() if tick <= self.world.now]
         return sorted(due, key=scheduled.get)[:TICKS_PER_PHASE_MAX]
 
     def _schedule(self, cell, fluid):
-        self.fluid_ticks.setdefault((cell, fluid), self.world.now + fluid.delay)
+        self.fluid_ticks.setdefault((cell, fluid.name), self.world.now + fluid.delay)
         block, below = self.terrain[cell], self.terrain[plus(cell, DOWN)]
         if self._column_for(cell) is not block:
             follows = "bubble_column" in (block.name, below.name)
             delay = FOLLOWING_DELAY if follows else FORMING_DELAY
             self.column_ticks.setdefault(cell, self.world.now + delay)
 
-    def _hardens(self, cell):
-        near = (self.terrain[plus(cell, side)].fluid for side in (UP, *CLOCKWISE))
-        return self.terrain[cell].fluid == "lava" and "water" in near
+    def _rock(self, cell):
+        """The name of what lava turns into there, if it does."""
+        block = self.terrain[cell]
+        for side in (UP, NORTH, SOUTH, WEST, EAST) if block.fluid == "lava" else ():
+            near = self._seen(cell, side)
+            if near.fluid == "water":
+                return "obsidian" if block.source else "cobblestone"
+            if near.name == "blue_ice" and self._seen(cell, DOWN).name == "soul_soil":
+                return "basalt"
+        return None
 
     def _column_for(self, cell):
         block, below = self.terrain[cell], self.terrain[plus(cell, DOWN)]
@@ -94,17 +106,18 @@ class Spreading:
     def _flow(self, cell, fluid):
         block = self.terrain[cell]
         if not block.source:
-            self.world.set_block(cell, self._settled(cell, fluid))
+            self.world.write(cell, self._settled(cell, fluid))
             block = self.terrain[cell]
             if block.fluid is None:
                 return
         below = plus(cell, DOWN)
         if below[Y] not in HEIGHTS:  # it pours out of the world
             return
-        leaks = not block.has_full_face(DOWN)
-        if leaks and self._is_open(below) and self.terrain[below].fluid != fluid.name:
-            quenched = self.terrain[below].fluid == "water"
-            self.world.set_block(below, named("stone") if quenched else self._settled(below, fluid))
+        if self._can_enter(cell, DOWN, fluid) and self.terrain[below].fluid != fluid.name:
+            if self.terrain[below].fluid == "water":
+                self.world.write(below, named("stone"))
+            else:
+                self._pour(below, self._settled(below, fluid))
             beside = (self._seen(cell, side) for side in CLOCKWISE)
             sideways = sum(each.source and each.fluid == fluid.name for each in beside) >= 3
         else:
@@ -116,8 +129,7 @@ class Spreading:
         steps = {
             plus(cell, side): self._steps_to_hole(plus(cell, side), side, fluid, 0)
             for side in (NORTH, SOUTH, WEST, EAST)
-            if self._is_passable(plus(cell, side), fluid)
-            and not self.terrain[cell].has_full_face(side)
+            if self._can_enter(cell, side, fluid)
         }
         filled = {
             target: self._settled(target, fluid)
@@ -125,7 +137,15 @@ class Spreading:
             if count == min(steps.values()) and self.terrain[target].fluid != fluid.name
         }
         for target, block in filled.items():
-            self.world.set_block(target, block)
+            self._pour(target, block)
+
+    def _pour(self, cell, liquid):
+        block = self.terrain[cell]
+        if "waterlogged" in block.properties:
+            liquid = block.having(waterlogged=True, **({"lit": False} if block.has("lit") else {}))
+        elif liquid.fluid == "water":
+            drops.drop_loot(self.world, cell)
+        self.world.write(cell, liquid)
 
     def _steps_to_hole(self, cell, heading, fluid, taken):
         if self._is_over_hole(cell, fluid):
@@ -135,7 +155,7 @@ class Spreading:
             for side in CLOCKWISE
             if taken < fluid.slope_search
             and side != opposite(heading)
-            and self._is_passable(plus(cell, side), fluid)
+            and self._is_passable(cell, side, fluid)
         )
         return min(onward, default=float("inf"))
 
@@ -154,16 +174,23 @@ class Spreading:
     def _seen(self, cell, side):
         return self.terrain[plus(cell, side)]
 
-    def _feeds(self, cell, side, fluid):
-        neighbour = self._seen(cell, side)
-        return neighbour.fluid == fluid.name and not neighbour.has_full_face(opposite(side))
+    def _is_open(self, cell, side):
+        return not shut_together(self.terrain[cell], self._seen(cell, side), side)
 
-    def _is_open(self, cell):
-        return not self.terrain[cell].stops_fluid
+    def _feeds(self, cell, side, fluid):
+        return self._seen(cell, side).fluid == fluid.name and self._is_open(cell, side)
 
     def _is_over_hole(self, cell, fluid):
-        return self._is_open(plus(cell, DOWN)) or self._feeds(cell, DOWN, fluid)
+        below = self._seen(cell, DOWN)
+        return (below.fluid == fluid.name or not below.stops_fluid) and self._is_open(cell, DOWN)
 
-    def _is_passable(self, cell, fluid):
-        block = self.terrain[cell]
-        return self._is_open(cell) and not (block.source and block.fluid == fluid.name)
+    def _is_passable(self, cell, side, fluid):
+        block = self._seen(cell, side)
+        is_source = block.source and block.fluid == fluid.name
+        return not block.stops_fluid and not is_source and self._is_open(cell, side)
+
+    def _can_enter(self, cell, side, fluid):
+        if self._seen(cell, side).properties.get("waterlogged") == "false":
+            soaks = self._settled(plus(cell, side), fluid) is named("water")
+            return soaks and self._is_open(cell, side)
+        return self._is_passable(cell, side, fluid)

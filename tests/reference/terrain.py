@@ -15,6 +15,7 @@ class Terrain:
         self.floor = named(floor or "air")
         self.placed = {}
         self.counts_falls = self.floor.name == "powder_snow"  # from the first such block on
+        self.is_nether = False
         self.moving = {}  # the block entities of the cells that hold `moving_piston`
 
     def __getitem__(self, cell):

@@ -37,6 +37,7 @@ class Reference:
         self.comparator_levels = Counter()  # by cell
         self.goings_out = defaultdict(list)  # the ticks at which a torch went out, by cell
         self.players = {}
+        self.falling = []
         self.sources = []
         self.counters = defaultdict(Counter)
         self.attached = {}  # the colours of the counters at containers, by cell
@@ -50,6 +51,8 @@ class Reference:
         self.spreading.tick()
         self.block_events.run()
         self.entities_have_begun = True
+        for falling in list(self.falling):
+            falling.tick(self)
         for item in list(self.items.values()):
             if not item.gone:
                 item.tick(self)

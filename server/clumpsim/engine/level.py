@@ -1,5 +1,7 @@
 """The parts of a world that blocks and block entities act on."""
 
+from typing import Annotated
+
 import numpy as np
 
 from clumpsim.core.geometry import Cell
@@ -14,6 +16,7 @@ from clumpsim.engine.blocks.update_stack import UpdateStack
 from clumpsim.engine.cell_queue import CellQueue
 from clumpsim.engine.clock import Clock
 from clumpsim.engine.counters import Counters
+from clumpsim.engine.entities.falling.store import FallingStore
 from clumpsim.engine.entities.ids import EntityIds
 from clumpsim.engine.entities.player.records import PlayerBodies
 from clumpsim.engine.gaps import Gaps
@@ -25,10 +28,10 @@ from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.ledger import Ledger
 from clumpsim.engine.params import Params
 from clumpsim.engine.rng import WorldRng
-from clumpsim.gamedata.blocks import block_of, properties_of
-from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import COLOURS
-from clumpsim.jit import Shared, callback
+from clumpsim.jit import Array, Shared, callback
+
+SPONGE_CELLS_MAX = 64
 
 
 class Level(Shared):
@@ -50,6 +53,8 @@ class Level(Shared):
     pushed: PushedBlocks  # by the piston that is moving them
     probed: PushedBlocks  # by a piston that only asks whether it could
     gaps: Gaps
+    falling: FallingStore
+    soaked: Annotated[Array, np.int32, 2]  # x, y, z and the steps to a sponge that is at work
 
     def __init__(self, params: Params, floor: int | None, tables: BlockTables) -> None:
         self.clock, self.params, self.kinds = Clock(), params, Kinds()
@@ -66,13 +71,13 @@ class Level(Shared):
         self.bodies, self.gaps = PlayerBodies(), Gaps()
         self.block_events, self.torch_history = CellQueue(), CellQueue()
         self.pushed, self.probed = PushedBlocks(), PushedBlocks()
+        self.falling = FallingStore(self.spawner)
+        self.soaked = np.zeros((1 + SPONGE_CELLS_MAX, 4), np.int32)
 
     @callback
     def drop_loot(self, x: int, y: int, z: int, state: int) -> None:
         """Of a block that is about to break."""
-        if properties_of(state).get("half") != "upper":
-            for item in block_of(state).drops:
-                drops.drop_from_block(self.spawner, (x, y, z), Kind.of(item), 1, booked=False)
+        drops.drop_loot(self.spawner, (x, y, z), state)
 
     def remove_block_entity(self, cell: Cell, spill: bool) -> None:
         stacks = self.block_entities.remove(cell)

@@ -11,12 +11,14 @@ from clumpsim.engine.blocks.behaviours import (
     farmland,
     fire,
     geyser,
+    gravity,
     honey,
     portal,
     powder_snow,
     support,
 )
 from clumpsim.engine.blocks.behaviours.fluids import hooks as fluids
+from clumpsim.engine.blocks.behaviours.fluids import sponge
 from clumpsim.engine.blocks.behaviours.pistons import moving_block, piston
 from clumpsim.engine.blocks.behaviours.redstone import (
     comparator,
@@ -59,6 +61,7 @@ BEHAVIOURS = [
     fluids.WATER,
     geyser.POTENT_SULFUR,
     honey.HONEY,
+    *gravity.BEHAVIOURS,
     hopper.HOPPER_BOWL,
     lamps.BULB,
     lamps.LAMP,
@@ -83,6 +86,7 @@ BEHAVIOURS = [
     repeater.REPEATER,
     scaffolding.SCAFFOLDING,
     support.CACTUS_GROUND,
+    sponge.SPONGE,
     support.LEANING,
     *switches.BUTTON.for_each_block(),
     switches.LEVER,

@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from clumpsim.engine.block_entities.item_pickup import ListingItemsInReach, WakingItemsInHoppers
 from clumpsim.engine.block_entities.ticking import BlockEntityTicks
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
+from clumpsim.engine.blocks.behaviours.fluids.dimension import Nether
 from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
 from clumpsim.engine.blocks.behaviours.powder_snow import FallCounting
 from clumpsim.engine.blocks.behaviours.redstone.torch import TorchHistory
 from clumpsim.engine.blocks.block_events import BlockEvents
 from clumpsim.engine.entities.eye_of_ender import Eyes
+from clumpsim.engine.entities.falling.system import FallingBlocks
 from clumpsim.engine.entities.player.players import Players
 from clumpsim.engine.items.census import Census
 from clumpsim.engine.items.motion import Motion
@@ -39,6 +41,7 @@ def make_systems(
         tasks,
         FluidTicks(level, behaviours),
         BlockEvents(level, behaviours),
+        FallingBlocks(level),
         Sorting(level.params, items.awake),
         motion,
         WakingItemsInHoppers(level, motion),
@@ -53,4 +56,5 @@ def make_systems(
         Census(items),
         TorchHistory(level),
         FallCounting(level.terrain),
+        Nether(level.terrain),
     ]

@@ -52,6 +52,21 @@ BROKEN_BY_PISTONS = (
     f"budding_amethyst #speleothems sculk_vein suspicious_sand suspicious_gravel turtle_egg "
     f"dragon_egg frogspawn resin_clump structure_void"
 )
+ALWAYS_SOLID = (
+    "#all_signs #banners #pressure_plates #fence_gates cake #candle_cakes turtle_egg moving_piston "
+    "#shulker_boxes bamboo bamboo_sapling cobweb #lanterns #chains bell conduit *amethyst_bud "
+    "amethyst_cluster dried_ghast sculk_vein #lightning_rods #speleothems "
+) + " ".join(
+    f"dead_{coral}_coral{form}"
+    for coral in ("tube", "brain", "bubble", "fire", "horn")
+    for form in ("", "_fan", "_wall_fan")
+)
+NEVER_SOLID = (
+    "snow powder_snow ladder scaffolding end_rod chorus_plant chorus_flower azalea "
+    "flowering_azalea big_dripleaf"
+)
+# Beside those that block motion, hold water or could.
+STOPS_FLUID = "#doors sugar_cane #portals structure_void"
 # A later row wins. What is in none plays the harp.
 INSTRUMENTS = (
     ("basedrum", "#mineable/pickaxe bedrock"),

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clumpsim.core.geometry import DIRECTIONS, STEPS
+from clumpsim.gamedata import block_groups as groups
 from clumpsim.gamedata.blocks import EDGE_BLOCK, FULL_CUBE, Block, all_blocks, all_shapes
 
 # Values of `fluid`.
@@ -29,10 +30,12 @@ TRAIT = np.dtype(
         ("amount", "u1"),  # 8 for sources and falling fluid
         ("falling", "?"),
         ("fluid_source", "?"),
-        ("stops_fluid", "?"),  # no fluid flows into it
+        ("stops_fluid", "?"),  # no flowing fluid enters it
         ("surface", "u1"),
         ("full_cube", "?"),
-        ("solid", "?"),  # it also blocks motion
+        ("solid", "?"),
+        ("blocks_motion", "?"),
+        ("stops_search", "?"),  # a hopper under it takes no items from the ground
         ("full_faces", "u1"),  # a bit for each of DIRECTIONS
         ("overhangs", "?"),  # its shape leaves the cell other than upwards
         ("facing", "i1"),  # an index into DIRECTIONS
@@ -59,17 +62,7 @@ _SURFACES = {
     "bubble_column": OPEN_WATER,
     EDGE_BLOCK: EDGE,
 }
-_STOPS_FLUID = (
-    "_door",
-    "_sign",
-    "ladder",
-    "sugar_cane",
-    "_portal",
-    "end_gateway",
-    "structure_void",
-)
 _ALWAYS_WET = {"bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"}
-_ALWAYS_SOLID = ("_sign", "_pressure_plate", "_fence_gate")
 _SOLID_MEAN_SIDE = 0.729
 _CLOCKWISE = ("north", "east", "south", "west")
 
@@ -97,6 +90,7 @@ def traits() -> NDArray[Any]:
     table["block"] = np.repeat(np.arange(len(blocks)), [len(block.shapes) for block in blocks])
     for block in blocks:
         _describe(block, table[block.first : block.states.stop])
+    _describe_solidity(table)
     table["fluid_source"] = (table["amount"] == 8) & ~table["falling"]
     return table
 
@@ -133,8 +127,6 @@ def _describe(block: Block, rows: NDArray[Any]) -> None:
         rows["drag"] = _drag(_FRICTION[name])
     if name in _SURFACES or name.endswith("_bed"):
         rows["surface"] = _SURFACES.get(name, BED)
-    if name.endswith(_ALWAYS_SOLID):
-        rows["solid"] = True
     if "facing" in block.properties:
         faces = [DIRECTIONS.index(word) for word in block.properties["facing"]]
         rows["facing"] = np.take(faces, _indexes(block, "facing"))
@@ -155,8 +147,19 @@ def _describe(block: Block, rows: NDArray[Any]) -> None:
         )
         rows["fluid"][wet] = WATER
         rows["amount"][wet] = 8
-    can_be_wet = name in _ALWAYS_WET or "waterlogged" in block.properties
-    rows["stops_fluid"] = rows["solid"] | (can_be_wet or name.endswith(_STOPS_FLUID))
+        rows["stops_fluid"] = True
+
+
+def _describe_solidity(table: NDArray[Any]) -> None:
+    table["solid"][groups.states(groups.ALWAYS_SOLID)] = True
+    table["solid"][groups.states(groups.NEVER_SOLID)] = False
+    table["blocks_motion"] = table["solid"]
+    table["blocks_motion"][groups.states("cobweb bamboo_sapling")] = False
+    table["stops_fluid"] |= table["blocks_motion"]
+    table["stops_fluid"][groups.states(groups.STOPS_FLUID)] = True
+    table["stops_search"] = table["full_cube"]
+    table["stops_search"][groups.states(f"{groups.CONTAINERS} composter")] = True
+    table["stops_search"][groups.states("#does_not_block_hoppers")] = False
 
 
 def _describe_chest(block: Block, rows: NDArray[Any]) -> None:

@@ -72,6 +72,7 @@ def _parts(contents: SourceContents) -> Snapshot:
     ]
     return {
         "area": None if contents.chunks is None else sorted(contents.chunks),
+        **({"nether": True} if contents.is_nether else {}),
         "blocks": {
             "palette": palette,
             "packed_places": _table(places, 3),

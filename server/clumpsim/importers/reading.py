@@ -39,6 +39,7 @@ class SourceContents:
     spawn: Vector | None = None
     notes: list[str] = field(default_factory=list)
     damage: list[str] = field(default_factory=list)
+    is_nether: bool = False
 
 
 def read_area(path: Path, request: Request, progress: Progress) -> SourceContents:
@@ -100,10 +101,7 @@ def _is_build(path: Path) -> bool:
 def _open(path: Path, request: Request) -> Save:
     if request.at is not None:
         raise InputError("`at` places a build, and a save keeps its own coordinates")
-    save = open_save(path, request.dimension)
-    if save.dimension == NETHER:
-        save.notes.append("not simulated: the Nether's quicker lava")
-    return save
+    return open_save(path, request.dimension)
 
 
 def _read_build(path: Path, request: Request) -> SourceContents:
@@ -197,8 +195,9 @@ def _gather(
         )
     title = f"{counted(len(chunks), 'chunk')} of {save.dimension.removeprefix('minecraft:')}"
     unread = scanner.damage + save.unread
+    is_nether = save.dimension == NETHER
     return SourceContents(
-        whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, unread
+        whole, title, bounds, chunks, False, save.seed, save.spawn, save.notes, unread, is_nether
     )
 
 

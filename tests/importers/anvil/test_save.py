@@ -40,6 +40,7 @@ def test_each_dimension_of_each_layout(tmp_path, layout):
 def test_a_world_of_one_dimension_needs_no_option(tmp_path):
     mark(tmp_path / "world_nether" / "DIM-1", "blaze_rod")
     assert marks(tmp_path / "world_nether") == ["minecraft:blaze_rod"]
+    assert start(tmp_path / "world_nether").world.blocks.is_nether
 
 
 @pytest.mark.parametrize(

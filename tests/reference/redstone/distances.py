@@ -1,5 +1,6 @@
 """Leaves and scaffolding, which pass on their distance from what holds them."""
 
+from tests.reference import falling
 from tests.reference.arithmetic import plus
 from tests.reference.geometry import DOWN, UP
 from tests.reference.redstone import faces
@@ -38,18 +39,23 @@ class Scaffolding(Behaviour):
         return block
 
     def tile_tick(self, world, cell, block):
-        terrain, below = world.terrain, plus(cell, DOWN)
-        stacked = terrain[below].name == "scaffolding"
-        distances = [TOO_FAR]
-        if stacked:
+        terrain = world.terrain
+        distance = self._distance(terrain, cell)
+        stacked = terrain[plus(cell, DOWN)].name == "scaffolding"
+        if distance < TOO_FAR:
+            world.write(cell, block.having(distance=distance, bottom=distance > 0 and not stacked))
+        elif int(block["distance"]) == TOO_FAR:
+            falling.let_fall(world, cell, lambda at: self._distance(terrain, at) < TOO_FAR)
+        else:
+            world.break_block(cell)
+
+    def _distance(self, terrain, cell):
+        below, distances = plus(cell, DOWN), [TOO_FAR]
+        if terrain[below].name == "scaffolding":
             distances.append(int(terrain[below]["distance"]))
         elif faces.is_full(terrain, below, UP):
             distances.append(0)
         for near in neighbours(cell, COMPASS_ORDER):
             if terrain[near].name == "scaffolding":
                 distances.append(int(terrain[near]["distance"]) + 1)
-        distance = min(distances)
-        if distance < TOO_FAR:
-            world.write(cell, block.having(distance=distance, bottom=distance > 0 and not stacked))
-        else:
-            world.break_block(cell)
+        return min(distances)

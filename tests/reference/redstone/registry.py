@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from tests.reference import falling, sponges
 from tests.reference.geysers import PotentSulfur
 from tests.reference.redstone import (
     diodes,
@@ -31,6 +32,7 @@ class Container(Behaviour):
 
 
 BEHAVIOURS = (
+    *(falling.Gravity, sponges.Sponge),
     *(support.Supported, support.Cactus, dust.Dust, torches.Torch, observers.Observer),
     *(diodes.Repeater, diodes.Comparator, switches.Lever, switches.Button, switches.Plate),
     *(tripwire.Tripwire, tripwire.Hook, rails.Rail, note_blocks.NoteBlock),

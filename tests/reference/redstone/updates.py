@@ -50,6 +50,13 @@ class Updates:
         for side in SHAPE_ORDER:
             self.shape(plus(cell, side), opposite(side), block, to_fluids)
 
+    def as_one(self, action):
+        """The updates that it sends wait until it has finished."""
+        if self._running:
+            action()
+        else:
+            self._send(action)
+
     def _neighbour_update(self, cell, cause):
         self.world.tell("neighbour_update", cell, self.world.terrain[cell], cause)
         self.world.spreading.react(cell)

@@ -58,7 +58,7 @@ def tick_hopper(level: Level, row: int) -> None:
         above = container_beside(entities, row, UP)
         if above != NONE:
             worked |= transfer_one(level, above, row, DOWN, True)
-        elif not trait_at(level.terrain, hopper.x, hopper.y + 1, hopper.z).full_cube:
+        elif not trait_at(level.terrain, hopper.x, hopper.y + 1, hopper.z).stops_search:
             worked |= suck(level, row)
     if worked:
         hopper.cooldown = HOPPER_COOLDOWN

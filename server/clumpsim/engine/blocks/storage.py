@@ -56,6 +56,7 @@ class Terrain(Shared, settings=True):
     counts_falls: bool  # from the first powder snow on, since nothing else asks for them
     has_floor: bool
     enclosed: bool
+    is_nether: bool  # lava is quicker there
     revision: int  # rises with every change
 
     def __init__(self, floor: int | None, tables: BlockTables) -> None:

@@ -8,6 +8,7 @@ from clumpsim.core.trig import cosine, sine
 from clumpsim.engine.items.spawn import Spawner, drop_item
 from clumpsim.engine.rng import next_uniform
 from clumpsim.gamedata.items import Kind
+from clumpsim.gamedata.loot import loot_of
 from clumpsim.jit import inlined, kernel
 
 PICKUP_DELAY = 10
@@ -30,6 +31,15 @@ def drop_at(spawner: Spawner, pos: Vector, kind: Kind, count: int, booked: bool)
 def drop_from_block(spawner: Spawner, cell: Cell, kind: Kind, count: int, booked: bool) -> int:
     x, y, z = (corner + 0.25 + 0.5 * spawner.rng.uniform() for corner in cell)
     return drop_at(spawner, (x, y - 0.125, z), kind, count, booked)
+
+
+def drop_loot(spawner: Spawner, cell: Cell, state: int) -> None:
+    rng = spawner.rng
+    for item, least, spread, tries, chance in loot_of(state):
+        count = least + (rng.below(spread + 1) if spread else 0)
+        count += sum(rng.uniform() < chance for _ in range(tries))
+        if count:
+            drop_from_block(spawner, cell, Kind.of(item), count, booked=False)
 
 
 def spill_container(spawner: Spawner, cell: Cell, stacks: Sequence[tuple[Kind, int]]) -> None:

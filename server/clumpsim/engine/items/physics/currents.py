@@ -19,6 +19,7 @@ NINE = np.float32(9)
 WATER_PUSH = 0.014
 LAVA_PUSH = 0.0023333333333333335
 LAVA_PUSH_FROM_REST = 0.0045
+NETHER_LAVA_PUSH = 0.007
 # North, east, south, west: x, z, and the bit of the neighbour's face that is turned back to us.
 SIDES = ((0, -1, 8), (1, 0, 16), (0, 1, 4), (-1, 0, 32))
 
@@ -53,7 +54,7 @@ def _flow(terrain: Terrain, here: Record, x: int, y: int, z: int) -> Vector:
         weight = 0.0
         if beside.fluid == here.fluid:
             weight = float(_own_height(here) - _own_height(beside))
-        elif beside.fluid == 0 and not beside.solid:
+        elif beside.fluid == 0 and not beside.blocks_motion:
             under = trait_at(terrain, x + step_x, y - 1, z + step_z)
             if under.fluid == here.fluid:
                 weight = float(_own_height(here) - (_own_height(under) - SOURCE_HEIGHT))
@@ -91,7 +92,9 @@ def _push(terrain: Terrain, item: Item, fluid: int) -> tuple[float, bool]:
                     sum_z += flow[2] * share
     if sum_x * sum_x + sum_y * sum_y + sum_z * sum_z >= TINY:
         strength = WATER_PUSH
-        if fluid == LAVA:
+        if fluid == LAVA and terrain.is_nether:
+            strength = NETHER_LAVA_PUSH
+        elif fluid == LAVA:
             slow = abs(item.vx) < 0.003 and abs(item.vz) < 0.003
             strength = LAVA_PUSH_FROM_REST if slow else LAVA_PUSH
         way = _normalised(sum_x, sum_y, sum_z)

@@ -12,12 +12,13 @@ import numpy as np
 from clumpsim.core.geometry import Cell
 from clumpsim.core.schema import keys, list_of, require, row, validate, whole
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
-from clumpsim.engine.blocks.behaviours.fluids.hooks import meets_water, react
+from clumpsim.engine.blocks.behaviours.fluids.hooks import hardened, react
 from clumpsim.engine.blocks.scheduled_ticks import DUE, TICK_COLUMNS, ScheduledTicks
 from clumpsim.engine.blocks.scheduler import FLUID_PHASE, SCHEDULED_TICK, schedule
 from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.level import Level
 from clumpsim.engine.stored_types import CELL, TOTAL
+from clumpsim.gamedata.blocks import AIR
 from clumpsim.gamedata.traits import LAVA
 from clumpsim.jit import Array, call_kernel_at, kernel
 
@@ -120,7 +121,7 @@ def update_fluids(level: Level, low: Cell, touched: Mask, hardening: bool) -> bo
                     continue
                 x, y, z = low[0] + east, low[1] + up, low[2] + south
                 here = trait_at(level.terrain, x, y, z)
-                hardens = here.fluid == LAVA and meets_water(level.terrain, x, y, z)
+                hardens = here.fluid == LAVA and hardened(level.terrain, x, y, z) != AIR
                 any_hardens |= hardens
                 if here.fluid and hardens == hardening:
                     react(level, x, y, z, 0)

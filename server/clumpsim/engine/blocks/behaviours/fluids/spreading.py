@@ -3,12 +3,15 @@
 import numpy as np
 
 from clumpsim.core.geometry import DOWN, EAST, NORTH, STEPS, UP
+from clumpsim.engine.blocks.behaviours.fluids.faces import is_open
 from clumpsim.engine.blocks.behaviours.fluids.liquids import (
     DROP_OFF,
     FULL_AMOUNT,
     SLOPE_SEARCH,
     SOURCE,
+    pace,
 )
+from clumpsim.engine.blocks.properties import LIT, MISSING, WATERLOGGED, value_of, with_flag
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import state_at, trait_at
 from clumpsim.engine.blocks.updates import FULL, set_block
@@ -27,19 +30,8 @@ def _beside(terrain: Terrain, x: int, y: int, z: int, face: int) -> Record:
 
 
 @inlined
-def _leaks(trait: Record, fluid: int, face: int) -> bool:
-    """Whether it holds this fluid and lets it out there: a waterlogged block may not."""
-    return bool((trait.fluid == fluid) & (trait.full_faces >> face & 1 == 0))
-
-
-@inlined
 def _is_source(trait: Record, fluid: int) -> bool:
     return bool((trait.fluid == fluid) & trait.fluid_source)
-
-
-@inlined
-def _is_empty(trait: Record) -> bool:
-    return bool((trait.fluid == 0) & (not trait.stops_fluid))
 
 
 @inlined
@@ -48,9 +40,9 @@ def _is_passable(trait: Record, fluid: int) -> bool:
 
 
 @inlined
-def _is_hole(trait: Record, fluid: int) -> bool:
-    """A waterlogged top slab is none: it carries a stream."""
-    return bool((not trait.stops_fluid) | _leaks(trait, fluid, UP))
+def _is_hole(terrain: Terrain, above: Record, below: Record, fluid: int) -> bool:
+    holds_it = (not below.stops_fluid) | (below.fluid == fluid)
+    return bool(holds_it) and is_open(terrain, above, below, DOWN)
 
 
 @kernel("fluids")
@@ -64,37 +56,73 @@ def flow(level: Level, x: int, y: int, z: int) -> None:
         if state == AIR:
             return
     here, below = terrain.traits[state], trait_at(terrain, x, y - 1, z)
-    quenched = fluid == LAVA and below.fluid == WATER
-    if not below.stops_fluid and _leaks(here, fluid, DOWN) and (quenched or below.fluid == 0):
-        fallen = STONE if quenched else settled_state(terrain, x, y - 1, z, fluid)
-        set_block(level, x, y - 1, z, fallen, FULL)
+    fallen = AIR
+    if below.fluid != fluid and is_open(terrain, here, below, DOWN):
+        if below.stops_fluid:
+            fallen = SOURCE[WATER] if fluid == WATER and soaks(terrain, x, y - 1, z) else AIR
+        elif below.fluid == 0:
+            fallen = settled_state(terrain, x, y - 1, z, fluid)
+        elif fluid == LAVA:
+            fallen = STONE
+    if fallen != AIR:
+        _pour(level, x, y - 1, z, fallen)
         sources = 0
         for side in range(NORTH, EAST + 1):
             sources += _is_source(_beside(terrain, x, y, z, side), fluid)
         sideways = sources >= 3
     else:
-        sideways = here.fluid_source or not _is_hole(below, fluid)
-    if sideways and here.amount > DROP_OFF[fluid]:
+        sideways = here.fluid_source or not _is_hole(terrain, here, below, fluid)
+    if sideways and here.amount > DROP_OFF[pace(terrain, fluid)]:
         flow_sideways(level, x, y, z, state)
 
 
 @kernel("fluids")
 def settled_state(terrain: Terrain, x: int, y: int, z: int, fluid: int) -> int:
     """The state that its neighbours give a cell that is no source."""
-    sources = highest = 0
+    here, sources, highest = trait_at(terrain, x, y, z), 0, 0
     for side in range(NORTH, EAST + 1):
         neighbour = _beside(terrain, x, y, z, side)
-        if _leaks(neighbour, fluid, side ^ 1):
+        if neighbour.fluid == fluid and is_open(terrain, here, neighbour, side):
             sources += neighbour.fluid_source
             highest = max(highest, int(neighbour.amount))
     if fluid == WATER and sources >= 2:
         below = trait_at(terrain, x, y - 1, z)
         if below.solid or _is_source(below, fluid):
             return SOURCE[fluid]
-    if _leaks(trait_at(terrain, x, y + 1, z), fluid, DOWN):
+    above = trait_at(terrain, x, y + 1, z)
+    if above.fluid == fluid and is_open(terrain, here, above, UP):
         return SOURCE[fluid] + FULL_AMOUNT
-    amount = highest - DROP_OFF[fluid]
+    amount = highest - DROP_OFF[pace(terrain, fluid)]
     return SOURCE[fluid] + FULL_AMOUNT - amount if amount > 0 else AIR
+
+
+@kernel("fluids")
+def soaks(terrain: Terrain, x: int, y: int, z: int) -> bool:
+    """Whether this is a dry block that can be waterlogged, in a cell that would be a source."""
+    state = state_at(terrain, x, y, z)
+    if terrain.traits[state].fluid or value_of(terrain, state, WATERLOGGED) == MISSING:
+        return False
+    return settled_state(terrain, x, y, z, WATER) == SOURCE[WATER]
+
+
+@inlined
+def _pour(level: Level, x: int, y: int, z: int, state: int) -> None:
+    if state_at(level.terrain, x, y, z) == AIR:
+        set_block(level, x, y, z, state, FULL)
+    else:
+        pour_over_block(level, x, y, z, state)
+
+
+@kernel("fluids")
+def pour_over_block(level: Level, x: int, y: int, z: int, state: int) -> None:
+    """It is waterlogged, which puts out its flame, or else washed away."""
+    terrain = level.terrain
+    old = state_at(terrain, x, y, z)
+    if value_of(terrain, old, WATERLOGGED) != MISSING:
+        state = with_flag(terrain, with_flag(terrain, old, LIT, False), WATERLOGGED, True)
+    elif terrain.traits[state].fluid == WATER and not terrain.circuits[old].is_air:
+        level.drop_loot(x, y, z, old)
+    set_block(level, x, y, z, state, FULL)
 
 
 @kernel("fluids")
@@ -104,10 +132,13 @@ def flow_sideways(level: Level, x: int, y: int, z: int, state: int) -> None:
     here = terrain.traits[state]
     fluid, passable, empty = here.fluid, 0, 0  # a bit for each side
     for side in range(NORTH, EAST + 1):
-        if _leaks(here, fluid, side):
-            neighbour = _beside(terrain, x, y, z, side)
-            passable |= _is_passable(neighbour, fluid) << side
-            empty |= _is_empty(neighbour) << side
+        neighbour = _beside(terrain, x, y, z, side)
+        if _is_source(neighbour, fluid) or not is_open(terrain, here, neighbour, side):
+            continue
+        east, _, south = STEPS[side]
+        if not neighbour.stops_fluid or (fluid == WATER and soaks(terrain, x + east, y, z + south)):
+            passable |= 1 << side
+            empty |= (neighbour.fluid == 0) << side
     if not empty:
         return
     if passable & (passable - 1):
@@ -121,7 +152,7 @@ def flow_sideways(level: Level, x: int, y: int, z: int, state: int) -> None:
     for side in range(NORTH, EAST + 1):
         if empty >> side & 1:
             settled = int(states >> np.uint64(16 * (side - NORTH))) & 0xFFFF
-            set_block(level, x + STEPS[side][0], y, z + STEPS[side][2], settled, FULL)
+            _pour(level, x + STEPS[side][0], y, z + STEPS[side][2], settled)
 
 
 @helper
@@ -130,7 +161,7 @@ def _nearest_to_a_hole(terrain: Terrain, x: int, y: int, z: int, fluid: int, sid
     for side in range(NORTH, EAST + 1):
         if sides >> side & 1:
             east, _, south = STEPS[side]
-            steps_max = min(fewest, SLOPE_SEARCH[fluid])
+            steps_max = min(fewest, SLOPE_SEARCH[pace(terrain, fluid)])
             steps = _steps_to_a_hole(terrain, x + east, y, z + south, fluid, steps_max)
             if steps < fewest:
                 fewest, nearest = steps, 0
@@ -145,7 +176,7 @@ def _steps_to_a_hole(terrain: Terrain, x: int, y: int, z: int, fluid: int, steps
     Its sets of cells are numbers, with bit 8 * south + east + 32 for the cell at that offset.
     Cells at an offset of 4 have no bit and need none, since the search ends there.
     """
-    if _is_hole(trait_at(terrain, x, y - 1, z), fluid):
+    if _is_hole(terrain, trait_at(terrain, x, y, z), trait_at(terrain, x, y - 1, z), fluid):
         return 0
     ring = seen = np.uint64(1) << np.uint64(32)
     for steps in range(1, steps_max + 1):
@@ -154,6 +185,7 @@ def _steps_to_a_hole(terrain: Terrain, x: int, y: int, z: int, fluid: int, steps
             for east in range(abs(south) + 1 - steps, steps - abs(south), 2):
                 if not ring >> np.uint64(8 * south + east + 32) & np.uint64(1):
                     continue
+                here = trait_at(terrain, x + east, y, z + south)
                 for side in range(NORTH, EAST + 1):
                     to_east, to_south = east + STEPS[side][0], south + STEPS[side][2]
                     bit = np.uint64(0)
@@ -161,10 +193,14 @@ def _steps_to_a_hole(terrain: Terrain, x: int, y: int, z: int, fluid: int, steps
                         bit = np.uint64(1) << np.uint64(8 * to_south + to_east + 32)
                     if seen & bit:
                         continue
-                    seen |= bit
-                    if _is_passable(trait_at(terrain, x + to_east, y, z + to_south), fluid):
-                        if _is_hole(trait_at(terrain, x + to_east, y - 1, z + to_south), fluid):
+                    there = trait_at(terrain, x + to_east, y, z + to_south)
+                    if not _is_passable(there, fluid):
+                        seen |= bit
+                    elif is_open(terrain, here, there, side):  # else another way may lead there
+                        below = trait_at(terrain, x + to_east, y - 1, z + to_south)
+                        if _is_hole(terrain, there, below, fluid):
                             return steps
+                        seen |= bit
                         next_ring |= bit
         ring = next_ring
     return FAR

@@ -1,0 +1,84 @@
+"""The system of falling blocks, and their stored form."""
+
+from typing import Any
+
+import numpy as np
+
+from clumpsim.core.limits import ID_MAX
+from clumpsim.core.schema import array_of, keys, list_of, require, whole
+from clumpsim.engine.blocks.behaviours.gravity import FALLING_BLOCKS
+from clumpsim.engine.clock import NEVER
+from clumpsim.engine.entities.falling.store import FALLING_BLOCK, FALLING_MAX
+from clumpsim.engine.entities.falling.turn import AGE_MAX, take_turns
+from clumpsim.engine.level import Level
+from clumpsim.engine.stored_types import ACROSS_MAX, SPEED_MAX, UP_MAX
+from clumpsim.engine.system import System
+from clumpsim.gamedata import block_groups
+from clumpsim.gamedata.blocks import state_name
+from clumpsim.jit import Kernel, kernel
+
+_ID_MAX = 2**62  # counted from ID_MAX
+_COLUMNS = {
+    "id": array_of("<i8", FALLING_MAX, (), 1, _ID_MAX),
+    "y": array_of("<f8", FALLING_MAX, (), -UP_MAX, UP_MAX),
+    "vy": array_of("<f8", FALLING_MAX, (), -SPEED_MAX, SPEED_MAX),
+    **dict.fromkeys("xz", array_of("<i4", FALLING_MAX, (), -ACROSS_MAX, ACROSS_MAX)),
+    "state": array_of("<i4", FALLING_MAX, (), 0, 255),  # an index into the palette
+    "age": array_of("<i2", FALLING_MAX, (), 0, AGE_MAX),
+    "in_cobweb": array_of("?", FALLING_MAX),
+}
+
+
+class FallingBlocks(System):
+    """A falling block is no item, so the ledger knows nothing of it until it drops as one."""
+
+    level: Level
+
+    name, phase = "falling_blocks", "fluids"
+    schema = keys({"last_id": whole(0, _ID_MAX), "palette": list_of(str, 256), **_COLUMNS})
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+
+    def kernel(self) -> Kernel[..., int]:
+        return run_if_any_falls
+
+    def families(self) -> set[str]:
+        return {"falling", "gravity"} if self.level.falling.count else set()
+
+    def state(self) -> dict[str, Any] | None:
+        store, last_id = self.level.falling, self.level.items.ids.ahead_of_the_tick()
+        if not (store.count or last_id):
+            return None
+        columns = {name: store.rows[name][: store.count].copy() for name in _COLUMNS}
+        states, indexes = np.unique(columns["state"], return_inverse=True)
+        return columns | {
+            "id": columns["id"] - ID_MAX,
+            "state": indexes.astype(np.int32),
+            "palette": [state_name(state) for state in states.tolist()],
+            "last_id": last_id and last_id - ID_MAX,
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        can_fall = block_groups.states(f"{FALLING_BLOCKS} scaffolding").tolist()
+        numbers = {state_name(number): number for number in can_fall}
+        require(numbers.keys() >= set(state["palette"]), "a block is falling that cannot fall")
+        lengths = {len(state[name]) for name in _COLUMNS}
+        require(len(lengths) == 1, "the columns of its falling blocks differ in length")
+        require(np.all(state["state"] < len(state["palette"])), "a falling block has no name")
+        rows = np.zeros(len(state["id"]), FALLING_BLOCK)
+        for name in _COLUMNS:
+            rows[name] = state[name]
+        rows["id"] += ID_MAX
+        rows["state"] = np.array([numbers[name] for name in state["palette"]])[state["state"]]
+        self.level.falling.rows, self.level.falling.count = rows, len(rows)
+        if state["last_id"]:
+            self.level.items.ids.note_in_use(ID_MAX + state["last_id"], in_crowds=True)
+
+
+@kernel("items")
+def run_if_any_falls(system: FallingBlocks, now: int) -> int:
+    if not system.level.falling.count:
+        return NEVER
+    take_turns(system.level)
+    return now + 1
