@@ -13,6 +13,7 @@ from clumpsim.engine.blocks.behaviours.pistons.pushed_blocks import PushedBlocks
 from clumpsim.engine.blocks.scheduler import Scheduler
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.update_stack import UpdateStack
+from clumpsim.engine.blocks.wiring import Wiring
 from clumpsim.engine.cell_queue import CellQueue
 from clumpsim.engine.clock import Clock
 from clumpsim.engine.counters import Counters
@@ -43,6 +44,7 @@ class Level(Shared):
     counters: Counters
     terrain: Terrain
     updates: UpdateStack
+    wiring: Wiring
     scheduler: Scheduler
     block_entities: BlockEntities
     items: ItemStore
@@ -62,6 +64,7 @@ class Level(Shared):
         self.counters = Counters(self.clock, self.kinds)
         self.terrain = Terrain(floor, tables)
         self.updates, self.scheduler = UpdateStack(), Scheduler()
+        self.wiring = Wiring()
         self.inventories = Inventories(self.kinds)
         self.block_entities = BlockEntities(self.inventories, tables.traits, tables.entity_types)
         self.items = ItemStore(self.clock, params, self.ledger, EntityIds(self.clock))

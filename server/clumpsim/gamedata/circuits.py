@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.core.geometry import DOWN, UP
+from clumpsim.core.geometry import DIRECTIONS, DOWN, UP
 from clumpsim.gamedata import block_groups as groups
 from clumpsim.gamedata.blocks import EDGE_BLOCK, all_shapes, find_block
 from clumpsim.gamedata.traits import property_values, shape_boxes, state_shapes, traits
@@ -26,6 +26,7 @@ UNKNOWN_READING = 255
 
 CIRCUIT = np.dtype(
     [
+        ("wiring", "i8"),  # equal for states that carry power along the same ways
         ("part", "u1"),
         ("is_air", "?"),
         ("conductor", "?"),
@@ -33,6 +34,7 @@ CIRCUIT = np.dtype(
         ("strength", "u1"),  # what it gives; for a comparator, 15 if it gives its level
         ("weak", "u1"),  # a bit for each face through which it gives that
         ("strong", "u1"),
+        ("linked", "u1"),  # a bit for each side of dust that is
         ("facing", "i1"),
         ("readable", "?"),  # by a comparator
         ("reading", "u1"),  # if its state alone decides that
@@ -100,6 +102,7 @@ def circuit_traits() -> Table:
     _describe_faces(table)
     _describe_support(table)
     _describe_sources(table)
+    _describe_wiring(table)
     _describe_readings(table)
     _describe_pushing(table)
     for instrument, names in groups.INSTRUMENTS:
@@ -178,6 +181,20 @@ def _describe_sources(table: Table) -> None:
             for key in {"powered", "lit"} & block.properties.keys():
                 strength[:] = 15 * (property_values(block, key) == "true")
     table["strength"][groups.states("redstone_block")] = 15
+
+
+def _describe_wiring(table: Table) -> None:
+    dust, climbing = find_block("redstone_wire"), np.zeros(len(table), int)
+    for face in range(UP + 1, len(DIRECTIONS)):
+        links, states = property_values(dust, DIRECTIONS[face]), slice(dust.first, dust.states.stop)
+        table["linked"][states] |= (links != "none").astype("u1") << face
+        climbing[states] |= (links == "up") << face
+    told_apart = np.isin(table["part"], (DUST, REPEATER, OBSERVER, MOVING_BLOCK, TRAPDOOR))
+    for column in (
+        *(table[name] for name in ("weak", "strong", "sturdy", "linked", "conductor")),
+        *(climbing, traits()["hopper"], table["part"] * told_apart),
+    ):
+        table["wiring"] = table["wiring"] << 6 | column
 
 
 def _describe_readings(table: Table) -> None:

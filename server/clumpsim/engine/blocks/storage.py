@@ -58,6 +58,7 @@ class Terrain(Shared, settings=True):
     enclosed: bool
     is_nether: bool  # lava is quicker there
     revision: int  # rises with every change
+    wiring_revision: int  # rises with those that may change which block can power which
 
     def __init__(self, floor: int | None, tables: BlockTables) -> None:
         self.traits, self.hooks, self.boxes = tables.traits, tables.hooks, boxes_with_variants()
@@ -119,6 +120,7 @@ class Terrain(Shared, settings=True):
         self.chunks[UNTOUCHED] = self.chunks[BEYOND]
         self.enclosed = True
         self.revision += 1
+        self.wiring_revision += 1
 
     def check_inside(self, low_x: int, low_z: int, high_x: int, high_z: int) -> None:
         for x, z in ((low_x, low_z), (high_x, high_z)):
@@ -176,6 +178,7 @@ class Terrain(Shared, settings=True):
                 self._note_unusual(states[in_box])
                 changed.append(section)
         self.revision += bool(changed)
+        self.wiring_revision += bool(changed)
         return changed
 
     @callback

@@ -104,6 +104,8 @@ def store_state(terrain: Terrain, x: int, y: int, z: int, state: int) -> bool:
             return False
         row = chunk_row(terrain.chunks, x, z)
     entry, index, cells = terrain.chunks[row, column], cell_index(x, y, z), terrain.cells
+    circuits = terrain.circuits
+    terrain.wiring_revision += circuits[cells[entry, index]].wiring != circuits[state].wiring
     cells[entry, index], terrain.layers[entry, y & 15] = state, MIXED
     terrain.revision += 1
     if terrain.traits[state].overhangs:

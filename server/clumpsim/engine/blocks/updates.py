@@ -10,7 +10,7 @@ import numpy as np
 from clumpsim.core.geometry import DOWN, EAST, NORTH, SOUTH, STEPS, UP, WEST, Cell
 from clumpsim.engine.block_entities.waking import wake_after_write
 from clumpsim.engine.blocks.properties import WATERLOGGED, is_set
-from clumpsim.engine.blocks.terrain import state_at, store_state
+from clumpsim.engine.blocks.terrain import chunk_row, state_at, state_in, store_state
 from clumpsim.engine.blocks.update_stack import (
     ALL_FACES,
     ITSELF,
@@ -234,7 +234,7 @@ def run_updates(level: Level) -> None:
             update.faces ^= 1 << face
             x, y, z = x + _STEPS[face, 0], y + _STEPS[face, 1], z + _STEPS[face, 2]
         stack.size -= update.faces == 0
-        waiting, own = stack.size, state_at(terrain, x, y, z)
+        waiting, own = stack.size, state_in(terrain, chunk_row(terrain.chunks, x, z), x, y, z)
         trait = terrain.traits[own]
         if not trait.behaviour | trait.fluid_behaviour:
             continue

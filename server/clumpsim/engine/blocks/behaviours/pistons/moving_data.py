@@ -17,6 +17,7 @@ EXTENDED = property_number("extended")
 @kernel("shapes")
 def resting_part(level: Level, x: int, y: int, z: int) -> int:
     """The state whose shape a moving block has at the faces of its cell, or AIR."""
+    level.terrain.wiring_revision += 1  # it changes without a write, so it must not be cached
     row = block_entity_at(level.block_entities, x, y, z)
     if row == NONE:
         return AIR

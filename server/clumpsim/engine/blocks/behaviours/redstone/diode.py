@@ -2,8 +2,8 @@
 
 from clumpsim.core.geometry import STEPS
 from clumpsim.engine.blocks.behaviours.redstone.power import (
-    given_power,
     power_from,
+    strength_of,
     update_output,
     update_widely,
 )
@@ -25,7 +25,7 @@ def rear_input(level: Level, x: int, y: int, z: int, facing: int) -> int:
     behind = circuit_at(level.terrain, x + STEPS[facing][0], y, z + STEPS[facing][2])
     if behind.part == DUST:
         return int(behind.strength)
-    return power_from(level, x, y, z, facing, True)
+    return power_from(level, x, y, z, facing)
 
 
 @kernel("redstone")
@@ -40,7 +40,7 @@ def side_input(level: Level, x: int, y: int, z: int, facing: int, diodes_only: b
         if beside.part == DUST or beside.part == REDSTONE_BLOCK:
             power = max(power, beside.strength)
         elif beside.strong >> (face ^ 1) & 1:
-            power = max(power, given_power(level, cell, state, face ^ 1, False))
+            power = max(power, strength_of(level, cell[0], y, cell[2]))
     return power
 
 

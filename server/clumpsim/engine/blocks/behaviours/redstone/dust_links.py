@@ -2,11 +2,11 @@
 
 from clumpsim.core.geometry import EAST, NORTH, SOUTH, STEPS, UP, WEST
 from clumpsim.engine.blocks.behaviours.support import sturdy_faces
-from clumpsim.engine.blocks.properties import LINKS, value_of, with_value
+from clumpsim.engine.blocks.properties import LINKS, with_value
 from clumpsim.engine.blocks.terrain import circuit_at, state_at
 from clumpsim.engine.level import Level
 from clumpsim.gamedata.circuits import DUST, OBSERVER, REPEATER, TRAPDOOR
-from clumpsim.jit import helper, kernel
+from clumpsim.jit import kernel
 
 CLIMBING, LEVEL, UNLINKED = range(3)  # the values of a side
 ALONG_Z, ALONG_X = 1 << NORTH | 1 << SOUTH, 1 << WEST | 1 << EAST
@@ -33,20 +33,11 @@ def link_towards(level: Level, x: int, y: int, z: int, face: int) -> int:
     return UNLINKED
 
 
-@helper
-def linked_sides(level: Level, state: int) -> int:
-    """As the state has them, a bit for each."""
-    sides = 0
-    for face in range(NORTH, EAST + 1):
-        sides |= (value_of(level.terrain, state, LINKS[face]) != UNLINKED) << face
-    return sides
-
-
 @kernel("power")
 def reshape(level: Level, x: int, y: int, z: int, state: int, may_be_dot: bool) -> int:
     """The state with the links that it should have in this cell."""
     terrain, found = level.terrain, 0
-    is_dot = may_be_dot and linked_sides(level, state) == 0
+    is_dot = may_be_dot and level.terrain.circuits[state].linked == 0
     for face in range(NORTH, EAST + 1):
         link = link_towards(level, x, y, z, face)
         state = with_value(terrain, state, LINKS[face], link)
@@ -68,4 +59,7 @@ def points_to(level: Level, x: int, y: int, z: int, state: int, face: int) -> bo
     for across in (face ^ 6, face ^ 7):
         if link_towards(level, x, y, z, across) != UNLINKED:
             return False
-    return linked_sides(level, state) != 0 or link_towards(level, x, y, z, face ^ 1) != UNLINKED
+    return (
+        level.terrain.circuits[state].linked != 0
+        or link_towards(level, x, y, z, face ^ 1) != UNLINKED
+    )

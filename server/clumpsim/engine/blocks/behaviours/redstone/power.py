@@ -1,56 +1,54 @@
 """The power that a block receives, and the patterns of updates that redstone parts send."""
 
-from clumpsim.core.geometry import DOWN, STEPS, Cell
+from clumpsim.core.geometry import STEPS
 from clumpsim.engine.block_entities.store import block_entity_at
-from clumpsim.engine.blocks.behaviours.redstone.dust_links import points_to
-from clumpsim.engine.blocks.terrain import state_at
+from clumpsim.engine.blocks.behaviours.redstone.feeds import wired_cell
+from clumpsim.engine.blocks.terrain import chunk_row, state_in
 from clumpsim.engine.blocks.update_stack import ALL_FACES, NEIGHBOUR
 from clumpsim.engine.blocks.updates import send_update, update_around, update_cell
 from clumpsim.engine.level import Level
-from clumpsim.gamedata.circuits import COMPARATOR, DUST
-from clumpsim.jit import inlined, kernel
+from clumpsim.gamedata.circuits import COMPARATOR
+from clumpsim.jit import Record, inlined, kernel
 
 POWER_MAX = 15
 OUTPUT_LEVEL = 0  # the word of a comparator's data
 
 
 @inlined
-def given_power(level: Level, cell: Cell, state: int, face: int, with_dust: bool) -> int:
-    """What a source gives through a face, if its `weak` or `strong` has that face."""
-    source, (x, y, z) = level.terrain.circuits[state], cell
-    if source.strength and source.part == COMPARATOR:
-        entities = level.block_entities
+def strength_of(level: Level, x: int, y: int, z: int) -> int:
+    """What a source gives, through those of its faces that give anything."""
+    terrain, entities = level.terrain, level.block_entities
+    source = terrain.circuits[state_in(terrain, chunk_row(terrain.chunks, x, z), x, y, z)]
+    if (source.part == COMPARATOR) & (source.strength != 0):
         return int(entities.rows[block_entity_at(entities, x, y, z)].data[OUTPUT_LEVEL])
-    if source.strength and source.part == DUST:
-        gives = with_dust and (face == DOWN or points_to(level, x, y, z, state, face))
-        return int(source.strength) if gives else 0
     return int(source.strength)
 
 
-@kernel("power")
-def power_from(level: Level, x: int, y: int, z: int, face: int, with_dust: bool) -> int:
-    """What the block in a cell receives through one of its faces."""
-    terrain, power = level.terrain, 0
-    x, y, z = x + STEPS[face][0], y + STEPS[face][1], z + STEPS[face][2]
-    state = state_at(terrain, x, y, z)
-    if terrain.circuits[state].weak >> (face ^ 1) & 1:
-        power = given_power(level, (x, y, z), state, face ^ 1, with_dust)
-    if terrain.circuits[state].conductor:
-        for side in range(len(STEPS)):
-            cell = (x + STEPS[side][0], y + STEPS[side][1], z + STEPS[side][2])
-            state = state_at(terrain, cell[0], cell[1], cell[2])
-            if terrain.circuits[state].strong >> (side ^ 1) & 1:
-                power = max(power, given_power(level, cell, state, side ^ 1, with_dust))
+@inlined
+def strongest_feed(level: Level, cell: Record, faces: int) -> int:
+    power, feeds = 0, level.wiring.feeds
+    for row in range(cell.first, cell.first + cell.count):
+        feed = feeds[row]
+        if faces >> feed.face & 1:
+            strength = strength_of(level, cell.x + feed.east, cell.y + feed.up, cell.z + feed.south)
+            power = max(power, strength - feed.loss)
     return power
 
 
 @kernel("power")
+def received_power(level: Level, x: int, y: int, z: int, faces: int) -> int:
+    """The most that a block in this cell receives through these faces, which are given as bits."""
+    return strongest_feed(level, wired_cell(level, x, y, z, False), faces)
+
+
+@inlined
+def power_from(level: Level, x: int, y: int, z: int, face: int) -> int:
+    return received_power(level, x, y, z, 1 << face)
+
+
+@inlined
 def is_powered(level: Level, x: int, y: int, z: int, faces: int) -> bool:
-    """Through any of these faces, which are given as bits."""
-    for face in range(len(STEPS)):
-        if faces >> face & 1 and power_from(level, x, y, z, face, True):
-            return True
-    return False
+    return received_power(level, x, y, z, faces) > 0
 
 
 @inlined

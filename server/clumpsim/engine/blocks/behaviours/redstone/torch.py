@@ -24,7 +24,7 @@ BURNOUT_FLIPS, BURNOUT_WINDOW, BURNOUT_TICKS = 8, 60, 160
 @inlined
 def _is_out_of_date(level: Level, x: int, y: int, z: int, state: int) -> bool:
     torch = level.terrain.circuits[state]
-    return bool((torch.strength > 0) == (power_from(level, x, y, z, torch.support, True) > 0))
+    return bool((torch.strength > 0) == (power_from(level, x, y, z, torch.support) > 0))
 
 
 @kernel("redstone")
