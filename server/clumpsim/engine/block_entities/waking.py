@@ -1,14 +1,17 @@
 """Keeping block entities in step with the blocks, and waking those that a change may concern."""
 
-from clumpsim.core.geometry import STEPS, Cell
+from clumpsim.core.geometry import STEPS, UP, Cell
+from clumpsim.engine.arrays import NONE
 from clumpsim.engine.block_entities.store import (
     AWAKE_TURNS,
     add_without_slots,
     block_entity_at,
     remove_row,
     stay_awake,
+    wake_around,
 )
 from clumpsim.engine.level import Level
+from clumpsim.gamedata.circuits import COMPARATOR
 from clumpsim.jit import kernel
 
 INFLUENCE = 2  # a hopper's work depends on blocks this far away: the far half of a double chest
@@ -32,6 +35,17 @@ def wake_after_write(level: Level, cell: Cell, old: int, new: int) -> None:
         row = block_entity_at(entities, x, y, z)
         entities.rows[row].state = new
         stay_awake(entities, row, AWAKE_TURNS)
+    circuits = level.terrain.circuits
+    if before.block == after.block and before.full_cube == after.full_cube:
+        return
+    if circuits[new].part == COMPARATOR or circuits[new].conductor:
+        # It may now read a container from which a sleeping hopper has been pulling in vain.
+        for face in range(UP + 1, len(STEPS)):
+            east, _, south = STEPS[face]
+            for distance in range(1, 2 if circuits[new].conductor else 3):
+                row = block_entity_at(entities, x + distance * east, y, z + distance * south)
+                if row != NONE:
+                    wake_around(entities, row)
     for east, up, south in STEPS:
         stay_awake(entities, block_entity_at(entities, x + east, y + up, z + south), AWAKE_TURNS)
 

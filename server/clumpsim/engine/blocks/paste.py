@@ -67,6 +67,7 @@ def _load_data(level: Level, block: PastedBlock) -> None:
         return
     entities.rows["cooldown"][row] = block.cooldown
     entities.rows["data"][row, OUTPUT_LEVEL] = block.output_level
+    level.terrain.revision += 1
     if block.contents:
         for kind, count in (entities.contents(block.cell) or {}).values():
             level.ledger.book("destroyed", kind.item, count)

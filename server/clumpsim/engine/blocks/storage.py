@@ -57,7 +57,7 @@ class Terrain(Shared, settings=True):
     has_floor: bool
     enclosed: bool
     is_nether: bool  # lava is quicker there
-    revision: int  # rises with every change
+    revision: int  # rises with every change, also of a comparator's level
     wiring_revision: int  # rises with those that may change which block can power which
 
     def __init__(self, floor: int | None, tables: BlockTables) -> None:

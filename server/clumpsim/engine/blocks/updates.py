@@ -24,7 +24,7 @@ from clumpsim.engine.journal import note_changed_block
 from clumpsim.engine.level import Level
 from clumpsim.gamedata.blocks import AIR, state_of
 from clumpsim.gamedata.circuits import COMPARATOR, PLAIN_RAIL
-from clumpsim.jit import call_kernel_at, helper, inlined, kernel
+from clumpsim.jit import Record, call_kernel_at, helper, inlined, kernel
 
 # The steps of a write that follow the storing, and the usual sets of them.
 PLACING, SHAPES, NEIGHBOURS, REMOVAL = 1, 2, 4, 8
@@ -219,6 +219,29 @@ def _reverse(level: Level, first: int) -> None:
         first, last = first + 1, last - 1
 
 
+@inlined
+def _next_receiver(level: Level, update: Record) -> tuple[Cell, int, int]:
+    """Take faces off an update up to one whose block has a behaviour, or to the last.
+
+    Returns that cell, the face and the state.
+    """
+    terrain, order = level.terrain, np.int64(update.kind != NEIGHBOUR)
+    x, y, z, faces = update.x + 0, update.y + 0, update.z + 0, update.faces + 0
+    row = chunk_row(terrain.chunks, x, z)
+    if faces == ITSELF:
+        return (x, y, z), 0, state_in(terrain, row, x, y, z)
+    while True:
+        face = _FIRST_FACES[order, faces]
+        faces ^= 1 << face
+        to_x, to_y, to_z = x + _STEPS[face, 0], y + _STEPS[face, 1], z + _STEPS[face, 2]
+        same_chunk = ((to_x ^ x) | (to_z ^ z)) >> 4 == 0
+        to_row = row if same_chunk else chunk_row(terrain.chunks, to_x, to_z)
+        own = state_in(terrain, to_row, to_x, to_y, to_z)
+        if terrain.traits[own].behaviour | terrain.traits[own].fluid_behaviour or not faces:
+            update.faces = faces
+            return (to_x, to_y, to_z), face, own
+
+
 @kernel("blocks")
 def run_updates(level: Level) -> None:
     stack, terrain = level.updates, level.terrain
@@ -227,15 +250,10 @@ def run_updates(level: Level) -> None:
     chained = 0
     while stack.size:
         update = stack.rows[stack.size - 1]
-        x, y, z, state, kind = update.x, update.y, update.z, update.state, update.kind
-        face = 0
-        if update.faces != ITSELF:
-            face = _FIRST_FACES[np.int64(kind != NEIGHBOUR), update.faces]
-            update.faces ^= 1 << face
-            x, y, z = x + _STEPS[face, 0], y + _STEPS[face, 1], z + _STEPS[face, 2]
+        state, kind = update.state, update.kind
+        (x, y, z), face, own = _next_receiver(level, update)
         stack.size -= update.faces == 0
-        waiting, own = stack.size, state_in(terrain, chunk_row(terrain.chunks, x, z), x, y, z)
-        trait = terrain.traits[own]
+        waiting, trait = stack.size, terrain.traits[own]
         if not trait.behaviour | trait.fluid_behaviour:
             continue
         if kind == NEIGHBOUR:

@@ -14,6 +14,7 @@ FEED = record(east="i1", up="i1", south="i1", face="u1", loss="u1")
 FEEDS_PER_CELL_MAX = 6 * 7 + 12  # a block on each side and six around that; dust on three levels
 WIRED_CELL = record(
     revision="i8",
+    checked_at="i8",  # for dust: the `Terrain.revision` at which its level was last found right
     x="i4",
     y="i4",
     z="i4",

@@ -59,6 +59,7 @@ def refresh(level: Level, x: int, y: int, z: int) -> None:
     data = entities.rows[block_entity_at(entities, x, y, z)].data
     if wanted != data[OUTPUT_LEVEL] or value_of(terrain, state, MODE) == COMPARE:
         data[OUTPUT_LEVEL] = wanted
+        terrain.revision += 1
         set_block(level, x, y, z, with_flag(terrain, state, POWERED, wanted > 0), SOFT)
         update_output(level, x, y, z, state)
 

@@ -96,6 +96,12 @@ def removed(level: Level, x: int, y: int, z: int, old: int) -> None:
 
 @kernel("redstone")
 def neighbour_update(level: Level, x: int, y: int, z: int, cause: int) -> None:
+    if wired_cell(level, x, y, z, True).checked_at != level.terrain.revision:
+        check(level, x, y, z)
+
+
+@kernel("redstone")
+def check(level: Level, x: int, y: int, z: int) -> None:
     terrain = level.terrain
     state = state_in(terrain, chunk_row(terrain.chunks, x, z), x, y, z)
     known = _known(level, x, y, z, state)
@@ -104,7 +110,9 @@ def neighbour_update(level: Level, x: int, y: int, z: int, cause: int) -> None:
             break_block(level, x, y, z)
             return
         known.settled_faces |= 1 << DOWN
-    if strongest_feed(level, known, ALL_FACES) != terrain.circuits[state].strength:
+    if strongest_feed(level, known, ALL_FACES) == terrain.circuits[state].strength:
+        known.checked_at = terrain.revision
+    else:
         recompute(level, x, y, z, state)
 
 

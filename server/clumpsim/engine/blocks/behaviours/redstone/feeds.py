@@ -63,7 +63,7 @@ def trace_feeds(level: Level, x: int, y: int, z: int, as_dust: bool) -> None:
     known = wiring.cells[_slot_of(level, x, y, z)]
     known.x, known.y, known.z, known.as_dust, known.revision = x, y, z, as_dust, wiring.revision
     known.first, known.count = first, wiring.feeds_used - first
-    known.dust_wiring = UNKNOWN
+    known.dust_wiring = known.checked_at = UNKNOWN
 
 
 @kernel("power")
