@@ -78,7 +78,7 @@ def _load_data(level: Level, block: PastedBlock) -> None:
         wake_around(entities, row)
 
 
-@kernel("redstone")
+@kernel("pasting")
 def fit_across(level: Level, x: int, y: int, z: int, face: int) -> None:
     """The blocks on both sides of a face react to each other. One that breaks drops nothing."""
     other_x, other_y, other_z = x + STEPS[face][0], y + STEPS[face][1], z + STEPS[face][2]
@@ -94,7 +94,7 @@ def fit_across(level: Level, x: int, y: int, z: int, face: int) -> None:
         updates.set_block(level, other_x, other_y, other_z, new_other, updates.SOFT)
 
 
-@kernel("redstone")
+@kernel("pasting")
 def fit_and_update(level: Level, x: int, y: int, z: int) -> None:
     state = updates.fitted(level, x, y, z, state_at(level.terrain, x, y, z))
     updates.set_block(level, x, y, z, state, updates.SILENT)

@@ -71,7 +71,7 @@ def was_quenched(level: Level, row: int) -> bool:
     return bool(row != NONE and level.items.awake.marks[row] & QUENCHED)
 
 
-@kernel("redstone", fixed=True)
+@kernel("switches", fixed=True)
 def count_entities(level: Level, box: Box, with_items: bool) -> int:
     """The players that overlap a box, and the items, of which a clump is one."""
     awake, bodies, found = level.items.awake, level.bodies, 0

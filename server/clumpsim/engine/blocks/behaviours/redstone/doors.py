@@ -36,12 +36,12 @@ def _follow(level: Level, x: int, y: int, z: int, powered: bool) -> None:
         set_block(level, x, y, z, state, SOFT)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def update_flap(level: Level, x: int, y: int, z: int, cause: int) -> None:
     _follow(level, x, y, z, is_powered(level, x, y, z, ALL_FACES))
 
 
-@kernel("redstone")
+@kernel("receivers")
 def update_door(level: Level, x: int, y: int, z: int, cause: int) -> None:
     state = state_at(level.terrain, x, y, z)
     if is_new(level.terrain, state, cause):
@@ -50,7 +50,7 @@ def update_door(level: Level, x: int, y: int, z: int, cause: int) -> None:
         _follow(level, x, y, z, powered or is_powered(level, x, other_y, z, ALL_FACES))
 
 
-@kernel("redstone")
+@kernel("receivers")
 def copy_other_half(
     level: Level, x: int, y: int, z: int, state: int, face: int, beyond: int
 ) -> int:
@@ -61,7 +61,7 @@ def copy_other_half(
     return AIR if face == DOWN and not is_supported(level, x, y, z, state) else state
 
 
-@kernel("redstone")
+@kernel("receivers")
 def swing(level: Level, x: int, y: int, z: int) -> None:
     set_block(level, x, y, z, cycled(level.terrain, state_at(level.terrain, x, y, z), OPEN), SOFT)
 

@@ -14,7 +14,7 @@ from clumpsim.jit import kernel
 GLOW_TICKS = 4
 
 
-@kernel("redstone")
+@kernel("receivers")
 def update_lamp(level: Level, x: int, y: int, z: int, cause: int) -> None:
     state, powered = state_at(level.terrain, x, y, z), is_powered(level, x, y, z, ALL_FACES)
     if is_set(level.terrain, state, LIT) == powered:
@@ -25,14 +25,14 @@ def update_lamp(level: Level, x: int, y: int, z: int, cause: int) -> None:
         schedule_tick(level, x, y, z, GLOW_TICKS, 0)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def go_out(level: Level, x: int, y: int, z: int) -> None:
     state = state_at(level.terrain, x, y, z)
     if is_set(level.terrain, state, LIT) and not is_powered(level, x, y, z, ALL_FACES):
         set_block(level, x, y, z, cycled(level.terrain, state, LIT), SOFT)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def update_bulb(level: Level, x: int, y: int, z: int, cause: int) -> None:
     terrain = level.terrain
     state, powered = state_at(terrain, x, y, z), is_powered(level, x, y, z, ALL_FACES)
@@ -41,7 +41,7 @@ def update_bulb(level: Level, x: int, y: int, z: int, cause: int) -> None:
         set_block(level, x, y, z, cycled(terrain, state, LIT) if powered else state, FULL)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def bulb_placed(level: Level, x: int, y: int, z: int, old: int) -> None:
     if is_new(level.terrain, state_at(level.terrain, x, y, z), old):
         update_bulb(level, x, y, z, old)

@@ -30,7 +30,7 @@ def _play(level: Level, x: int, y: int, z: int, state: int) -> None:
         queue_event(level, (x, y, z), state, 0)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def neighbour_update(level: Level, x: int, y: int, z: int, cause: int) -> None:
     state, powered = state_at(level.terrain, x, y, z), is_powered(level, x, y, z, ALL_FACES)
     if is_set(level.terrain, state, POWERED) != powered:
@@ -39,7 +39,7 @@ def neighbour_update(level: Level, x: int, y: int, z: int, cause: int) -> None:
         set_block(level, x, y, z, cycled(level.terrain, state, POWERED), FULL)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def choose_instrument(
     level: Level, x: int, y: int, z: int, state: int, face: int, beyond: int
 ) -> int:
@@ -52,7 +52,7 @@ def choose_instrument(
     return with_value(level.terrain, state, INSTRUMENT, instrument)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def tune(level: Level, x: int, y: int, z: int) -> None:
     state = cycled(level.terrain, state_at(level.terrain, x, y, z), NOTE)
     set_block(level, x, y, z, state, FULL)

@@ -22,7 +22,7 @@ TICKS, WEIGHTED_TICKS = 20, 10
 ENTITIES_PER_HEAVY_LEVEL = 10
 
 
-@kernel("redstone")
+@kernel("switches")
 def weigh(level: Level, x: int, y: int, z: int) -> None:
     terrain, state = level.terrain, state_at(level.terrain, x, y, z)
     part = terrain.circuits[state].part
@@ -39,13 +39,13 @@ def weigh(level: Level, x: int, y: int, z: int) -> None:
         schedule_tick_for(level, (x, y, z), state, WEIGHTED_TICKS if weighted else TICKS, 0)
 
 
-@kernel("redstone")
+@kernel("switches")
 def weigh_if_off(level: Level, item_row: int, x: int, y: int, z: int) -> None:
     if not circuit_at(level.terrain, x, y, z).strength:
         weigh(level, x, y, z)
 
 
-@kernel("redstone")
+@kernel("switches")
 def weigh_if_on(level: Level, x: int, y: int, z: int) -> None:
     if circuit_at(level.terrain, x, y, z).strength:
         weigh(level, x, y, z)

@@ -30,12 +30,12 @@ def hopper_placed(level: Level, x: int, y: int, z: int, old: int) -> None:
         lock_hopper(level, x, y, z, old)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def follow_softly(level: Level, x: int, y: int, z: int, cause: int) -> None:
     _set_flag(level, x, y, z, POWERED, is_powered(level, x, y, z, ALL_FACES), SOFT)
 
 
-@kernel("redstone")
+@kernel("receivers")
 def follow_fully(level: Level, x: int, y: int, z: int, cause: int) -> None:
     _set_flag(level, x, y, z, POWERED, is_powered(level, x, y, z, ALL_FACES), FULL)
 

@@ -15,14 +15,14 @@ from clumpsim.jit import kernel
 STONE_BUTTON_TICKS, WOODEN_BUTTON_TICKS = 20, 30
 
 
-@kernel("redstone")
+@kernel("switches")
 def flip(level: Level, x: int, y: int, z: int) -> None:
     state = cycled(level.terrain, state_at(level.terrain, x, y, z), POWERED)
     set_block(level, x, y, z, state, FULL)
     update_with_support(level, x, y, z, state)
 
 
-@kernel("redstone")
+@kernel("switches")
 def press(level: Level, x: int, y: int, z: int) -> None:
     state = state_at(level.terrain, x, y, z)
     button = level.terrain.circuits[state]
@@ -32,7 +32,7 @@ def press(level: Level, x: int, y: int, z: int) -> None:
         schedule_tick_for(level, (x, y, z), state, ticks, 0)
 
 
-@kernel("redstone")
+@kernel("switches")
 def release(level: Level, x: int, y: int, z: int) -> None:
     if circuit_at(level.terrain, x, y, z).strength:
         flip(level, x, y, z)

@@ -26,7 +26,7 @@ PIECES_MAX = 40
 RECHECK_TICKS = 10
 
 
-@kernel("redstone")
+@kernel("switches")
 def check_line(level: Level, cell: Cell, hook: int, reporter: int, reported: int) -> None:
     """The piece that is `reporter` cells from the hook counts as the state `reported`."""
     terrain, (x, y, z) = level.terrain, cell
@@ -67,7 +67,7 @@ def check_line(level: Level, cell: Cell, hook: int, reporter: int, reported: int
                 )
 
 
-@kernel("redstone")
+@kernel("switches")
 def report(level: Level, x: int, y: int, z: int, piece: int) -> None:
     for face in (SOUTH, WEST):
         for distance in range(1, PIECES_MAX + 2):
@@ -94,7 +94,7 @@ def _switch(level: Level, x: int, y: int, z: int, state: int, on: bool) -> None:
     schedule_tick_for(level, (x, y, z), state, RECHECK_TICKS if on else 1, 0)
 
 
-@kernel("redstone")
+@kernel("switches")
 def trip(level: Level, item_row: int, x: int, y: int, z: int) -> None:
     state = state_at(level.terrain, x, y, z)
     if is_set(level.terrain, state, POWERED) or is_waiting(level, (x, y, z), state):
@@ -105,7 +105,7 @@ def trip(level: Level, item_row: int, x: int, y: int, z: int) -> None:
         _switch(level, x, y, z, state, True)
 
 
-@kernel("redstone")
+@kernel("switches")
 def recheck_string(level: Level, x: int, y: int, z: int) -> None:
     state = state_at(level.terrain, x, y, z)
     if is_set(level.terrain, state, POWERED):
@@ -113,31 +113,31 @@ def recheck_string(level: Level, x: int, y: int, z: int) -> None:
         _switch(level, x, y, z, state, touched)
 
 
-@kernel("redstone")
+@kernel("switches")
 def string_placed(level: Level, x: int, y: int, z: int, old: int) -> None:
     state = state_at(level.terrain, x, y, z)
     if is_new(level.terrain, state, old):
         report(level, x, y, z, state)
 
 
-@kernel("redstone")
+@kernel("switches")
 def string_removed(level: Level, x: int, y: int, z: int, old: int) -> None:
     report(level, x, y, z, with_flag(level.terrain, old, POWERED, True))
 
 
-@kernel("redstone")
+@kernel("switches")
 def renew_link(level: Level, x: int, y: int, z: int, state: int, face: int, beyond: int) -> int:
     other = level.terrain.circuits[beyond]
     linked = other.part == TRIPWIRE or (other.part == HOOK and other.facing == face ^ 1)
     return with_flag(level.terrain, state, LINKS[face], linked) if face > UP else state
 
 
-@kernel("redstone")
+@kernel("switches")
 def recheck_hook(level: Level, x: int, y: int, z: int) -> None:
     check_line(level, (x, y, z), state_at(level.terrain, x, y, z), 0, 0)
 
 
-@kernel("redstone")
+@kernel("switches")
 def hook_removed(level: Level, x: int, y: int, z: int, old: int) -> None:
     if is_set(level.terrain, old, ATTACHED) or is_set(level.terrain, old, POWERED):
         check_line(level, (x, y, z), old, 0, 0)
