@@ -50,15 +50,17 @@ def test_counters_in_one_line_each_see_all(tmp_path):
     ("blocks", "entities", "reason"),
     [
         ({(1, 0, 0): "hopper[facing=east]", (2, 0, 0): "furnace"}, [], "1 64 0 feeds a furnace"),
-        ({(1, 1, 5): "hopper", (1, 0, 5): "dropper"}, [], "1 65 5 feeds a dropper"),
-        ({(1, 2, 0): "smoker"}, [], "1 65 0 draws from a smoker"),
+        ({(1, 2, 0): "smoker", (1, 3, 0): "hopper"}, [], "1 67 0 feeds a smoker"),
         ({}, [{"id": "hopper_minecart", "Pos": [5.5, 0.1, 9.5]}], "minecart at 5 64 9 collects"),
         ({(1, 2, 0): "rail"}, [{"id": "hopper_minecart", "Pos": [90.0, 0.0, 0.0]}], "unloads"),
-        ({(1, 1, 0): "hopper[enabled=false,facing=east]"}, [], "1 65 0 stays locked"),
-        ({(1, 1, 1): "lever"}, [], "lever at 1 65 1 never locks the hopper at 1 65 0"),
-        ({(1, 1, 1): "stone", (1, 1, 2): "repeater[facing=south]"}, [], "never locks"),
-        ({(6, 1, 5): "dropper"}, [], "dropper at 6 65 5 never fires"),
-        ({(6, 1, 5): "sticky_piston"}, [], "piston at 6 65 5 never moves"),
+        ({(1, 1, 1): "daylight_detector"}, [], "daylight_detector at 1 65 1 senses nothing"),
+        ({(6, 1, 5): "observer[facing=up]", (6, 2, 5): "kelp"}, [], "kelp at 6 66 5, which an"),
+        ({(6, 0, 5): "detector_rail"}, [{"id": "minecart", "Pos": [6.5, 0.1, 5.5]}], "missing"),
+        (
+            {(6, 0, 5): "comparator[facing=west]", (5, 0, 5): "stone"},
+            [{"id": "item_frame", "Pos": [4.97, 0.5, 5.5]}],
+            "does not read the item_frame at 4 64 5",
+        ),
     ],
 )
 def test_a_rate_that_the_game_would_change_is_incomplete(tmp_path, blocks, entities, reason):
@@ -68,7 +70,7 @@ def test_a_rate_that_the_game_would_change_is_incomplete(tmp_path, blocks, entit
 
 
 def test_the_summary_marks_an_incomplete_rate(tmp_path, answer):
-    file = build(tmp_path, LINE | {(1, 2, 0): "smoker"}, **STOCK)
+    file = build(tmp_path, LINE | {(1, 2, 0): "smoker", (1, 3, 0): "hopper"}, **STOCK)
     counter = answer("replay", file, "--counter", 3.7, 65, 0.2, "--ticks", 300)["counters"]["white"]
     assert counter["items"] == 20 and "smoker" in counter["incomplete"]
 
@@ -96,7 +98,7 @@ def test_a_real_filter_lets_no_dirt_through_its_counter(samples, answer):
     drop = ("--drop", "dirt", 6000, 0, 68, 1, 1, 68, 2)
     summary = answer("replay", file, *drop, "--counter", 0, 67, 1, "--ticks", 1200)
     assert summary["counters"]["white"]["items"] == 0
-    assert all("stays locked" in rate["incomplete"] for rate in summary["flow"]["rates"].values())
+    assert not any(rate["incomplete"] for rate in summary["flow"]["rates"].values())
 
 
 def test_replay_says_that_a_line_backs_up_and_prints_only_the_rate_that_lasts(examples, capsys):
@@ -142,10 +144,10 @@ def test_bad_options(examples, refusal, options, cause):
 
 
 def test_a_counter_that_sees_nothing_shows_zero_and_its_caveat(tmp_path):
-    file = build(tmp_path, LINE | {(1, 1, 0): "hopper[facing=east,enabled=false]"}, **STOCK)
+    file = build(tmp_path, LINE | {(1, 1, 0): "furnace"}, **STOCK)
     run = start(file, counters=((3, 65, 0),))
     assert counted(run) == {"white": 0}
-    assert "stays locked" in run.summary()["counters"]["white"]["incomplete"]
+    assert "feeds a furnace" in run.summary()["counters"]["white"]["incomplete"]
 
 
 @pytest.mark.parametrize(

@@ -137,8 +137,11 @@ def test_a_single_report_has_the_warnings_of_a_sweep():
     assert "--rule max_clump_size=99 --rule merge_height=0.5 --rule vanilla_cadence=true" in text
 
 
-def test_in_a_save_only_redstone_near_the_counted_farm_rules_out_advice(capsys):
-    blocks = EXAMPLES["stream"](1, 64, 1, 8) | {(40, 64, 2): "piston"}
+def test_in_a_save_only_a_gap_near_the_counted_farm_rules_out_advice(capsys):
+    blocks = EXAMPLES["stream"](1, 64, 1, 8) | {
+        (40, 64, 2): "piston",
+        (41, 64, 2): "daylight_detector",
+    }
     EXAMPLES["write_save"](Path("world"), blocks)
     farm = "--drop bone 7200 1 64 2 3 64 3 --area 0 0 47 15 --ticks 2400 --seeds 1"
     sweep(*farm.split(), source="world")

@@ -64,7 +64,9 @@ def _survey(arguments: argparse.Namespace) -> dict[str, Any]:
     figures = survey(
         reading or read_world(run.world), {**scenario.rules, **run.world.rules.changed()}
     )
-    return figures | run.summary() | {"notes": run.notes}
+    summary = run.summary()
+    gaps = [*figures["gaps"], *summary.get("gaps", ())]
+    return figures | summary | {"notes": run.notes, "gaps": gaps}
 
 
 def _describe(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iterator[str]:

@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import box_corners
 from clumpsim.core.limits import BORDER, SEED_MAX, SEED_MIN
+from clumpsim.importers.request import PLACINGS
 from clumpsim.rules import Value, find_rule
 
 if TYPE_CHECKING:
+    from clumpsim.gamedata.items import Kind
     from clumpsim.importers.request import Progress, Request
     from clumpsim.scenario import Scenario
-    from clumpsim.scenario.model import Drop
+    from clumpsim.scenario.model import Drop, Feed
 
 _XYZ = ("X", "Y", "Z")
 
@@ -59,12 +61,28 @@ def _add_site_options(parser: argparse.ArgumentParser) -> None:
         "--dimension", metavar="NAME", help="overworld (the default), nether, end or a custom id"
     )
     group.add_argument(
+        "--placing",
+        metavar="MODE",
+        type=str.lower,
+        choices=PLACINGS,
+        help="how a build is put down: saved (the default: it goes on as it was), quiet (block by "
+        "block) or paste (as a structure block does, which makes observers pulse)",
+    )
+    group.add_argument(
         "--drop",
         nargs=8,
         metavar=("ITEM", "PER_HOUR", *_XYZ, *_XYZ),
         action="append",
         default=[],
         help="add a farm's output, dropped in a box; may be repeated",
+    )
+    group.add_argument(
+        "--feed",
+        nargs=5,
+        metavar=("ITEM", "PER_HOUR", *_XYZ),
+        action="append",
+        default=[],
+        help="offer items to this container, as a hopper above it would; may be repeated",
     )
     group.add_argument(
         "--counter",
@@ -82,12 +100,13 @@ def load_scenario(
     from clumpsim.recording.sources import load_source
 
     seed, ticks, rules, drops = read_options(arguments)
+    feeds = [_read_feed(words) for words in arguments.feed]
     with progress_bar() as progress:
         request = read_request(arguments)
         scenario = load_source(
             arguments.source, request, drops=drops, progress=progress, on_source=on_source
         )
-    return scenario.override(seed=seed, ticks=ticks, rules=rules)
+    return scenario.feeding(feeds).override(seed=seed, ticks=ticks, rules=rules)
 
 
 def read_options(
@@ -112,6 +131,7 @@ def read_request(arguments: argparse.Namespace) -> "Request":
         area=arguments.area and _read_coordinates("--area", arguments.area),
         dimension=arguments.dimension,
         counters=tuple((x, y, z) for x, y, z in cells),
+        placing=arguments.placing,
     )
 
 
@@ -155,17 +175,29 @@ def counting_bar(unit: str, total: int) -> Iterator[Callable[[int], None]]:
 
 def _read_drop(words: Sequence[str]) -> "Drop":
     from clumpsim.scenario.model import Drop
+
+    kind, rate = _read_supply("--drop", words[0], words[1])
+    x, y, z, other_x, other_y, other_z = _read_coordinates("--drop", words[2:])
+    return Drop(0, kind, rate, *box_corners((x, y, z), (other_x, other_y, other_z)), 1)
+
+
+def _read_feed(words: Sequence[str]) -> "Feed":
+    from clumpsim.scenario.model import Feed
+
+    x, y, z = map(math.floor, _read_coordinates("--feed", words[2:]))
+    return Feed(0, *_read_supply("--feed", words[0], words[1]), (x, y, z))
+
+
+def _read_supply(option: str, item: str, per_hour: str) -> tuple["Kind", float]:
     from clumpsim.scenario.schema import read_item
 
-    item, per_hour, *box = words
     try:
         kind = read_item(item)
     except InputError as error:
-        raise InputError(f"--drop: {error}") from None
+        raise InputError(f"{option}: {error}") from None
     if not 0 < (rate := _to_number(per_hour)) < math.inf:
-        raise InputError(f"--drop: PER_HOUR is a number above 0, such as 20000, not {per_hour}")
-    x, y, z, other_x, other_y, other_z = _read_coordinates("--drop", box)
-    return Drop(0, kind, rate, *box_corners((x, y, z), (other_x, other_y, other_z)), 1)
+        raise InputError(f"{option}: PER_HOUR is a number above 0, such as 20000, not {per_hour}")
+    return kind, rate
 
 
 def _read_coordinates(option: str, words: Sequence[str]) -> tuple[float, ...]:

@@ -13,6 +13,7 @@ from clumpsim.core.errors import InputError
 # How the file of each option begins.
 _BEGINNINGS = {
     "--dump": re.compile(rb'\{"id": \d+, "item": "[^"]+", "count": \d+, "pos": \[.*\], "motion"'),
+    "--events": re.compile(rb'\{"tick": \d+, "(block|container|entity)": '),
     "--trace": re.compile(rb"tick,entities,items,awake,merges,ms,"),
     "--report": re.compile(r"(?s)\s*<!DOCTYPE html>.*<title>[^<]* · clumpsim</title>".encode()),
 }

@@ -12,7 +12,12 @@ class _Shape(NamedTuple):
     coordinates: int
 
 
-_OPTIONS = {"--counter": _Shape(0, 3), "--area": _Shape(0, 4), "--drop": _Shape(2, 6)}
+_OPTIONS = {
+    "--counter": _Shape(0, 3),
+    "--area": _Shape(0, 4),
+    "--drop": _Shape(2, 6),
+    "--feed": _Shape(2, 3),
+}
 _SEPARATORS = re.compile(r"[\s,/()\[\]]+")
 _COORDINATES = re.compile(r"(?!--)[-+.\d\s,/()\[\]]+")
 

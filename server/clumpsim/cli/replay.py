@@ -35,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--trace", metavar="FILE", type=Path, help="write CSV, a row a tick")
     parser.add_argument(
+        "--events", metavar="FILE", type=Path, help="write each tick's changes as JSON Lines"
+    )
+    parser.add_argument(
         "--report", metavar="FILE", type=Path, help="write a page with the run's figures and plots"
     )
 
@@ -42,7 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     sources: list[Path] = []
     scenario = load_scenario(arguments, sources.append)
-    given = {"--dump": arguments.dump, "--trace": arguments.trace, "--report": arguments.report}
+    given = {
+        f"--{name}": getattr(arguments, name) for name in ("dump", "trace", "events", "report")
+    }
     outputs = {option: path for option, path in given.items() if path}
     check_outputs(outputs, sources)
 
@@ -51,10 +56,17 @@ def main(arguments: argparse.Namespace) -> int:
     from clumpsim.scenario import Run
 
     start_compiler(log)
-    run = Run(scenario, on_message=log)
-    prepare(run.world)
-    started = perf_counter()
     with ExitStack() as stack:
+        on_tick = None
+        if arguments.events:
+            from clumpsim.cli.events import EventWriter
+
+            draft = stack.enter_context(replacing("--events", arguments.events))
+            file = stack.enter_context(draft.open("a", encoding="utf-8", newline="\n"))
+            on_tick = EventWriter(file).look
+        run = Run(scenario, on_message=log, on_tick=on_tick)
+        prepare(run.world)
+        started = perf_counter()
         advance: Callable[[int], None] = run.advance
         if arguments.trace:
             draft = stack.enter_context(replacing("--trace", arguments.trace))

@@ -1,12 +1,14 @@
 """Questions about the world as a whole, and about the language itself."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command, definitions
 from clumpsim.commands.hoppers import describe_counters
 from clumpsim.commands.registry import read_name
-from clumpsim.core.text import counted
+from clumpsim.core.geometry import Cell
+from clumpsim.core.text import counted, spell_place
 from clumpsim.rules import RULES, spell
 
 
@@ -21,6 +23,10 @@ def status(reader: Reader) -> Command:
     return Command("query", show)
 
 
+def describe_gap(text: str, cell: Cell) -> str:
+    return f"{text}, at {spell_place(cell)}"
+
+
 def describe_summary(summary: Mapping[str, Any], averages: bool = True) -> str:
     lines = [
         f"tick {summary['tick']}: {counted(summary['items'], 'item')} on the ground in "
@@ -29,9 +35,20 @@ def describe_summary(summary: Mapping[str, Any], averages: bool = True) -> str:
         "ledger: " + ", ".join(f"{count:,} {name}" for name, count in summary["ledger"].items()),
         *describe_counters(summary.get("counters", {}), averages),
     ]
+    lines += [
+        f"the feed of {feed['item'].removeprefix('minecraft:')} at {spell_place(feed['pos'])}: "
+        f"{feed['accepted']:,} of {feed['offered']:,} accepted"
+        for feed in summary.get("feeds", ())
+    ]
     if reached := summary.get("reached_edge"):
         entities = counted(reached, "entity", "entities")
         lines.append(f"{entities} reached the edge of the loaded area; widen --area")
+    places: dict[str, list[Cell]] = defaultdict(list)
+    for gap in summary.get("gaps", ()):
+        places[gap["text"]].append(gap["pos"])
+    for text, cells in places.items():
+        more = f" and {counted(len(cells) - 1, 'other place')}" if len(cells) > 1 else ""
+        lines.append(f"not simulated: {describe_gap(text, cells[0])}{more}")
     if summary.get("digest"):
         lines.append(f"digest: {summary['digest']}")
     return "\n".join(lines)

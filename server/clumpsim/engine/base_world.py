@@ -15,6 +15,7 @@ from clumpsim.core.geometry import Cell, Corners, Vector
 from clumpsim.core.limits import SEED_MAX, SEED_MIN
 from clumpsim.engine import accounting
 from clumpsim.engine.block_entities import dropper
+from clumpsim.engine.block_entities.feeds import Feeds
 from clumpsim.engine.block_entities.inventory import Contents
 from clumpsim.engine.block_entities.store import BlockEntities
 from clumpsim.engine.blocks.behaviours.fluids.fluid_ticks import FluidTicks
@@ -83,6 +84,8 @@ class BaseWorld:
     """The removals, merges and block changes since a viewer last looked."""
     sources: DropSources
     """The steady drops that stand in for farms."""
+    feeds: Feeds
+    """The steady offers of items to containers."""
     tasks: Tasks
     """Delayed calls of Python functions."""
     players: Players
@@ -120,7 +123,7 @@ class BaseWorld:
         shared_by = Threads(int(threads or min(usable_cores(), THREADS_MAX)))
         self.systems = make_systems(level, tables.behaviours, shared_by, weakref.ref(self))
         self.sources, self.tasks = self.system(DropSources), self.system(Tasks)
-        self.players = self.system(Players)
+        self.players, self.feeds = self.system(Players), self.system(Feeds)
         self._editor = BlockEditor(level, self.system(FluidTicks))
         check = partial(accounting.check_invariants, level, self.systems)
         self._loop = TickLoop(level.clock, check if debug.ENABLED else None)
@@ -308,8 +311,12 @@ class BaseWorld:
         """The world in a few figures. Without the digest it is cheap."""
         optional = {
             "counters": self.counters.read(),
+            "feeds": self.feeds.read(),
             "reached_edge": self.level.ledger.reached_edge,
             "ticks_not_scheduled": self.level.scheduler.refused,
+            "gaps": [
+                {"pos": list(gap.cell), "text": gap.text} for gap in self.level.gaps.found.values()
+            ],
         }
         return {
             "tick": self.now,

@@ -16,6 +16,7 @@ from clumpsim.engine.blocks.behaviours import (
     portal,
     powder_snow,
     support,
+    unsimulated,
 )
 from clumpsim.engine.blocks.behaviours.fluids import hooks as fluids
 from clumpsim.engine.blocks.behaviours.fluids import sponge
@@ -93,6 +94,8 @@ BEHAVIOURS = [
     *torch.TORCH.for_each_block(),
     tripwire.STRING,
     tripwire.TRIPWIRE_HOOK,
+    unsimulated.IDLE_MACHINE,
+    unsimulated.IDLE_SENSOR,
 ]
 BLOCK_ENTITY_TYPES = [
     chest.CHEST,

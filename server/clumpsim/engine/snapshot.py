@@ -19,11 +19,21 @@ from clumpsim.engine.block_entities.stored import (
 )
 from clumpsim.engine.blocks.stored import BLOCKS, check_blocks, describe_blocks, restore_blocks
 from clumpsim.engine.counters import ATTACHED_COUNTERS, COUNTED
+from clumpsim.engine.gaps import GAPS_MAX, Gap
 from clumpsim.engine.items.stored import ITEMS, check_items, describe_items, restore_items
 from clumpsim.engine.ledger import LEDGER_KEYS
 from clumpsim.engine.level import Level
 from clumpsim.engine.registry import block_tables
-from clumpsim.engine.stored_types import CHUNK_MAX, CHUNK_MIN, PLACE, RULE_VALUES, SEED, TICK, TOTAL
+from clumpsim.engine.stored_types import (
+    CHUNK_MAX,
+    CHUNK_MIN,
+    PLACE,
+    RULE_VALUES,
+    SEED,
+    TICK,
+    TOTAL,
+    XYZ,
+)
 from clumpsim.engine.system import System
 from clumpsim.jit import Array
 
@@ -31,7 +41,7 @@ Snapshot = dict[str, Any]
 
 # Raised whenever the same start and commands would lead to another digest than before.
 MECHANICS_VERSION = 2
-_NOT_DIGESTED = ("books", "kind")  # they tell of the past and cannot affect the future
+_NOT_DIGESTED = ("books", "gaps", "kind")  # they tell of the past and cannot affect the future
 
 _HEADER = {
     "seed": SEED,
@@ -50,6 +60,7 @@ _PARTS = {
     "blocks": BLOCKS,
     "containers": BLOCK_ENTITIES,
     "counters": ATTACHED_COUNTERS,
+    "gaps": list_of(row(str, *XYZ, TOTAL), GAPS_MAX),  # the text, the cell, how often
     "items": ITEMS,
 }
 
@@ -84,6 +95,8 @@ class Capture:
         }
         if attached := level.counters.attached:
             self._plain["counters"] = [[*cell, colour] for cell, colour in attached.items()]
+        if gaps := level.gaps.found.values():
+            self._plain["gaps"] = [[gap.text, *gap.cell, gap.times] for gap in gaps]
 
     def snapshot(self) -> Snapshot:
         items = self._parts["items"]
@@ -153,6 +166,8 @@ def _restore_parts(parts: Snapshot, level: Level, systems: Sequence[System]) -> 
     restore_block_entities(level.block_entities, states, parts.get("containers"))
     level.counters.attached = {(x, y, z): name for x, y, z, name in parts.get("counters") or ()}
     level.mark_counters()
+    for text, x, y, z, times in parts.get("gaps") or ():
+        level.gaps.found[text, (x, y, z)] = Gap(text, (x, y, z), times)
     if parts.get("items"):
         restore_items(level.spawner, parts["items"])
     for system in systems:

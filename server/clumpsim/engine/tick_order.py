@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from clumpsim.engine.block_entities.feeds import Feeds
 from clumpsim.engine.block_entities.item_pickup import ListingItemsInReach, WakingItemsInHoppers
 from clumpsim.engine.block_entities.ticking import BlockEntityTicks
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
@@ -49,6 +50,7 @@ def make_systems(
         SerialPass(level, threads),
         SleeperDespawning(items),
         ListingItemsInReach(level),
+        Feeds(level),
         BlockEntityTicks(level),
         FallingAsleep(items),
         Players(level, tasks, eyes),

@@ -1,9 +1,12 @@
-"""Block entities, which chunks and builds store alike. Containers keep their items."""
+"""Block entities, which chunks and builds store alike. Each keeps its items or its state."""
 
 from typing import Any
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell
+from clumpsim.engine.block_entities.store import DATA_WORDS
+from clumpsim.engine.blocks.behaviours.pistons import moving_data
+from clumpsim.engine.blocks.behaviours.redstone.power import OUTPUT_LEVEL, POWER_MAX
 from clumpsim.gamedata import full_name
 from clumpsim.importers.loaded_chunks import Container, LoadedChunks
 from clumpsim.importers.unread_items import add_unread, count_items
@@ -13,13 +16,15 @@ _COOLDOWN_MAX = 2**15
 
 
 def add_block_entity(loaded: LoadedChunks, cell: Cell, data: Compound, version: int) -> None:
-    """Takes in a container's items. The blocks must have been added."""
+    """The blocks must have been added."""
     entry = loaded.inventory_blocks.get(cell) or loaded.block_at(cell)
     if not entry.known:
         loaded.inventory_blocks[cell] = entry
     if "LootTable" in data:
         loaded.left_out["loot", entry.name] += 1
     if not entry.slots:
+        if any(words := _read_data(loaded, entry.name, data, version)):
+            loaded.containers[cell] = Container(0, {}, tuple(words))
         if held := count_items(data):
             loaded.left_out["machine_items", entry.name] += held
         return
@@ -36,6 +41,21 @@ def add_block_entity(loaded: LoadedChunks, cell: Cell, data: Compound, version: 
                 _add_stack(loaded, container, entry.slots, stack, version)
         except InputError as error:
             loaded.left_out["unreadable", str(error)] += 1
+
+
+def _read_data(loaded: LoadedChunks, block: str, data: Compound, version: int) -> list[int]:
+    words = [0] * DATA_WORDS
+    if block == "minecraft:comparator":
+        words[OUTPUT_LEVEL] = read_clamped(data.get("OutputSignal", 0), 0, POWER_MAX)
+    elif block == "minecraft:moving_piston" and "blockState" in data:
+        carried = loaded.palettes.block_number(data["blockState"], version)
+        words[moving_data.CARRIED] = loaded.palettes.blocks[carried].state
+        progress = float(data.get("progress", 0))
+        words[moving_data.HALF_STEPS] = (progress >= 0.5) + (progress >= 1)
+        extends = data.get("extending")
+        words[moving_data.DIRECTION] = moving_data.EXTENDING if extends else moving_data.RETRACTING
+        words[moving_data.IS_SOURCE] = int(bool(data.get("source")))
+    return words
 
 
 def _add_stack(loaded: LoadedChunks, into: Container, slots: int, stack: Any, version: int) -> None:

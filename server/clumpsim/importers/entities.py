@@ -36,8 +36,10 @@ def add_entity(loaded: LoadedChunks, entity: Compound, position: Vector, version
         loaded.left_out["entities", name] += 1
         if held := count_items(entity, ("Passengers",)):
             loaded.left_out["entity_items", name] += held
-        if name.endswith(_CONTAINER_VEHICLES) and all(map(math.isfinite, position)):
-            loaded.vehicles.append((name, position))
+        if all(map(math.isfinite, position)):
+            loaded.other_entities.append((name, position))
+            if name.endswith(_CONTAINER_VEHICLES):
+                loaded.vehicles.append((name, position))
     for passenger in entity.get("Passengers", ()):
         add_entity(loaded, passenger, position, version)
 

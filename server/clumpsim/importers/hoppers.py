@@ -10,12 +10,13 @@ from clumpsim.core.geometry import DOWN, UP, Cell, Vector, beside
 from clumpsim.core.text import spell_place
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.engine.registry import block_tables
+from clumpsim.gamedata.block_groups import names
 from clumpsim.gamedata.traits import traits
 from clumpsim.importers.entities import HOPPER_MINECART
+from clumpsim.importers.idle_blocks import PROCESSING
 from clumpsim.importers.loaded_chunks import LoadedChunks
 
 REACH = 16  # a gap this near to a counter's line, or to a drop, is taken to affect its rate
-FIRED = ("minecraft:dropper", "minecraft:dispenser", "minecraft:crafter")  # by redstone
 
 
 @dataclass(frozen=True)
@@ -38,21 +39,28 @@ def find_gaps(loaded: LoadedChunks) -> list[Gap]:
     outside = {
         cell: entry.name for cell, entry in loaded.inventory_blocks.items() if not entry.slots
     }
+    processing = names(PROCESSING)
+    machines = {
+        cell: entry.name
+        for cell, entry in loaded.inventory_blocks.items()
+        if entry.name in processing
+    }
     gaps = []
     for name, position in loaded.vehicles:
-        cell = _cell_of(position)
+        cell = cell_of(position)
         outside.setdefault(cell, name)
         if name == HOPPER_MINECART:
             gaps.append(Gap(cell, f"the hopper minecart at {spell_place(cell)} collects nothing"))
     for cell in loaded.hoppers:
         ahead, above = _faced(loaded, cell), beside(cell, UP)
-        target = loaded.inventory_blocks[ahead].name if ahead in loaded.inventory_blocks else ""
         hopper = f"the hopper at {spell_place(cell)}"
-        if ahead in outside or target in FIRED:
-            gaps.append(Gap(cell, f"{hopper} feeds a {_short(outside.get(ahead, target))}"))
-        # A composter on a hopper is mostly a lid. If it is fed, its feeder is named.
-        if outside.get(above, "minecraft:composter") != "minecraft:composter":
-            gaps.append(Gap(cell, f"{hopper} draws from a {_short(outside[above])}"))
+        if fed := outside.get(ahead) or machines.get(ahead):
+            gaps.append(Gap(cell, f"{hopper} feeds a {_short(fed)}"))
+        # An empty machine on a hopper is mostly a lid. If it is fed, its feeder is named.
+        is_stocked = above in loaded.containers and loaded.containers[above].stacks
+        drawn = outside.get(above) or (machines.get(above) if is_stocked else None)
+        if drawn and drawn != "minecraft:composter":
+            gaps.append(Gap(cell, f"{hopper} draws from a {_short(drawn)}"))
     return gaps
 
 
@@ -99,7 +107,7 @@ def _faced(loaded: LoadedChunks, hopper: Cell) -> Cell:
     return beside(hopper, traits()["facing"][loaded.inventory_blocks[hopper].state])
 
 
-def _cell_of(position: Vector) -> Cell:
+def cell_of(position: Vector) -> Cell:
     return floor(position[0]), floor(position[1]), floor(position[2])
 
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from clumpsim.core.schema import Schema, keys, list_of, map_of
+from clumpsim.core.schema import Schema, keys, list_of, map_of, one_of
 from clumpsim.engine.snapshot import Snapshot, parts_schema
-from clumpsim.engine.stored_types import PLACE, SEED
+from clumpsim.engine.stored_types import CELL, PLACE, SEED
 from clumpsim.engine.system import System
+from clumpsim.importers.request import PLACINGS
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class ImportedWorld:
     is_build: bool  # it stands on the scenario's floor; a save stands in the void
     seed: int | None
     spawn: Sequence[float]
+    placing: str = "saved"
+    with_data: Sequence[Sequence[int]] = ()  # the cells of block entities, which a paste puts last
 
     @property
     def area(self) -> Sequence[Sequence[int]] | None:
@@ -39,7 +42,10 @@ class ImportedWorld:
         return self.parts.get("area")
 
     def state(self) -> dict[str, Any]:
-        return vars(self) | {"report": asdict(self.report)}
+        state = vars(self) | {"report": asdict(self.report)}
+        if self.placing == "saved":
+            del state["placing"], state["with_data"]
+        return state
 
     @classmethod
     def restore(cls, state: Mapping[str, Any]) -> "ImportedWorld":
@@ -61,5 +67,6 @@ def import_schema(systems: Sequence[System]) -> Schema:
             "is_build": bool,
             "seed": SEED | None,
             "spawn": PLACE,
-        }
+        },
+        {"placing": one_of(*PLACINGS), "with_data": list_of(CELL)},
     )

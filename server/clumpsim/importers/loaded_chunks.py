@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from clumpsim.core.geometry import Cell, Vector
 from clumpsim.core.limits import Y_MAX, Y_MIN
+from clumpsim.engine.block_entities.store import DATA_WORDS
 from clumpsim.engine.blocks.stored import pack_section, unpack_section
 from clumpsim.importers.bit_storage import Indexes
 from clumpsim.importers.palettes import UNTOUCHED, PaletteEntry, Palettes
@@ -31,14 +32,16 @@ ITEM_ROW = struct.Struct("<" + "".join(_ITEM_FIELDS.values()))
 class Container(NamedTuple):
     cooldown: int
     stacks: dict[int, tuple[int, int]]  # each filled slot's kind number and count
+    data: tuple[int, ...] = (0,) * DATA_WORDS  # a comparator or a moving block has only this
 
 
 class ScheduledTick(NamedTuple):
-    """A fluid or block tick. The game runs them in order of delay, and then of priority."""
+    """A fluid or block tick. The game sorts them by the first three fields."""
 
     delay: int
     priority: int
-    name: str  # as a snapshot has it: water, lava or update_column
+    order: int
+    name: str  # of its behaviour
     cell: Cell
 
 
@@ -53,6 +56,8 @@ class LoadedChunks:
     item_rows: bytearray = field(default_factory=bytearray)
     ticks: list[ScheduledTick] = field(default_factory=list)
     vehicles: list[tuple[str, Vector]] = field(default_factory=list)  # that can hold items
+    other_entities: list[tuple[str, Vector]] = field(default_factory=list)  # all but items
+    with_data: list[Cell] = field(default_factory=list)  # a build's block entities
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # by heading and name
     has_terrain: bool = False
     exceeds_height: bool = False  # blocks above or below the world were left out
@@ -107,6 +112,7 @@ class LoadedChunks:
         self.item_rows += other.item_rows
         self.ticks += other.ticks
         self.vehicles += other.vehicles
+        self.other_entities += other.other_entities
         self.left_out.update(other.left_out)
         self.exceeds_height |= other.exceeds_height
 

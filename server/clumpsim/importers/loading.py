@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from math import floor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,8 @@ from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell, Vector
 from clumpsim.core.limits import CONTAINERS_MAX, Y_MAX, Y_MIN
 from clumpsim.core.text import counted, spell_place
-from clumpsim.engine.block_entities.stored import describe_stacks
+from clumpsim.engine.block_entities.store import DATA_WORDS
+from clumpsim.engine.block_entities.stored import describe_data, describe_stacks
 from clumpsim.engine.snapshot import Snapshot
 from clumpsim.gamedata.blocks import state_name
 from clumpsim.gamedata.traits import traits
@@ -27,7 +27,9 @@ from clumpsim.importers.palettes import UNTOUCHED
 from clumpsim.importers.reading import SourceContents, read_area
 from clumpsim.importers.redstone import find_redstone_gaps
 from clumpsim.importers.request import Progress, Request, no_progress
+from clumpsim.importers.scheduled_ticks import describe_ticks
 
+PASTED_MAX = 2**21  # blocks; each is placed by itself
 _EXAMPLE_RATE = 10_000
 
 
@@ -35,7 +37,18 @@ def import_world(path: Path, request: Request, progress: Progress = no_progress)
     contents = read_area(path, request, progress)
     _leave_out_items_without_ground(contents)
     report, spawn = _report(contents, request), contents.spawn or _busiest_place(contents)[1]
-    return ImportedWorld(_parts(contents), report, contents.is_build, contents.seed, list(spawn))
+    imported = ImportedWorld(
+        _parts(contents), report, contents.is_build, contents.seed, list(spawn)
+    )
+    if request.placing in (None, "saved"):
+        return imported
+    if (blocks := contents.loaded.block_counts().total()) > PASTED_MAX:
+        raise InputError(
+            f"{path}: it has {blocks:,} blocks, and at most {PASTED_MAX:,} are pasted; "
+            "place it as saved, or choose a part with --area"
+        )
+    with_data = [list(cell) for cell in contents.loaded.with_data]
+    return replace(imported, placing=request.placing, with_data=with_data)
 
 
 def _report(contents: SourceContents, request: Request) -> ImportReport:
@@ -44,11 +57,11 @@ def _report(contents: SourceContents, request: Request) -> ImportReport:
         if contents.chunks is not None and chunk_of(cell) not in contents.chunks:
             raise InputError(f"a counter at {spell_place(cell)} is outside the loaded area")
     wool, gaps = hoppers.wool_counters(loaded), hoppers.find_gaps(loaded)
+    gaps += find_redstone_gaps(loaded)
     notes = [f"loaded {_describe_extent(contents)}", *contents.notes, *_describe_wool(wool)]
     notes += describe_omissions(
         count_omissions(loaded), [gap.text for gap in gaps], contents.damage
     )
-    gaps += find_redstone_gaps(loaded)
     drops: list[Vector] = [(x, y, z) for box in request.drops for x, y, z in (box[:3], box[3:])]
     counters = [(colour, cell) for cell, colour in wool.items()]
     counters += [(spell_place(cell), cell) for cell in request.counters if cell not in wool]
@@ -70,6 +83,8 @@ def _parts(contents: SourceContents) -> Snapshot:
         for row, container in enumerate(containers.values())
         for slot, stack in container.stacks.items()
     ]
+    data = _table([container.data for container in containers.values()], DATA_WORDS)
+    states = [(loaded.inventory_blocks.get(at) or loaded.block_at(at)).state for at in containers]
     return {
         "area": None if contents.chunks is None else sorted(contents.chunks),
         **({"nether": True} if contents.is_nether else {}),
@@ -78,13 +93,14 @@ def _parts(contents: SourceContents) -> Snapshot:
             "packed_places": _table(places, 3),
             "packed_states": [loaded.sections[place] for place in places],
         },
-        "containers": describe_stacks(_table(cooldowns, 4), _table(stacks, 4), kinds),
+        "containers": describe_stacks(_table(cooldowns, 4), _table(stacks, 4), kinds)
+        | describe_data(np.array(states), data),
         "items": {
             "kinds": kinds,
             "tag_sets": [list(tags) for tags in loaded.palettes.tag_sets],
             "columns": {name: items[name].copy() for name in ITEM.names or ()},
         },
-        **_scheduled_ticks(contents),
+        **describe_ticks(loaded.ticks, contents.chunks),
     }
 
 
@@ -147,22 +163,6 @@ def _all_containers(loaded: LoadedChunks) -> dict[tuple[int, int, int], Containe
     if len(loaded.containers) + len(unlisted) > CONTAINERS_MAX:
         raise InputError(f"a world holds at most {CONTAINERS_MAX:,} containers")
     return loaded.containers | unlisted
-
-
-def _scheduled_ticks(contents: SourceContents) -> dict[str, list[Any]]:
-    """Overdue ones come in the first tick, oldest first. A cell has one of a kind at most."""
-    due: dict[tuple[str, Cell], int] = {}
-    for tick in sorted(contents.loaded.ticks, key=lambda tick: tick[:2]):
-        inside = contents.chunks is None or chunk_of(tick.cell) in contents.chunks
-        if inside and Y_MIN <= tick.cell[1] <= Y_MAX:
-            due.setdefault((tick.name, tick.cell), max(tick.delay, 1))
-    parts: dict[str, list[Any]] = {"tasks": [], "fluids": []}
-    for (name, cell), at in due.items():
-        if name in ("water", "lava"):
-            parts["fluids"].append([at, name, list(cell)])
-        else:
-            parts["tasks"].append([at, name, *cell])
-    return parts
 
 
 def _describe_extent(contents: SourceContents) -> str:

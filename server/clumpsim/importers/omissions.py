@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from clumpsim.core.limits import Y_MAX, Y_MIN
-from clumpsim.gamedata.traits import traits
+from clumpsim.importers.idle_blocks import idle_blocks
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.palettes import is_known_item
 
@@ -12,8 +12,7 @@ LISTED_MAX = 10  # places in the notes; `inspect --json` has them all
 
 _NAMED_MAX = 4
 _HEADINGS = {
-    "redstone": "redstone parts, which stay as saved",
-    "locked_hoppers": "hoppers that stay locked",
+    "idle_blocks": "blocks that would grow or act, and stay as saved",
     "entities": "mobs and other entities",
     "unknown_blocks": "modded or unknown blocks, taken as cubes",
     "unknown_states": "blocks with an unknown state, which takes its default",
@@ -31,12 +30,6 @@ _HEADINGS = {
     "no_ground": "dropped items whose ground is not loaded",
     "unreadable": "item stacks that cannot be read",
 }
-_REDSTONE = (
-    *("redstone_wire", "redstone_torch", "redstone_wall_torch", "repeater", "comparator"),
-    *("observer", "piston", "dropper", "dispenser", "crafter", "lever", "_button"),
-    *("_pressure_plate", "tripwire_hook", "daylight_detector", "detector_rail", "sculk_sensor"),
-    "command_block",
-)
 
 
 def count_omissions(loaded: LoadedChunks) -> dict[str, dict[str, int]]:
@@ -44,16 +37,15 @@ def count_omissions(loaded: LoadedChunks) -> dict[str, dict[str, int]]:
     found: dict[str, Counter[str]] = defaultdict(Counter)
     for (heading, name), count in loaded.left_out.items():
         found[heading][name] += count
+    idle = idle_blocks()
     for number, count in loaded.blocks.items():
         entry = loaded.palettes.blocks[number]
         if not entry.known:
             found["unknown_blocks"][entry.name] += count
         elif not entry.exact:
             found["unknown_states"][entry.name] += count
-        if entry.known and entry.name.endswith(_REDSTONE):
-            found["redstone"][entry.name] += count
-        if entry.name == "minecraft:hopper" and not traits()["enabled"][entry.state]:
-            found["locked_hoppers"][entry.name] += count
+        if entry.name in idle:
+            found["idle_blocks"][entry.name] += count
     for item, count in (loaded.on_ground() + loaded.stored()).items():
         if not is_known_item(item):
             found["unknown_items"][item] += count

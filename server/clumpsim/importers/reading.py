@@ -101,6 +101,8 @@ def _is_build(path: Path) -> bool:
 def _open(path: Path, request: Request) -> Save:
     if request.at is not None:
         raise InputError("`at` places a build, and a save keeps its own coordinates")
+    if request.placing not in (None, "saved"):
+        raise InputError(f"placing by {request.placing} is for a build; a save goes on as saved")
     return open_save(path, request.dimension)
 
 

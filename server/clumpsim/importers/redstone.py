@@ -1,78 +1,84 @@
-"""Where redstone, which is not simulated, would move or stop items in the game."""
+"""Where a circuit depends on something that is not simulated, and a run could not notice it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import product
 
 import numpy as np
 
-from clumpsim.core.geometry import DIRECTIONS, STEPS, Cell, beside
+from clumpsim.core.geometry import EAST, NORTH, SOUTH, WEST, Cell, beside
 from clumpsim.core.text import spell_place
+from clumpsim.engine.blocks.behaviours.unsimulated import IDLE_SENSOR
 from clumpsim.engine.blocks.stored import unpack_section
-from clumpsim.gamedata.blocks import properties_of
-from clumpsim.gamedata.traits import traits
-from clumpsim.importers.hoppers import FIRED, Gap
+from clumpsim.gamedata.block_groups import names
+from clumpsim.gamedata.circuits import circuit_traits
+from clumpsim.importers.hoppers import Gap, cell_of
+from clumpsim.importers.idle_blocks import GROWING
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.palettes import PaletteEntry
 
-_PISTONS = ("minecraft:piston", "minecraft:sticky_piston")
-_DIODES = ("repeater", "comparator", "observer")  # they power only the block behind them
-_POWER_SOURCES = (
-    *_DIODES,
-    *("redstone_wire", "redstone_torch", "redstone_wall_torch", "lever", "_button", "target"),
-    *("_pressure_plate", "tripwire_hook", "daylight_detector", "detector_rail", "sculk_sensor"),
+_RECEIVERS = (
+    "redstone_wire repeater comparator observer redstone_torch redstone_wall_torch piston "
+    "sticky_piston hopper dropper dispenser crafter"
 )
+_PRESSED = "#pressure_plates tripwire detector_rail powered_rail activator_rail"
+# A source powers its neighbours, and through them theirs.
+_WITHIN_TWO = [step for step in product(range(-2, 3), repeat=3) if sum(map(abs, step)) <= 2]
 
 
 def find_redstone_gaps(loaded: LoadedChunks) -> list[Gap]:
-    """Hoppers that are locked or can be, then droppers and the like, then pistons."""
-    hoppers = set(loaded.hoppers)
-    reasons = {
-        cell: f"the hopper at {spell_place(cell)} stays locked"
-        for cell in loaded.hoppers
-        if not traits()["enabled"][loaded.inventory_blocks[cell].state]
-    }
-    for source, entry in _find_blocks(loaded, _POWER_SOURCES) if hoppers else ():
-        for cell in _hoppers_powered(loaded, hoppers, source, entry):
-            locker = _name(entry, source)
-            reasons.setdefault(cell, f"{locker} never locks the hopper at {spell_place(cell)}")
-    for cell, entry in loaded.inventory_blocks.items():
-        if entry.name in FIRED:
-            reasons[cell] = f"{_name(entry, cell)} never fires"
-    for cell, entry in _find_blocks(loaded, _PISTONS):
-        reasons[cell] = f"{_name(entry, cell)} never moves"
-    return [Gap(cell, f"{text}, as redstone is not simulated") for cell, text in reasons.items()]
+    return [*_sensors(loaded), *_watched_growth(loaded), *_entities_in_circuits(loaded)]
 
 
-def _hoppers_powered(
-    loaded: LoadedChunks, hoppers: set[Cell], source: Cell, entry: PaletteEntry
-) -> list[Cell]:
-    """Directly or through a block. It errs towards too many: wire is taken to point every way."""
-    if entry.name.endswith(_DIODES):
-        facing = DIRECTIONS.index(properties_of(entry.state)["facing"])
-        powered = [beside(source, facing ^ 1)]  # opposite directions are pairs
-    else:
-        powered = _around(source)
-    found = [cell for cell in powered if cell in hoppers]
-    for cell in powered:
-        behind = hoppers.intersection(_around(cell))
-        if behind and traits()["full_cube"][loaded.block_at(cell).state]:
-            found += sorted(behind)
-    return found
+def _sensors(loaded: LoadedChunks) -> Iterator[Gap]:
+    receivers = set(names(_RECEIVERS))
+    for (x, y, z), entry in _find_blocks(loaded, IDLE_SENSOR.blocks):
+        near = (loaded.block_at((x + i, y + j, z + k)).name for i, j, k in _WITHIN_TWO)
+        if not receivers.isdisjoint(near):
+            yield Gap((x, y, z), f"{_name(entry.name, (x, y, z))} senses nothing")
+
+
+def _watched_growth(loaded: LoadedChunks) -> Iterator[Gap]:
+    growing = set(names(GROWING))
+    for observer, entry in _find_blocks(loaded, names("observer")):
+        cell = beside(observer, _facing(entry))
+        if (name := loaded.block_at(cell).name) in growing:
+            yield Gap(cell, f"{_name(name, cell)}, which an observer watches, does not grow")
+
+
+def _entities_in_circuits(loaded: LoadedChunks) -> Iterator[Gap]:
+    pressed = set(names(_PRESSED))
+    for name, position in loaded.other_entities:
+        cell = cell_of(position)
+        if name.endswith("item_frame"):
+            if _is_read_from_afar(loaded, cell):
+                yield Gap(cell, f"a comparator does not read {_name(name, cell)}")
+        elif (block := loaded.block_at(cell).name) in pressed:
+            under = block.removeprefix("minecraft:")
+            yield Gap(cell, f"{_name(name, cell)} is missing from its {under}")
+
+
+def _is_read_from_afar(loaded: LoadedChunks, cell: Cell) -> bool:
+    for face in (NORTH, SOUTH, WEST, EAST):
+        entry = loaded.block_at(beside(beside(cell, face), face))
+        if entry.name == "minecraft:comparator" and _facing(entry) == face ^ 1:
+            return True
+    return False
 
 
 def _find_blocks(
-    loaded: LoadedChunks, endings: tuple[str, ...]
+    loaded: LoadedChunks, blocks: Collection[str]
 ) -> Iterator[tuple[Cell, PaletteEntry]]:
     palette = loaded.palettes.blocks
-    wanted = np.array([entry.known and entry.name.endswith(endings) for entry in palette])
+    wanted = np.array([entry.name in blocks for entry in palette])
     for (x, y, z), packed in loaded.sections.items() if wanted.any() else ():
         cube = unpack_section(packed)
         for up, south, east in np.argwhere(wanted.take(cube)).tolist():
             yield (16 * x + east, 16 * y + up, 16 * z + south), palette[cube[up, south, east]]
 
 
-def _around(cell: Cell) -> list[Cell]:
-    return [beside(cell, direction) for direction in range(len(STEPS))]
+def _facing(entry: PaletteEntry) -> int:
+    return int(circuit_traits()["facing"][entry.state])
 
 
-def _name(entry: PaletteEntry, cell: Cell) -> str:
-    return f"the {entry.name.removeprefix('minecraft:')} at {spell_place(cell)}"
+def _name(name: str, cell: Cell) -> str:
+    return f"the {name.removeprefix('minecraft:')[:80]} at {spell_place(cell)}"

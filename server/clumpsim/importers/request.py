@@ -8,6 +8,7 @@ from clumpsim.core.geometry import Cell
 BUILD_SUFFIXES = (".litematic", ".schem", ".schematic", ".nbt", ".snbt")
 BEDROCK_SUFFIXES = (".mcworld", ".mcstructure", ".mctemplate")
 SUFFIXES = (*BUILD_SUFFIXES, *BEDROCK_SUFFIXES, ".mca", ".mcc", ".mcr", ".dat")
+PLACINGS = ("saved", "quiet", "paste")
 
 Progress = Callable[[str, float], object]  # what is being done, and the share of it that is over
 
@@ -25,10 +26,11 @@ class Request:
     dimension: str | None = None
     counters: tuple[Cell, ...] = ()  # for any source; in a save they must be loaded
     drops: tuple[tuple[float, ...], ...] = ()  # the X Y Z X Y Z of each, which must be loaded
+    placing: str | None = None  # one of PLACINGS
 
     @property
     def needs_import(self) -> bool:
-        return bool(self.at or self.area or self.dimension)
+        return bool(self.at or self.area or self.dimension or self.placing)
 
     def __or__(self, other: "Request") -> "Request":
         return Request(
@@ -37,4 +39,5 @@ class Request:
             other.dimension or self.dimension,
             self.counters + other.counters,
             self.drops + other.drops,
+            other.placing or self.placing,
         )

@@ -22,6 +22,7 @@ from clumpsim.importers.loading import suggest_drop
 from clumpsim.importers.omissions import commonest_first, count_omissions, describe_omissions
 from clumpsim.importers.palettes import Palettes
 from clumpsim.importers.reading import MARGIN, SourceContents
+from clumpsim.importers.redstone import find_redstone_gaps
 from clumpsim.rules import RULES, Value
 
 WORST_CHUNKS = 10
@@ -32,6 +33,7 @@ _ROUNDS_MAX = 25
 def survey(contents: SourceContents, rules: Mapping[str, Value]) -> dict[str, Any]:
     loaded, rules = contents.loaded, {"vanilla_cadence": True, **rules}
     on_ground, stored, gaps = loaded.on_ground(), loaded.stored().total(), hoppers.find_gaps(loaded)
+    gaps += find_redstone_gaps(loaded)
     omissions = count_omissions(loaded)
     lines = describe_omissions(omissions, [gap.text for gap in gaps], contents.damage)
     ledger = {"spawned": on_ground.total() + stored, "despawned": 0, "destroyed": 0, "held": 0}

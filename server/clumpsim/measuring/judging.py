@@ -42,7 +42,7 @@ def judge(run: Run, readings: Sequence[Reading], start: int) -> Flow:
     """Over the readings from the index `start` on. The last is of the world's present tick."""
     window = readings[start:]
     first, last = window[0].tick, window[-1].tick
-    incomplete = {TOTAL: run.scenario.omissions.collection, **run.incomplete}
+    incomplete = {TOTAL: run.total_incomplete, **run.incomplete}
     counters = counter_cells(run.world)
     colours = sorted({*counters, *window[-1].counted})
     flow: Flow = {

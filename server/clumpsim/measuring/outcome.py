@@ -126,6 +126,7 @@ def _run_out(world: World) -> None:
     if not len(world.containers) and not list(world.players):
         return
     world.sources.clear()
+    world.feeds.clear()
     for _ in range(RUN_OUT_TICKS_MAX // RUN_OUT_QUIET_TICKS):
         before = _totals(world)
         world.tick(RUN_OUT_QUIET_TICKS)

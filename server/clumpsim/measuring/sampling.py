@@ -40,7 +40,8 @@ class Sampler:
         if last.counted or world.counters.attached:
             return True
         collects = last.collected or world.containers.stock()["is_hopper"].any()
-        return bool(collects and (last.arrived > first.arrived or self._run.scenario.drops))
+        supplied = self._run.scenario.drops or self._run.scenario.feeds
+        return bool(collects and (last.arrived > first.arrived or supplied))
 
     def flow(self) -> Flow:
         """Call it at the scenario's end, before the world moves on.

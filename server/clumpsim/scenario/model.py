@@ -1,6 +1,6 @@
 """A checked scenario. It is self-contained and can be pickled."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -41,6 +41,14 @@ class Drop:
     low: Vector
     high: Vector
     count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Feed:
+    line: int  # 0: from the option --feed
+    kind: Kind
+    per_hour: float
+    cell: Cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +119,7 @@ class Scenario:
     )  # what is loaded of a save or a build
     function: str | None = field(default=None, repr=False)  # the text of a function as `source`
     past: Past | None = field(default=None, repr=False)
+    feeds: tuple[Feed, ...] = ()  # added after the steps of tick 0
 
     @property
     def omissions(self) -> ImportReport:
@@ -125,6 +134,10 @@ class Scenario:
 
     def adding(self, drops: Iterable[Drop], counters: Iterable[Cell]) -> "Scenario":
         return replace(self, drops=(*self.drops, *drops), counters=(*self.counters, *counters))
+
+    def feeding(self, feeds: Sequence[Feed]) -> "Scenario":
+        past = self.past.what_if() if self.past and feeds and self.past.digests else self.past
+        return replace(self, feeds=(*self.feeds, *feeds), past=past)
 
     def override(
         self,

@@ -1,7 +1,7 @@
 """A scenario under way: its world, the steps still due, and what has failed."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -10,20 +10,23 @@ from time import perf_counter
 from typing import Any
 
 from clumpsim.commands import Command, Pace, Reply, parse
+from clumpsim.commands.reports import describe_gap
 from clumpsim.core.errors import InputError
 from clumpsim.core.schema import keys, list_of, map_of
 from clumpsim.core.text import counted, spell_place
-from clumpsim.engine.snapshot import import_parts
 from clumpsim.engine.stored_types import FINITE, TICK, TOTAL
 from clumpsim.engine.world import World
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.rules import spell
 from clumpsim.scenario.counters import attach_counters, counter_cells
 from clumpsim.scenario.functions import describe_input
+from clumpsim.scenario.gaps import gaps_near_counters
 from clumpsim.scenario.model import Expectation, Past, Scenario
+from clumpsim.scenario.placing import place as place_import
 from clumpsim.scenario.warnings import warnings_about
 
 STEP_FAILURES_MAX = 100
+GAPS_NOTED_MAX = 3  # of one kind; the summary has them all
 
 Failure = dict[str, Any]
 
@@ -55,7 +58,8 @@ class Run:
     `on_pace` carries out the scenario's `tick` commands; without it they are skipped.
     `on_failure` hears of each entry of `failures`, and `on_message` of each note and of the
     answer to each query among the steps. With `restored`, a world and the `state()` of its run, it
-    goes on from there instead.
+    goes on from there instead. `on_tick` sees the world at its start, and then after each tick,
+    before the commands that follow it.
     """
 
     def __init__(
@@ -65,6 +69,7 @@ class Run:
         *,
         on_failure: Callable[[Failure], object] = lambda failure: None,
         on_message: Callable[[str], object] = lambda text: None,
+        on_tick: Callable[[World], object] | None = None,
         threads: int | None = None,
         restored: tuple[World, Mapping[str, Any]] | None = None,
     ) -> None:
@@ -80,6 +85,7 @@ class Run:
         self.on_pace, self.on_failure, self.on_message = on_pace, on_failure, on_message
         self._noted: set[str] = set()
         self._paced = False
+        self._on_tick, self._gaps_seen = on_tick, 0
         done = self.world.now if restored else -1
         dues = ((step.next_after(done), index) for index, step in enumerate(scenario.steps))
         self._steps_due = sorted((due, index) for due, index in dues if due is not None)
@@ -99,13 +105,20 @@ class Run:
         noted = restored[1]["notes"] if restored else ()
         for note in (*noted, *scenario.omissions.notes, *past.notes, *describe_input(scenario)):
             self._note(note)
+        if on_tick and scenario.imported:
+            on_tick(self.world)
         if scenario.counters and not restored:
             self._run_steps(0)
             for note in attach_counters(scenario, self.world):
                 self._note(note)
+        if scenario.feeds and not restored:
+            self._run_steps(0)
+            _add_feeds(scenario, self.world)
         for colour, reason in self.incomplete.items():
             self._note(f"the {colour} counter is incomplete: {reason}")
         self._run_due(self.world.now)
+        if on_tick and not scenario.imported:  # the steps of tick 0 have built its start
+            on_tick(self.world)
         for note in () if restored else warnings_about(scenario, self.world):
             self._note(note)
 
@@ -119,7 +132,7 @@ class Run:
         end, deadline = now + ticks, perf_counter() + seconds
         self._paced = False
         while now < end and not self._paced:
-            stop = self._next_due(end)
+            stop = self._next_due(now + 1 if self._on_tick else end)
             if stop > now:
                 started = perf_counter()
                 self.world.tick(stop - now, seconds=max(deadline - started, 0.0))
@@ -127,12 +140,15 @@ class Run:
                 self.tick_seconds += finished - started
                 if finished > deadline:
                     end = now
+                if self._on_tick:
+                    self._on_tick(self.world)
             self._run_due(now)
 
     def execute(self, command: Command) -> Reply:
         """Runs a command that is not one of the scenario's steps."""
         reply = command.execute(self.world)
         self.commands_done += command.category == "world"
+        self._note_gaps()
         if command.name != "status":
             return reply
         message = reply.message
@@ -165,11 +181,18 @@ class Run:
     def incomplete(self) -> dict[str, str]:
         """For each counter whose rate may differ in the game, by colour, the reason."""
         reasons = self.scenario.omissions.incomplete
-        found = {colour: reason for colour, reason in reasons.items() if colour in COLOURS}
+        found = gaps_near_counters(self.scenario, self.world)
+        found |= {colour: reason for colour, reason in reasons.items() if colour in COLOURS}
         for cell, colour in self.world.counters.attached.items():
             if reason := reasons.get(spell_place(cell)):
                 found[colour] = reason
         return found
+
+    @property
+    def total_incomplete(self) -> str | None:
+        """Why the total that is delivered may differ in the game."""
+        gaps = (describe_gap(*key) for key in self.world.level.gaps.found)
+        return self.scenario.omissions.collection or next(gaps, None)
 
     def unchecked(self) -> list[dict[str, Any]]:
         """The expectations whose tick has not come."""
@@ -220,6 +243,7 @@ class Run:
                     self._fail_step(line, command.text, str(error))
 
     def _run_due(self, now: int) -> None:
+        self._note_gaps()
         self._run_steps(now)
         while self._checks_due and self._checks_due[-1] <= now:
             self._check(self._expected[self._checks_due.pop()])
@@ -228,6 +252,18 @@ class Run:
             self._check_digests((now, self.commands_done))
             self._run_recorded(recorded[self.commands_done][1])
         self._check_digests((now, len(recorded)))
+        self._note_gaps()
+
+    def _note_gaps(self) -> None:
+        found = self.world.level.gaps.found
+        if len(found) == self._gaps_seen:
+            return
+        times: Counter[str] = Counter()
+        for text, cell in found:
+            times[text] += 1
+            if times[text] <= GAPS_NOTED_MAX:
+                self._note(f"not simulated: {describe_gap(text, cell)}")
+        self._gaps_seen = len(found)
 
     def _run_recorded(self, text: str) -> None:
         self.commands_done += 1
@@ -308,12 +344,21 @@ class Run:
         return f"--rule pins {rule} to {spell(self.scenario.rules[rule])}"
 
 
+def _add_feeds(scenario: Scenario, world: World) -> None:
+    for feed in scenario.feeds:
+        try:
+            world.feeds.add(feed.kind, feed.per_hour, feed.cell)
+        except InputError as error:
+            place = f"{scenario.name}:{feed.line}" if feed.line else "--feed"
+            raise InputError(f"{place}: {error}") from None
+
+
 def _build_world(scenario: Scenario, threads: int | None) -> World:
     place = f"{scenario.name}: [world]"
     try:
         world = World(scenario.seed, rules=scenario.rules, threads=threads, **scenario.world)
         if scenario.imported:
-            import_parts(scenario.imported.parts, world.level, world.systems)
+            place_import(scenario.imported, world)
         for drop in scenario.drops:
             place = f"{scenario.name}:{drop.line}" if drop.line else "--drop"
             if world.blocks.enclosed:

@@ -12,18 +12,18 @@ from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind, item_id
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.importers.imported_world import ImportedWorld
-from clumpsim.importers.request import Request
+from clumpsim.importers.request import PLACINGS, Request
 from clumpsim.rules import Value, find_rule
 from clumpsim.scenario.document import Node
 from clumpsim.scenario.functions import read_commands
-from clumpsim.scenario.model import DEFAULT_TICKS, Drop, Expectation, Scenario, Step
+from clumpsim.scenario.model import DEFAULT_TICKS, Drop, Expectation, Feed, Scenario, Step
 
 _WORLD_KINDS = ("flat", "void", "island")
 _FIGURES = ("entities", "items", "merges", "reached_edge", "tick")
 _LEDGER = ("spawned", "despawned", "destroyed", "consumed", "departed", "held", "stored")
 _FIGURE_MAX = 2**63
 
-_SOURCE_KEYS = ("source", "at", "area", "dimension")
+_SOURCE_KEYS = ("source", "at", "area", "dimension", "placing")
 
 # Gives what `source` names: an imported world, or the text of a function.
 Fetch = Callable[[str, Request], ImportedWorld | str]
@@ -32,7 +32,7 @@ Figures = Iterator[tuple[tuple[str, ...], Node]]
 
 def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
     top = Node.parse(text, name).table(
-        ("seed", "ticks", "world", "rules", "step", "drop", "expect")
+        ("seed", "ticks", "world", "rules", "step", "drop", "feed", "expect")
     )
 
     _refuse_misplaced(top)
@@ -51,6 +51,7 @@ def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
         rules=_read_rules(top["rules"]) if "rules" in top else {},
         steps=tuple(map(_read_step, each("step"))),
         drops=tuple(map(_read_drop, each("drop"))),
+        feeds=tuple(map(_read_feed, each("feed"))),
         expectations=tuple(one for node in each("expect") for one in _read_expect(node, ticks)),
     )
     keys = top["world"].table() if "world" in top else {}
@@ -83,6 +84,7 @@ def _add_source(scenario: Scenario, keys: dict[str, Node], fetch: Fetch) -> Scen
         dimension=keys["dimension"].text() if "dimension" in keys else None,
         counters=scenario.counters,
         drops=tuple((*drop.low, *drop.high) for drop in scenario.drops),
+        placing=_read_placing(keys["placing"]) if "placing" in keys else None,
     )
     source = keys["source"]
     path = source.text()
@@ -95,6 +97,13 @@ def _add_source(scenario: Scenario, keys: dict[str, Node], fetch: Fetch) -> Scen
         if key in keys and not found.is_build:
             raise keys[key].error(f"a save brings its own ground; leave out {key}")
     return with_import(scenario, found)
+
+
+def _read_placing(node: Node) -> str:
+    placing = node.text().strip().lower()
+    if placing not in PLACINGS:
+        raise node.mismatch("saved, quiet or paste")
+    return placing
 
 
 def _read_counters(node: Node) -> tuple[Cell, ...]:
@@ -181,6 +190,15 @@ def _read_drop(node: Node) -> Drop:
     low, high = box_corners((x0, y0, z0), (x1, y1, z1))
     count = keys["count"].integer(1, COUNT_MAX) if "count" in keys else 1
     return Drop(node.line, kind, keys["per_hour"].number(0, _FIGURE_MAX), low, high, count)
+
+
+def _read_feed(node: Node) -> Feed:
+    required = ("item", "per_hour", "at")
+    keys = node.table(required, required)
+    item = keys["item"].text()
+    with keys["item"].locating_errors():
+        kind = read_item(item)
+    return Feed(node.line, kind, keys["per_hour"].number(0, _FIGURE_MAX), _read_cell(keys["at"]))
 
 
 def _read_expect(node: Node, ticks: int | None) -> list[Expectation]:

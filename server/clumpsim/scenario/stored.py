@@ -21,7 +21,7 @@ from clumpsim.engine.world import World
 from clumpsim.gamedata.items import Kind
 from clumpsim.importers.imported_world import ImportedWorld, import_schema
 from clumpsim.scenario.files import from_text
-from clumpsim.scenario.model import Drop, Scenario
+from clumpsim.scenario.model import Drop, Feed, Scenario
 
 
 def start_schema(systems: Sequence[System]) -> Schema:
@@ -35,7 +35,8 @@ def start_schema(systems: Sequence[System]) -> Schema:
             "rules": RULE_VALUES,
             "drops": list_of(row(TOTAL, ITEM_KIND, number(0, 2.0**63), PLACE, PLACE, COUNT)),
             "counters": list_of(CELL),
-        }
+        },
+        {"feeds": list_of(row(TOTAL, ITEM_KIND, number(0, 2.0**63), CELL))},
     )
 
 
@@ -49,6 +50,7 @@ def to_plain(scenario: Scenario) -> dict[str, Any]:
         "rules": {name: scenario.rules[name] for name in sorted(scenario.pinned)},
         "drops": [astuple(drop) for drop in scenario.drops],
         "counters": [list(cell) for cell in scenario.counters],
+        **({"feeds": [astuple(feed) for feed in scenario.feeds]} if scenario.feeds else {}),
     }
 
 
@@ -58,6 +60,7 @@ def check_start(plain: Mapping[str, Any]) -> None:
     if plain["imported"]:
         parts, trial = plain["imported"]["parts"], World(kind="void")
         check_parts(parts)
+        require(parts.get("blocks") or "placing" not in plain["imported"], "it pastes no blocks")
         states = {system.name: parts.get(system.name) for system in trial.systems}
         import_parts(states, trial.level, trial.systems)  # a system checks what it restores
 
@@ -69,6 +72,10 @@ def from_plain(plain: Mapping[str, Any]) -> Scenario:
         for line, kind, per_hour, low, high, count in plain["drops"]
     )
     counters = tuple((x, y, z) for x, y, z in plain["counters"])
+    feeds = tuple(
+        Feed(line, Kind(*kind), per_hour, (x, y, z))
+        for line, kind, per_hour, (x, y, z) in plain.get("feeds", ())
+    )
     scenario = from_text(*plain["text"], imported=imported, function=plain["function"])
-    scenario = replace(scenario, drops=drops, counters=counters)
+    scenario = replace(scenario, drops=drops, counters=counters, feeds=feeds)
     return scenario.override(seed=plain["seed"], ticks=plain["ticks"], rules=plain["rules"])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from clumpsim.core.limits import TICKS_PER_HOUR
-from clumpsim.core.text import counted
+from clumpsim.core.text import counted, spell_place
 from clumpsim.idle_rules import idle_rules
 from clumpsim.rules import spell
 from clumpsim.scenario import Scenario
@@ -23,6 +23,10 @@ def list_assumptions(results: Results) -> dict[str, list[str]]:
     counters = list(_describe_counters(results))
     assumptions = {
         "Drops": list(map(_describe_drop, scenario.drops)) or ["none"],
+        "Feeds": [
+            f"{feed.per_hour:,g} {feed.kind.item} an hour at {spell_place(feed.cell)}"
+            for feed in scenario.feeds
+        ],
         "Counters": counters or ["none"],
         "Area": [_describe_area(scenario)],
         "Commands": list(_describe_commands(scenario)),

@@ -89,8 +89,8 @@ class Results:
     @cached_property
     def incomplete(self) -> dict[str, str]:
         """Why a rate would differ in the game, by TOTAL or a counter's colour."""
-        rates = self.outcomes[0].flow["rates"]
-        return {where: reason for where, rate in rates.items() if (reason := rate["incomplete"])}
+        rates = (pair for one in reversed(self.outcomes) for pair in one.flow["rates"].items())
+        return {where: reason for where, rate in rates if (reason := rate["incomplete"])}
 
     def has_rate(self, where: str = TOTAL) -> bool:
         return any(trial.rates(where) for trial in self.trials)

@@ -71,7 +71,7 @@ def _not_simulated(results: Results) -> Finding | None:
         return None
     text = (
         f"Here {reasons[0]}. So the figures are incomplete, and not those of the game. Test the "
-        "farm there, or run a copy that has only its stream, plain hoppers and chests."
+        "farm there, or run a copy without that part."
     )
     if in_a_save and not results.counters:
         text += " If that is no part of the farm, name the farm's last hopper with --counter."

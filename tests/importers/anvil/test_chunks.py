@@ -185,7 +185,6 @@ def test_what_is_not_simulated_is_counted(tmp_path, answer):
     ]
     found = answer("inspect", write_save(tmp_path, blocks, entities, block_entities=holders))
     assert found["not_simulated"] == {
-        "redstone": {"minecraft:repeater": 1},
         "entities": {"minecraft:zombie": 1},
         "unknown_blocks": {"create:shaft": 1},
         "unknown_states": {"minecraft:chest": 1},

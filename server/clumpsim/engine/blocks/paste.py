@@ -1,6 +1,6 @@
 """Putting a structure down as the game's structure block does, with all its updates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
@@ -26,6 +26,7 @@ class PastedBlock:
     contents: Contents | None = None
     cooldown: int = 0
     output_level: int = 0  # of a comparator
+    data: Sequence[int] | None = None  # or all words of its block entity's data
 
 
 def paste_structure(level: Level, blocks: Iterable[PastedBlock], quiet: bool) -> None:
@@ -67,6 +68,8 @@ def _load_data(level: Level, block: PastedBlock) -> None:
         return
     entities.rows["cooldown"][row] = block.cooldown
     entities.rows["data"][row, OUTPUT_LEVEL] = block.output_level
+    if block.data:
+        entities.rows["data"][row] = block.data
     level.terrain.revision += 1
     if block.contents:
         for kind, count in (entities.contents(block.cell) or {}).values():

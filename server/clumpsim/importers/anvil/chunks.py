@@ -65,10 +65,13 @@ def _add_terrain(loaded: LoadedChunks, level: Compound, chunk: Chunk, version: i
     loaded.has_terrain = finished or bool(loaded.sections)
     for data in _renamed_list(level, "block_entities", "TileEntities"):
         add_block_entity(loaded, _cell(data), data, version)
-    for tick in _renamed_list(level, "fluid_ticks", "LiquidTicks"):
-        add_fluid_tick(loaded, _cell(tick), tick["i"], tick["t"], tick["p"])
-    for tick in _renamed_list(level, "block_ticks", "TileTicks"):
-        add_block_tick(loaded, _cell(tick), tick["i"], tick["t"], tick["p"])
+    for add, keys in (
+        (add_fluid_tick, ("fluid_ticks", "LiquidTicks")),
+        (add_block_tick, ("block_ticks", "TileTicks")),
+    ):
+        # A chunk lists its ticks in the order of scheduling, and keeps none between chunks.
+        for tick in _renamed_list(level, *keys):
+            add(loaded, _cell(tick), tick["i"], (tick["t"], tick["p"], 0))
 
 
 def _add_section(loaded: LoadedChunks, section: Compound, chunk: Chunk, version: int) -> None:

@@ -98,6 +98,8 @@ class BuildVolume:
     def add_block_entity(self, cell: Cell, data: Compound) -> None:
         if self.covers(cell):
             add_block_entity(self.loaded, cell, data, self.version)
+            if not self.loaded.block_at(cell).is_air:
+                self.loaded.with_data.append(cell)
 
     def add_entity(self, position: Vector, data: Compound) -> None:
         if self.covers(position):

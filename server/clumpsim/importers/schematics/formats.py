@@ -93,7 +93,8 @@ def _read_region_lists(region: Compound, low: Cell, anchor: Cell, volume: BuildV
     for what, add in (("Fluid", add_fluid_tick), ("Block", add_block_tick)):
         for tick in region.get(f"Pending{what}Ticks", ()):
             if volume.covers(cell := read_cell(tick, low)):
-                add(volume.loaded, cell, tick[what], tick["Time"], tick.get("Priority", 0))
+                timing = tick["Time"], tick.get("Priority", 0), tick.get("SubTick", 0)
+                add(volume.loaded, cell, tick[what], timing)
 
 
 def _read_schematic(root: Compound, volume: BuildVolume) -> None:

@@ -1,0 +1,100 @@
+"""`replay --events`: each tick's net changes to blocks, slots and entities, as JSON Lines."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+import numpy as np
+
+from clumpsim.core.geometry import Cell
+from clumpsim.engine.blocks.stored import describe_blocks, restore_blocks
+from clumpsim.engine.world import World
+from clumpsim.gamedata.blocks import state_name
+from clumpsim.jit import Array
+
+Event = dict[str, Any]
+
+
+class EventWriter:
+    """Its first look at a world is the start. Each later one writes what has changed since."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+        self._watchers: tuple[_Blocks, _Slots, _Entities] | None = None
+
+    def look(self, world: World) -> None:
+        if self._watchers is None:
+            self._watchers = _Blocks(world), _Slots(world), _Entities(world)
+            return
+        for watcher in self._watchers:
+            for event in watcher.changes():
+                self._file.write(json.dumps({"tick": world.now, **event}) + "\n")
+
+
+class _Blocks:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._seen = (World(floor=world.floor) if world.floor else World(kind="void")).blocks
+        if stored := describe_blocks(*world.blocks.copy()):
+            restore_blocks(self._seen, stored)
+        world.journal.start()
+
+    def changes(self) -> Iterator[Event]:
+        for x, y, z in sorted(self._world.journal.take().sections):
+            cube, corner = self._world.blocks.section(x, y, z), (16 * x, 16 * y, 16 * z)
+            changed = cube != self._seen.section(x, y, z)
+            cells = (np.argwhere(changed) + corner).tolist()
+            for cell, state in zip(cells, cube[changed].tolist(), strict=True):
+                yield {"block": cell, "to": state_name(state)}
+            self._seen.write(corner, cube)
+
+
+class _Slots:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._numbers: dict[str | None, int] = {None: 0}  # a world reuses those of its kinds
+        self._seen = self._read()
+
+    def changes(self) -> Iterator[Event]:
+        (old_cells, old), (cells, new) = self._seen, self._read()
+        self._seen = cells, new
+        if np.array_equal(old_cells, cells):
+            changed = (old != new).any(axis=(1, 2))
+            old_cells, old, cells, new = cells[changed], old[changed], cells[changed], new[changed]
+        before, after, items = _stacks(old_cells, old), _stacks(cells, new), list(self._numbers)
+        for cell, slot in sorted({place for place, _ in before.items() ^ after.items()}):
+            number, count = after.get((cell, slot), (0, 0))
+            yield {"container": cell, "slot": slot, "item": items[number], "count": count}
+
+    def _read(self) -> tuple[Array, Array]:
+        """The cells, and for each of their slots the number of its item and its count."""
+        rows = self._world.containers.copy()
+        slots = self._world.containers.slot_table(rows)
+        filled, table = slots["count"] > 0, np.zeros((*slots.shape, 2), np.int32)
+        kinds, indexes = np.unique(slots["kind"][filled], return_inverse=True)
+        items = (self._world.kinds[kind].item for kind in kinds.tolist())
+        numbers = [self._numbers.setdefault(item, len(self._numbers)) for item in items]
+        table[filled, 0], table[..., 1] = np.array(numbers, np.int32)[indexes], slots["count"]
+        return np.stack([rows["x"], rows["y"], rows["z"]], axis=1), table
+
+
+def _stacks(cells: Array, table: Array) -> dict[tuple[Cell, int], tuple[int, int]]:
+    rows, slots = table[..., 1].nonzero()
+    listed = zip(cells[rows].tolist(), slots.tolist(), table[rows, slots].tolist(), strict=True)
+    return {((x, y, z), slot): (number, count) for (x, y, z), slot, (number, count) in listed}
+
+
+class _Entities:
+    def __init__(self, world: World) -> None:
+        self._world, self._seen = world, world.items()
+
+    def changes(self) -> Iterator[Event]:
+        old, new = self._seen, self._world.items()
+        self._seen, moved = new, np.ones(len(new), bool)
+        _, before, after = np.intersect1d(old["id"], new["id"], True, return_indices=True)
+        moved[after] = np.any([old[axis][before] != new[axis][after] for axis in "xyz"], axis=0)
+        for identity, *figures in new[["id", "x", "y", "z", "vx", "vy", "vz"]][moved].tolist():
+            place, motion = figures[:3], figures[3:]
+            yield {"entity": identity, "type": "minecraft:item", "pos": place, "motion": motion}
+        for identity in np.delete(old["id"], before).tolist():
+            yield {"entity": identity, "removed": True}

@@ -1,0 +1,44 @@
+"""Blocks that do more in the game than here. They only note a gap when it would matter."""
+
+from clumpsim.engine.blocks.behaviour import BlockBehaviour
+from clumpsim.engine.blocks.behaviours.redstone.power import is_powered
+from clumpsim.engine.blocks.terrain import trait_at
+from clumpsim.engine.blocks.update_stack import ALL_FACES
+from clumpsim.engine.gaps import gap_number
+from clumpsim.engine.level import Level
+from clumpsim.gamedata import block_groups
+from clumpsim.gamedata.blocks import find_block
+from clumpsim.jit import kernel
+
+NO_EXPLOSION = gap_number("powered TNT did not explode")
+NO_CRAFTING = gap_number("a powered crafter crafted nothing")
+NO_COMMAND = gap_number("a powered command, structure or test block did nothing")
+NO_SENSING = gap_number("a daylight detector or a sculk sensor senses nothing")
+FIRST_TNT_STATE, FIRST_CRAFTER_STATE = find_block("tnt").first, find_block("crafter").first
+
+
+@kernel("power")
+def note_power(level: Level, x: int, y: int, z: int, cause: int) -> None:
+    if is_powered(level, x, y, z, ALL_FACES):
+        first, gap = trait_at(level.terrain, x, y, z).first_state, NO_COMMAND
+        if first == FIRST_TNT_STATE:
+            gap = NO_EXPLOSION
+        elif first == FIRST_CRAFTER_STATE:
+            gap = NO_CRAFTING
+        level.gaps.note(gap, x, y, z)
+
+
+@kernel("power")
+def note_sensor(level: Level, x: int, y: int, z: int, old: int) -> None:
+    level.gaps.note(NO_SENSING, x, y, z)
+
+
+IDLE_MACHINE = BlockBehaviour(
+    "idle_machine",
+    block_groups.names("tnt crafter *command_block structure_block test_block test_instance_block"),
+    placed=note_power,
+    neighbour_update=note_power,
+)
+IDLE_SENSOR = BlockBehaviour(
+    "idle_sensor", block_groups.names("daylight_detector *sculk_sensor"), placed=note_sensor
+)

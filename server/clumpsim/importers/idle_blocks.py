@@ -1,0 +1,42 @@
+"""Which blocks act in the game and not here, and so are reported."""
+
+import numpy as np
+
+from clumpsim.engine.blocks.behaviours.unsimulated import IDLE_MACHINE, IDLE_SENSOR
+from clumpsim.engine.registry import block_tables
+from clumpsim.gamedata.block_groups import names
+from clumpsim.gamedata.blocks import find_block
+
+# They grow, ripen, hatch or wear away by chance, which an observer would see.
+GROWING = (
+    "#saplings #crops #cave_vines pitcher_crop attached_pumpkin_stem attached_melon_stem "
+    "sugar_cane cactus bamboo bamboo_sapling kelp cocoa nether_wart sweet_berry_bush vine "
+    "weeping_vines twisting_vines chorus_flower budding_amethyst *amethyst_bud turtle_egg "
+    "sniffer_egg frogspawn dried_ghast frosted_ice farmland *_eyeblossom #beehives"
+)
+# They make mobs, items or signals by themselves.
+UNPROMPTED = "*spawner vault creaking_heart sculk_shrieker sculk_catalyst"
+# They turn items into others. That matters only where a hopper feeds or empties them.
+PROCESSING = "furnace blast_furnace smoker brewing_stand composter jukebox"
+# They act on items or on other blocks, and are reported unless the registry has them.
+_ACTIVE = (
+    "sand red_sand gravel suspicious_sand suspicious_gravel #concrete_powders #anvil dragon_egg "
+    "sponge nether_portal end_portal end_gateway big_dripleaf potent_sulfur powder_snow "
+    "lava_cauldron water_cauldron powder_snow_cauldron"
+)
+
+
+def simulated_blocks() -> set[str]:
+    """Those for which the registry has more than the noting of a gap."""
+    tables = block_tables()
+    noting = [1 + tables.behaviours.index(one) for one in (IDLE_MACHINE, IDLE_SENSOR)]
+    traits = tables.traits
+    acts = ~np.isin(traits["behaviour"], [0, *noting]) | (traits["contact"] > 0)
+    acts |= traits["block_entity"] > 0
+    return {name for name in names("*") if acts[find_block(name).states].any()}
+
+
+def idle_blocks() -> set[str]:
+    """Those that a source's notes count."""
+    always = {*IDLE_MACHINE.blocks, *IDLE_SENSOR.blocks, *names(f"{GROWING} {UNPROMPTED}")}
+    return always | set(names(_ACTIVE)) - simulated_blocks()
