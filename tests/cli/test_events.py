@@ -16,7 +16,7 @@ at = 2
 run = ["use 0 64 0", "setblock 8 64 0 stone"]
 [[step]]
 at = 4
-run = "summon item 4.5 66.15 0.5 {Item:{id:bone,count:3},Motion:[0d,-0.06d,0d]}"
+run = "summon item 4.5 66.15 0.5 {Item:{id:bone,count:1},Motion:[0d,-0.06d,0d]}"
 """
 PULLED = "minecraft:lever[face=floor,facing=west,powered=true]"
 
@@ -40,7 +40,7 @@ def test_each_tick_has_its_net_changes_and_the_commands_before_it(tmp_path):
     assert (moved["tick"], moved["entity"], moved["type"]) == (5, 1, "minecraft:item")
     assert 66 <= moved["pos"][1] < 66.15 and moved["motion"][1] < 0
     assert taken == [
-        {"tick": 6, "container": [4, 64, 0], "slot": 0, "item": "minecraft:bone", "count": 3},
+        {"tick": 6, "container": [4, 64, 0], "slot": 0, "item": "minecraft:bone", "count": 1},
         {"tick": 6, "entity": 1, "removed": True},
     ]
 

@@ -6,7 +6,7 @@ from clumpsim.gamedata.block_groups import PLANTS, names
 from clumpsim.gamedata.blocks import EDGE_BLOCK, UNKNOWN_BLOCK, all_blocks
 from clumpsim.gamedata.circuits import circuit_traits
 from clumpsim.gamedata.traits import traits
-from clumpsim.importers.idle_blocks import PROCESSING, idle_blocks, simulated_blocks
+from clumpsim.importers.idle_blocks import idle_blocks, simulated_blocks
 from tests.importers.support import build, notes, start
 
 # A shape, a surface and what the tables of circuits say is all that there is to these.
@@ -27,13 +27,13 @@ pointed_dripstone sulfur_spike dripstone_block *azalea heavy_core pale_moss_carp
 """
 # They act only for a player, a projectile or lightning, none of which a run has unasked.
 WAITING = "target #lightning_rods lectern #campfires"
-# A hopper at one is reported, until the registry has it.
-HOLDING = "decorated_pot chiseled_bookshelf"
+# A hopper at one is reported unless the registry has it.
+HOLDING = "*furnace smoker brewing_stand composter jukebox decorated_pot chiseled_bookshelf"
 
 
 def test_every_block_is_accounted_for():
     fluids = {name for name, block in all_blocks().items() if traits()["fluid"][block.states].all()}
-    reported = idle_blocks() | {UNKNOWN_BLOCK, EDGE_BLOCK, *names(f"{PROCESSING} {HOLDING}")}
+    reported = idle_blocks() | {UNKNOWN_BLOCK, EDGE_BLOCK, *names(HOLDING)}
     rest = all_blocks().keys() - simulated_blocks() - fluids - reported - set(names(WAITING))
     assert rest - set(names(INERT)) == set()
     sources = {name for name in rest if circuit_traits()["is_source"][all_blocks()[name].first]}

@@ -19,7 +19,7 @@ run = "setblock 5 64 0 redstone_block"
 
 @pytest.mark.parametrize(
     ("block", "words"),
-    [("tnt", "TNT did not"), ("crafter", "crafted nothing"), ("command_block", "command")],
+    [("tnt", "TNT did not"), ("command_block", "command")],
 )
 def test_a_machine_is_named_once_it_is_powered(block, words):
     heard = []

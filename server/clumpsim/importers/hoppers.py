@@ -10,10 +10,8 @@ from clumpsim.core.geometry import DOWN, UP, Cell, Vector, beside
 from clumpsim.core.text import spell_place
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.engine.registry import block_tables
-from clumpsim.gamedata.block_groups import names
 from clumpsim.gamedata.traits import traits
 from clumpsim.importers.entities import HOPPER_MINECART
-from clumpsim.importers.idle_blocks import PROCESSING
 from clumpsim.importers.loaded_chunks import LoadedChunks
 
 REACH = 16  # a gap this near to a counter's line, or to a drop, is taken to affect its rate
@@ -39,12 +37,6 @@ def find_gaps(loaded: LoadedChunks) -> list[Gap]:
     outside = {
         cell: entry.name for cell, entry in loaded.inventory_blocks.items() if not entry.slots
     }
-    processing = names(PROCESSING)
-    machines = {
-        cell: entry.name
-        for cell, entry in loaded.inventory_blocks.items()
-        if entry.name in processing
-    }
     gaps = []
     for name, position in loaded.vehicles:
         cell = cell_of(position)
@@ -54,13 +46,11 @@ def find_gaps(loaded: LoadedChunks) -> list[Gap]:
     for cell in loaded.hoppers:
         ahead, above = _faced(loaded, cell), beside(cell, UP)
         hopper = f"the hopper at {spell_place(cell)}"
-        if fed := outside.get(ahead) or machines.get(ahead):
-            gaps.append(Gap(cell, f"{hopper} feeds a {_short(fed)}"))
-        # An empty machine on a hopper is mostly a lid. If it is fed, its feeder is named.
-        is_stocked = above in loaded.containers and loaded.containers[above].stacks
-        drawn = outside.get(above) or (machines.get(above) if is_stocked else None)
-        if drawn and drawn != "minecraft:composter":
-            gaps.append(Gap(cell, f"{hopper} draws from a {_short(drawn)}"))
+        if ahead in outside:
+            gaps.append(Gap(cell, f"{hopper} feeds a {_short(outside[ahead])}"))
+        # A composter on a hopper is mostly a lid. If it is fed, its feeder is named.
+        if outside.get(above, "minecraft:composter") != "minecraft:composter":
+            gaps.append(Gap(cell, f"{hopper} draws from a {_short(outside[above])}"))
     return gaps
 
 

@@ -16,8 +16,6 @@ GROWING = (
 )
 # They make mobs, items or signals by themselves.
 UNPROMPTED = "*spawner vault creaking_heart sculk_shrieker sculk_catalyst"
-# They turn items into others. That matters only where a hopper feeds or empties them.
-PROCESSING = "furnace blast_furnace smoker brewing_stand composter jukebox"
 # They act on items or on other blocks, and are reported unless the registry has them.
 _ACTIVE = (
     "sand red_sand gravel suspicious_sand suspicious_gravel #concrete_powders #anvil dragon_egg "
@@ -38,5 +36,5 @@ def simulated_blocks() -> set[str]:
 
 def idle_blocks() -> set[str]:
     """Those that a source's notes count."""
-    always = {*IDLE_MACHINE.blocks, *IDLE_SENSOR.blocks, *names(f"{GROWING} {UNPROMPTED}")}
+    always = {*IDLE_MACHINE.blocks, *IDLE_SENSOR.blocks, *names(f"{GROWING} {UNPROMPTED} crafter")}
     return always | set(names(_ACTIVE)) - simulated_blocks()

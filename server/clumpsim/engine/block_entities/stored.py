@@ -1,8 +1,8 @@
 """Block entities in a snapshot: a row for each, in placing order. Its type is its block's.
 
-Early snapshots knew only the containers of `_ALWAYS_LISTED`. So that they keep their digests, any
-other block entity is left out while it is blank, and restoring adds it again. Its place in the
-order is then lost, so those that take no turns are listed last, by cell.
+Early snapshots knew only the containers of `_ALWAYS_LISTED`. So that they keep their digests, other
+block entities are left out while they are blank, and restoring adds them again: last, by cell.
+Those whose turn does not matter are therefore always listed in that order.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,6 @@ import numpy as np
 from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import CONTAINERS_MAX
 from clumpsim.core.schema import array_of, keys, list_of, require
-from clumpsim.engine.arrays import NONE
 from clumpsim.engine.block_entities.store import DATA_WORDS, BlockEntities
 from clumpsim.engine.blocks.behaviour import states_of
 from clumpsim.engine.blocks.behaviours.pistons.moving_data import (
@@ -37,6 +36,7 @@ _ALWAYS_LISTED = (  # endings of block ids
     *(":chest", ":trapped_chest", "copper_chest", ":barrel", "shulker_box"),
     *(":crafter", ":dropper", ":dispenser", ":hopper"),
 )
+_ONLY_NOTING = ("furnace", ":smoker", ":jukebox", ":lectern")  # their turns change nothing
 _MOVING_BLOCK = "minecraft:moving_piston"
 # The highest value of each word of data, from 0. Kernels check no bounds.
 _DATA_MAX = {
@@ -167,14 +167,17 @@ def _restore_listed(entities: BlockEntities, states: Array, stored: Mapping[str,
 
 
 def _listed_rows(rows: Array, slots: Array) -> Array:
-    takes_turns = rows["tick"] != 0
-    blank = ~(rows["data"].any(axis=1) | slots["count"].any(axis=1)) & (rows["cooldown"] == 0)
-    # One with slots can be filled later, and then its turn matters.
-    in_order = _is_always_listed(rows["state"]) | takes_turns & ~(
-        blank & (rows["inventory"] == NONE)
-    )
+    always = _is_always_listed(rows["state"])
+    blank = ~(always | rows["data"].any(axis=1) | slots["count"].any(axis=1))
+    blank &= rows["cooldown"] == 0
+    in_order = always | (rows["tick"] != 0) & ~_states_of_endings(_ONLY_NOTING)[rows["state"]]
     by_cell = np.lexsort((rows["z"], rows["y"], rows["x"]))
-    return np.concatenate([np.flatnonzero(in_order), by_cell[~(in_order | blank)[by_cell]]])
+    ordered, ranks = np.flatnonzero(in_order), np.argsort(by_cell)
+    # A blank one that takes turns is left out only where restoring gives it the same turn.
+    comes_back = blank[ordered]
+    comes_back[:-1] &= np.diff(ranks[ordered]) > 0
+    kept = np.flatnonzero(~comes_back).max(initial=-1) + 1
+    return np.concatenate([ordered[:kept], by_cell[~(in_order | blank)[by_cell]]])
 
 
 def _check_data(stored: Mapping[str, Any], states: Array) -> None:
@@ -194,11 +197,11 @@ def _is_block(states: Array, name: str) -> Array:
 
 
 def _is_always_listed(states: Array) -> Array:
-    return _always_listed_states().take(states)
+    return _states_of_endings(_ALWAYS_LISTED).take(states)
 
 
 @cache
-def _always_listed_states() -> Array:
+def _states_of_endings(endings: tuple[str, ...]) -> Array:
     mask = np.zeros(2**16, bool)
-    mask[states_of([name for name in all_blocks() if name.endswith(_ALWAYS_LISTED)])] = True
+    mask[states_of([name for name in all_blocks() if name.endswith(endings)])] = True
     return mask

@@ -11,21 +11,16 @@ from clumpsim.gamedata.blocks import find_block
 from clumpsim.jit import kernel
 
 NO_EXPLOSION = gap_number("powered TNT did not explode")
-NO_CRAFTING = gap_number("a powered crafter crafted nothing")
 NO_COMMAND = gap_number("a powered command, structure or test block did nothing")
 NO_SENSING = gap_number("a daylight detector or a sculk sensor senses nothing")
-FIRST_TNT_STATE, FIRST_CRAFTER_STATE = find_block("tnt").first, find_block("crafter").first
+FIRST_TNT_STATE = find_block("tnt").first
 
 
 @kernel("power")
 def note_power(level: Level, x: int, y: int, z: int, cause: int) -> None:
     if is_powered(level, x, y, z, ALL_FACES):
-        first, gap = trait_at(level.terrain, x, y, z).first_state, NO_COMMAND
-        if first == FIRST_TNT_STATE:
-            gap = NO_EXPLOSION
-        elif first == FIRST_CRAFTER_STATE:
-            gap = NO_CRAFTING
-        level.gaps.note(gap, x, y, z)
+        is_tnt = trait_at(level.terrain, x, y, z).first_state == FIRST_TNT_STATE
+        level.gaps.note(NO_EXPLOSION if is_tnt else NO_COMMAND, x, y, z)
 
 
 @kernel("power")
@@ -35,7 +30,7 @@ def note_sensor(level: Level, x: int, y: int, z: int, old: int) -> None:
 
 IDLE_MACHINE = BlockBehaviour(
     "idle_machine",
-    block_groups.names("tnt crafter *command_block structure_block test_block test_instance_block"),
+    block_groups.names("tnt *command_block structure_block test_block test_instance_block"),
     placed=note_power,
     neighbour_update=note_power,
 )
