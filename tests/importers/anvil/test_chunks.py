@@ -114,7 +114,7 @@ def test_older_chunks_with_five_bits_a_block(tmp_path, version):
 def test_renamed_blocks(tmp_path, version, saved, now):
     run = load_chunk(tmp_path, old_chunk(version, [saved]))
     assert block(run.world, 0, 0, 0).startswith(now)
-    assert "not simulated" not in notes(run)
+    assert "unknown block" not in notes(run) and "unknown state" not in notes(run)
 
 
 def test_the_palette_of_26_3(tmp_path):
