@@ -20,6 +20,6 @@ def test_a_filter_gets_advice(samples, tmp_path, capsys):
 
 def test_a_build_that_needs_minecarts_gets_none(samples, tmp_path, capsys):
     options = "--drop bone 6000 1 70 0 2 70 1 --ticks=1200"
-    printed, page = swept("HS002_63x_cart_filter_2wt", options, samples, tmp_path, capsys)
+    printed, page = swept("more/BU002_2x_unloader", options, samples, tmp_path, capsys)
     assert printed.startswith(NOT_SIMULATED) and "The line backs up" not in printed
     assert "/gamerule" not in printed + page
