@@ -24,6 +24,8 @@ _ITEM_FIELDS = {
     **dict.fromkeys(("count", "kind", "tags", "age"), "i"),
     **dict.fromkeys(("pickup_delay", "health", "fire"), "h"),
     **dict.fromkeys(("on_ground", "no_gravity", "invulnerable"), "?"),
+    "portal_cooldown": "h",
+    "fall_distance": "f",
 }
 ITEM = np.dtype([(name, f"<{code}") for name, code in _ITEM_FIELDS.items()])
 ITEM_ROW = struct.Struct("<" + "".join(_ITEM_FIELDS.values()))

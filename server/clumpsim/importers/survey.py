@@ -78,7 +78,7 @@ def read_world(world: World) -> SourceContents:
             corners += [cells.min(axis=0), cells.max(axis=0)]
     items = world.items()
     rows = np.zeros(len(items), ITEM)
-    for name in set(ITEM.names or ()) - {"kind", "tags"}:
+    for name in set(ITEM.names or ()).intersection(items.dtype.names or ()) - {"kind", "tags"}:
         rows[name] = items[name]
     used, indexes = np.unique(items["kind"], return_inverse=True)
     rows["kind"] = np.take([loaded.palettes.kind_number(world.kinds[one]) for one in used], indexes)

@@ -139,6 +139,12 @@ def test_an_item_keeps_all_that_bears_on_it(tmp_path):
     assert start(write_save(tmp_path, ground(), [saved])).world.entity(1) == typed.entity(1)
 
 
+def test_an_item_keeps_its_portal_cooldown_and_fall_distance(tmp_path):
+    saved = item("bone", SPOT, 3, PortalCooldown=300, FallDistance=3.5)
+    columns = start(write_save(tmp_path, ground(), [saved])).world.snapshot()["items"]["columns"]
+    assert (columns["portal_cooldown"][0], columns["fall_distance"][0]) == (300, 3.5)
+
+
 def test_components_are_those_of_the_same_summon(tmp_path):
     saved = item("bow", SPOT)
     data = {"f": Float(0.1), "zero": Double(-0.0), "l": Long(5), "b": Byte(1), "none": []}

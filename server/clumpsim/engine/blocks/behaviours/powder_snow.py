@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from clumpsim.core.schema import keys
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.updates import remove_block
@@ -34,8 +35,8 @@ def melt(level: Level, item_row: int, x: int, y: int, z: int) -> None:
 class FallCounting(System):
     """It only stores that the world has had powder snow, and so counts how far items fall."""
 
-    name = "counts_falls"
-    schema = bool
+    name = "falls"
+    schema = keys({"counted": bool})
 
     def __init__(self, terrain: Terrain) -> None:
         self._terrain = terrain
@@ -44,10 +45,10 @@ class FallCounting(System):
         return is_never_due
 
     def state(self) -> Any:
-        return bool(self._terrain.counts_falls) or None
+        return {"counted": True} if self._terrain.counts_falls else {}
 
     def restore(self, state: Any) -> None:
-        self._terrain.counts_falls = True
+        self._terrain.counts_falls |= state["counted"]
 
 
 @kernel("items", fixed=True)
