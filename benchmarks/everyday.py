@@ -106,6 +106,7 @@ def hurrying() -> list[dict]:
         return perf_counter() - started
 
     def sprint() -> float:
+        path.unlink(missing_ok=True)
         with closing(startup.new_run(farm, path, True)()) as simulation:
             carry_out(simulation, "tick freeze")
             started = perf_counter()

@@ -20,6 +20,7 @@ from clumpsim.core.errors import InputError
 from clumpsim.scenario import from_text
 from clumpsim.sweep.folder import STATE
 from clumpsim.sweep.plan import make_plan, read_axes
+from clumpsim.sweep.pool import Pool
 from clumpsim.sweep.workers import FRUITLESS_STARTS_MAX, pack, run_locally
 from tests.sweep.farms import chute, read_rows, sweep
 
@@ -89,7 +90,7 @@ def written_digests(home):
 
 def run_on_two(keep, notes):
     plan = make_plan(from_text(FARM), read_axes([RADII]), SEEDS)
-    run_locally(pack(plan.scenario), plan.jobs, 2, keep, notes.append)
+    run_locally(pack(plan.scenario), plan.jobs, Pool(1), keep, notes.append)
     return plan.jobs
 
 

@@ -14,10 +14,10 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import NoReturn
 
-from clumpsim.cli.garbage import collect_rarely
 from clumpsim.cli.places import split_places
 from clumpsim.cli.streams import discard_output, flush_or_discard, prepare_streams
 from clumpsim.core.errors import InputError, suggestion
+from clumpsim.core.garbage import collect_rarely
 from clumpsim_client.text import plain
 
 BAD_INPUT = 2

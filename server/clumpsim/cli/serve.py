@@ -6,10 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clumpsim.cli.garbage import collect_briefly
 from clumpsim.cli.options import add_world_options, load_scenario
 from clumpsim.cli.token_option import add_token_option, given_token, read_token
 from clumpsim.core.errors import InputError
+from clumpsim.core.garbage import collect_briefly
 from clumpsim.frontends.console.logs import LEVELS, start_logging
 from clumpsim.frontends.console.output import flush_output
 from clumpsim.frontends.signals import exit_on_stop_signal

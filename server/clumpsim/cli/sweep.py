@@ -1,7 +1,9 @@
 """`clumpsim sweep`: compare settings over several seeds, and recommend one."""
 
 import argparse
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from clumpsim.cli import log
 from clumpsim.cli.options import add_world_options, counting_bar, load_scenario
@@ -9,6 +11,9 @@ from clumpsim.core.cores import usable_cores
 from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted
 from clumpsim_client.text import plain
+
+if TYPE_CHECKING:
+    from clumpsim.sweep.pool import Pool
 
 HELP = "Compare merge settings over several seeds, and recommend one in a report."
 
@@ -44,17 +49,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from clumpsim.sweep.advice import advise
-    from clumpsim.sweep.assumptions import describe_defaults
-    from clumpsim.sweep.folder import REPORT, TABLE, Folder, choose_folder
-    from clumpsim.sweep.plan import make_plan, read_axes
-    from clumpsim.sweep.running import carry_out
-    from clumpsim.sweep.table import render_table
+    from clumpsim.sweep.pool import Pool
 
     if arguments.jobs is not None and arguments.jobs < 1:
         raise InputError(f"--jobs must be 1 or more, not {arguments.jobs}")
     if arguments.scheduler is not None and not arguments.scheduler.strip():
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    with closing(Pool((arguments.jobs or usable_cores()) - 1)) as pool:  # this process works too
+        if arguments.scheduler is None:
+            # The runs are not counted yet, but there is at least one for each seed.
+            pool.import_ahead("clumpsim.sweep.workers", arguments.seeds)
+        return _sweep(arguments, pool)
+
+
+def _sweep(arguments: argparse.Namespace, pool: "Pool") -> int:
+    from clumpsim.sweep.advice import advise
+    from clumpsim.sweep.assumptions import describe_defaults
+    from clumpsim.sweep.folder import REPORT, TABLE, Folder, choose_folder
+    from clumpsim.sweep.plan import make_plan, read_axes
+    from clumpsim.sweep.report import render_report
+    from clumpsim.sweep.running import carry_out
+    from clumpsim.sweep.table import render_table
+    from clumpsim.sweep.terminal import paragraphs
+
     axes = read_axes(arguments.rule)
     folder = Folder(choose_folder(arguments.source, arguments.out))
     scenario = load_scenario(argparse.Namespace(**vars(arguments) | {"rule": []}))
@@ -70,7 +87,7 @@ def main(arguments: argparse.Namespace) -> int:
             results = carry_out(
                 plan,
                 folder,
-                processes=arguments.jobs or usable_cores(),
+                pool=pool,
                 scheduler=arguments.scheduler,
                 log=log,
                 on_progress=show,
@@ -78,9 +95,6 @@ def main(arguments: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         log("interrupted; the same command goes on from the runs that are finished")
         raise
-
-    from clumpsim.sweep.report import render_report
-    from clumpsim.sweep.terminal import paragraphs
 
     for note in results.notes:
         log(f"note: {note}")

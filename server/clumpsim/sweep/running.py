@@ -10,6 +10,7 @@ from clumpsim.sweep.cluster import run_on_cluster
 from clumpsim.sweep.fingerprint import code_fingerprint, fingerprint
 from clumpsim.sweep.folder import Folder
 from clumpsim.sweep.plan import Job, Plan
+from clumpsim.sweep.pool import Pool
 from clumpsim.sweep.results import Results
 from clumpsim.sweep.workers import pack, run_locally
 
@@ -18,7 +19,7 @@ def carry_out(
     plan: Plan,
     folder: Folder,
     *,
-    processes: int,
+    pool: Pool,
     scheduler: str | None,
     log: Callable[[str], None],
     on_progress: Callable[[int], None],
@@ -40,7 +41,7 @@ def carry_out(
         on_progress(len(outcomes))
         parcel = pack(plan.scenario)
         if scheduler is None:
-            run_locally(parcel, waiting, processes, keep, log)
+            run_locally(parcel, waiting, pool, keep, log)
         else:
             with closing(run_on_cluster(parcel, waiting, scheduler, log)) as finishing:
                 for job, outcome in finishing:

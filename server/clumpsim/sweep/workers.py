@@ -4,26 +4,21 @@ This process makes runs too, and a worker takes its first only when it has loade
 small sweep never waits for a worker to start.
 """
 
-import multiprocessing
-import os
 import pickle
-import signal
-import threading
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection
+from contextlib import closing, suppress
 
 from clumpsim.core.errors import InputError
 from clumpsim.kernels import load_all, warm_up
 from clumpsim.measuring import Outcome, measure
 from clumpsim.scenario import Scenario
 from clumpsim.sweep.plan import Job
+from clumpsim.sweep.pool import Pool
 
-PROCESSES_MAX = 61  # the most that Windows can wait for
 FRUITLESS_STARTS_MAX = 3
 
 Keep = Callable[[Job, Outcome], None]
@@ -40,7 +35,7 @@ def perform(parcel: bytes, job: Job) -> Outcome:
 
 
 def run_locally(
-    parcel: bytes, jobs: Sequence[Job], processes: int, keep: Keep, log: Callable[[str], None]
+    parcel: bytes, jobs: Sequence[Job], pool: Pool, keep: Keep, log: Callable[[str], None]
 ) -> None:
     """`keep` hears of each run as soon as it ends, on any thread."""
     warm_up(log)  # here, so that the workers do not each compile the engine
@@ -50,15 +45,15 @@ def run_locally(
         keep(job, perform(parcel, job))
         del unfinished[job]
 
-    def work_in(pool: ProcessPoolExecutor, job: Job) -> None:
+    def work_there(job: Job) -> None:
         nonlocal fruitless
-        keep(job, pool.submit(perform, parcel, job).result())
+        keep(job, pool.call(perform, parcel, job))
         del unfinished[job]
         fruitless = 0
 
-    while (workers := min(processes, len(unfinished), PROCESSES_MAX) - 1) > 0:
+    while (workers := min(pool.size, len(unfinished) - 1)) > 0:
         try:
-            _share(deque(unfinished), workers, work_here, work_in)
+            _share(deque(unfinished), pool, workers, work_here, work_there)
         except BrokenProcessPool:
             if (fruitless := fruitless + 1) == FRUITLESS_STARTS_MAX:
                 raise InputError(
@@ -71,20 +66,20 @@ def run_locally(
 
 def _share(
     waiting: deque[Job],
+    pool: Pool,
     workers: int,
     work_here: Callable[[Job], None],
-    work_in: Callable[[ProcessPoolExecutor, Job], None],
+    work_there: Callable[[Job], None],
 ) -> None:
     """Whoever is free takes the next job. Each worker has a thread here that feeds it."""
 
     def feed(start: Future[None]) -> None:
         start.result()
         for job in _take_each(waiting):
-            work_in(pool, job)
+            work_there(job)
 
-    with ThreadPoolExecutor(workers) as threads, _pool(workers) as pool:
-        with _ignoring_interrupts():
-            starts = [pool.submit(load_all) for _ in range(workers)]
+    with ThreadPoolExecutor(workers) as threads, closing(pool):
+        starts = pool.start(workers, load_all)
         feeders = [threads.submit(feed, start) for start in starts]
         for job in _take_each(waiting):
             work_here(job)
@@ -99,35 +94,3 @@ def _take_each(waiting: deque[Job]) -> Iterator[Job]:
     with suppress(IndexError):  # another thread may take the last one at any time
         while True:
             yield waiting.popleft()
-
-
-@contextmanager
-def _pool(processes: int) -> Iterator[ProcessPoolExecutor]:
-    """Its workers end at once when it is left, and also if this process is killed."""
-    context = multiprocessing.get_context("spawn")  # the one way that every system has
-    theirs, ours = context.Pipe(duplex=False)
-    with ProcessPoolExecutor(processes, context, _start_worker, (theirs,)) as pool, theirs, ours:
-        yield pool
-
-
-def _start_worker(lifeline: Connection) -> None:
-    def leave_when_cut() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=leave_when_cut, daemon=True).start()
-
-
-@contextmanager
-def _ignoring_interrupts() -> Iterator[None]:
-    """Workers inherit this, so that Ctrl+C during their start prints no tracebacks."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
