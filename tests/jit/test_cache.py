@@ -92,3 +92,12 @@ for line in (
 def test_a_world_needs_only_the_families_of_what_it_has():
     warm_up(print)
     assert python(FAMILIES_LOADED) == ["items", "blocks", "containers", "fluids", "players"]
+
+
+def test_every_cached_kernel_loads_without_the_compilers_libraries():
+    warm_up(print)
+    script = (
+        "import sys; from clumpsim.kernels import load_all; load_all();"
+        "print('numba.np.linalg' in sys.modules)"
+    )
+    assert python(script) == ["False"]

@@ -12,6 +12,9 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 import llvmlite.binding
 import numba
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_jitable
 
@@ -32,6 +35,19 @@ _OPTIONS = {
     "boundscheck": debug.ENABLED,
 }
 _loading = threading.RLock()
+
+
+class _ContextForLoading:
+    """numba's context, without the refresh that imports all that its compiler can translate.
+
+    That takes as long as loading every kernel, and code that allocates nothing runs without it.
+    """
+
+    def refresh(self) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(cpu_target.target_context, name)
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -101,6 +117,7 @@ class Kernel(Generic[Arguments, Result]):
                     compiled = self._compile(self._folder)
                 except OSError:
                     compiled = self._compile(None)
+            self._compiled = compiled  # it owns the machine code
             self._entry = compiled.entry_point
             if debug.ENABLED:
                 self._entry = partial(self._check_and_call, compiled.entry_point)
@@ -114,11 +131,15 @@ class Kernel(Generic[Arguments, Result]):
     def _compile(self, folder: Path | None) -> Any:
         others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            self._dispatcher = numba.njit(nogil=True, cache=bool(folder), **_OPTIONS)(self.function)
+            stored = FunctionCache(self.function) if folder else None
+            dispatcher = numba.njit(nogil=True, cache=bool(folder), **_OPTIONS)(self.function)
         finally:
             numba.config.CACHE_DIR = others_folder
-        self._dispatcher.compile(self.signature)
-        return self._dispatcher.overloads[self.signature.args]
+        with global_compiler_lock:
+            if stored and (found := stored.load_overload(self.signature, _ContextForLoading())):
+                return found
+        dispatcher.compile(self.signature)
+        return dispatcher.overloads[self.signature.args]
 
     def _load_and_call(self, *arguments: Any) -> Result:
         self.load()
@@ -133,7 +154,7 @@ class Kernel(Generic[Arguments, Result]):
             elif isinstance(wanted, numba.types.Array):
                 fits = given == numba.types.Array(wanted.dtype, wanted.ndim, "C")
             else:
-                conversion = self._dispatcher.typingctx.can_convert(given, wanted)
+                conversion = cpu_target.typing_context.can_convert(given, wanted)
                 fits = conversion is not None and (
                     conversion != numba.core.typeconv.Conversion.unsafe
                     or not isinstance(given, numba.types.Float)
