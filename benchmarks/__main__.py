@@ -1,20 +1,21 @@
-"""Run the benchmarks: python -m benchmarks [--write] [PART…]"""
+"""Run the benchmarks: python -m benchmarks [--write] [--tries N] [PART…]"""
 
 import argparse
 import importlib
 import platform
 import re
+import sys
 from importlib.metadata import version
 from pathlib import Path
+from time import perf_counter
 
 import llvmlite.binding
 import psutil
 
-from benchmarks import plot
-from benchmarks.timing import in_new_process
+from benchmarks import plot, timing
 from clumpsim.core.cores import usable_cores
 
-PARTS = ("engine", "everyday", "stream", "viewer", "recording", "loading", "sweeping")
+PARTS = ("everyday", "engine", "stream", "viewer", "recording", "loading", "sweeping", "plot")
 DOCS = Path(__file__).parents[1] / "docs"
 VERDICTS = {True: "yes", False: "**no**", None: ""}
 
@@ -42,22 +43,39 @@ def publish(name: str, text: str, write: bool) -> None:
         page.write_text(f"{before}\n{text}\n\n{after}", "utf-8")
 
 
+def run_part(part: str, write: bool) -> None:
+    if part == "plot":
+        if write:
+            plot.draw(DOCS / "images" / "performance.png")
+        return
+    measure = importlib.import_module(f"benchmarks.{part}").measure
+    # The engine's loads each start a process themselves, and the plot shares their peer.
+    rows = measure() if part == "engine" else timing.in_new_process(measure)
+    publish(part, table(rows), write)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    parser.add_argument(
+        "--tries",
+        metavar="N",
+        type=int,
+        choices=range(1, 10),
+        default=timing.TRIES,
+        help="how often to measure at most while the host takes cores away (default: %(default)s)",
+    )
     arguments = parser.parse_args()
+    timing.TRIES = arguments.tries
     if set(arguments.parts) - set(PARTS):
         parser.error(f"the parts are {', '.join(PARTS)}")
 
     publish("hardware", hardware(), arguments.write)
     for part in arguments.parts or PARTS:
-        measure = importlib.import_module(f"benchmarks.{part}").measure
-        # The engine's loads each start a process themselves, and the plot shares their peer.
-        rows = measure() if part == "engine" else in_new_process(measure)
-        publish(part, table(rows), arguments.write)
-        if part == "engine" and arguments.write:
-            plot.draw(DOCS / "images" / "performance.png")
+        started = perf_counter()
+        run_part(part, arguments.write)
+        print(f"{part} took {perf_counter() - started:.0f} s\n", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """The small worlds that users run most, and floods, each beside the first release."""
 
 import csv
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -13,6 +15,7 @@ from benchmarks.timing import LOADS, row
 from clumpsim import scenario
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.host import startup
+from clumpsim.recording.sources import load_source
 
 # It keeps to the manual's names, so that both versions can run it.
 TIME_A_SCENARIO = """
@@ -37,8 +40,8 @@ SWEEP = (
     "--area -32 -32 47 47 --rule max_clump_size=99 --rule merge_height=0.5"
 )
 SWEEPS = {
-    "as the admin how-to has it": "--rule merge_radius=1,3 --seeds 3",
-    "with the default radii and seeds": "--rule merge_radius=1,2,3,4,6",
+    "as the admin how-to has it": ("--rule merge_radius=1,3 --seeds 3", 9),
+    "with the default radii and seeds": ("--rule merge_radius=1,2,3,4,6", 30),
 }
 ROUNDS = 3
 FLOOD_TICKS = 23
@@ -47,6 +50,12 @@ FLOOD_TICKS = 23
 def _time(version: Version, path: Path, ticks: int) -> tuple[float, str]:
     seconds, digest = version.python("-c", TIME_A_SCENARIO, path, ticks).split()
     return float(seconds), digest
+
+
+def _medians(*ways: Callable[[], float]) -> list[float]:
+    """They take turns, so that a slow spell of the machine hits them alike."""
+    rounds = [[way() for way in ways] for _ in range(ROUNDS)]
+    return [median(seconds) for seconds in zip(*rounds, strict=True)]
 
 
 def farms(release: Version, current: Version) -> list[dict]:
@@ -74,31 +83,31 @@ def flood(release: Version, current: Version) -> list[dict]:
 
 
 def sweeps(release: Version, current: Version) -> list[dict]:
-    def seconds(version: Version, options: str, folder: Path) -> tuple[float, int]:
+    def seconds(version: Version, options: str, runs: int) -> float:
         with TemporaryDirectory() as out:
             started = perf_counter()
-            version.python(*SWEEP.split(), *options.split(), "--out", out, cwd=folder)
+            version.python(*SWEEP.split(), *options.split(), "--out", out, cwd=Path(folder))
             taken = perf_counter() - started
             with Path(out, "results.csv").open(encoding="utf-8", newline="") as file:
-                return taken, len(list(csv.DictReader(file)))
+                assert len(list(csv.DictReader(file))) == runs
+        return taken
 
     rows = []
     with TemporaryDirectory() as folder:
         current.python(CHECKOUT / "scripts" / "make_examples.py", Path(folder, "examples"))
-        for name, options in SWEEPS.items():
-            (before, _), (after, runs) = (
-                sorted(seconds(version, options, Path(folder)) for _ in range(ROUNDS))[ROUNDS // 2]
-                for version in (release, current)
-            )
-            measured = f"{after:.1f} s against {before:.1f} s: {before / after:.1f} times {COMMIT}"
-            load = f"a sweep from start to report, {name} ({runs} runs)"
+        for version in (release, current):  # Python compiles the sweep's modules
+            seconds(version, "--rule merge_radius=1 --seeds 1 --jobs 1 --ticks 20", 2)
+        for name, sweep in SWEEPS.items():
+            before, after = _medians(*(partial(seconds, one, *sweep) for one in (release, current)))
+            measured = f"{after:.2f} s against {before:.1f} s: {before / after:.1f} times {COMMIT}"
+            load = f"a sweep from start to report, {name} ({sweep[1]} runs)"
             rows.append(row(load, measured, "3 times", before >= 3 * after))
     return rows
 
 
 def hurrying() -> list[dict]:
-    """Ten hours of the mob farm, replayed, stepped on a recording server, and sought."""
-    farm, ticks = scenario.load(FARMS[0][1]), 10 * TICKS_PER_HOUR
+    """Five hours of the mob farm, replayed, stepped on a recording server, and sought."""
+    farm, ticks = scenario.load(FARMS[0][1]), 5 * TICKS_PER_HOUR
 
     def replay() -> float:
         run, started = scenario.Run(farm), perf_counter()
@@ -116,16 +125,16 @@ def hurrying() -> list[dict]:
             return perf_counter() - started
 
     def seek() -> float:  # a what-if has no snapshots, so this runs every tick
-        what_if = scenario.load(path)
+        what_if = load_source(path)
         with closing(startup.playback(path, what_if, print, what_if=True)()) as playback:
             return carry_out(playback, f"tick seek {ticks}")
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "farm.clump")
-        base, *others = (median(way() for _ in range(ROUNDS)) for way in (replay, sprint, seek))
+        base, *others = _medians(replay, sprint, seek)
     return [
         row(
-            f"{name} through ten hours of the mob farm",
+            f"{name} through five hours of the mob farm",
             f"{seconds:.2f} s against {base:.2f} s for a replay ({seconds / base - 1:+.0%})",
             "within 20%",
             seconds <= 1.2 * base,
