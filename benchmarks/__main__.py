@@ -15,7 +15,17 @@ import psutil
 from benchmarks import plot, timing
 from clumpsim.core.cores import usable_cores
 
-PARTS = ("everyday", "engine", "stream", "viewer", "recording", "loading", "sweeping", "plot")
+PARTS = (
+    "everyday",
+    "redstone",
+    "engine",
+    "stream",
+    "viewer",
+    "recording",
+    "loading",
+    "sweeping",
+    "plot",
+)
 DOCS = Path(__file__).parents[1] / "docs"
 VERDICTS = {True: "yes", False: "**no**", None: ""}
 

@@ -29,9 +29,8 @@ for _ in range(2):  # the first round loads the kernels
 print(seconds, run.world.digest())
 """
 FARMS = (
-    ("`configs/mob_farm.toml`", CHECKOUT / "configs" / "mob_farm.toml", 10),
-    ("a stream into hoppers, 20,000 drops an hour", LOADS / "stream_into_hoppers.toml", 10),
-    ("the demo, with its player", CHECKOUT / "configs" / "demo.toml", 4),
+    ("`configs/mob_farm.toml`", CHECKOUT / "configs" / "mob_farm.toml"),
+    ("a stream into hoppers, 20,000 drops an hour", LOADS / "stream_into_hoppers.toml"),
 )
 # The admin how-to's farm, with the sweep's default radii and seeds. The last two rules are now the
 # defaults; they make the release run the same worlds.
@@ -58,19 +57,31 @@ def _medians(*ways: Callable[[], float]) -> list[float]:
     return [median(seconds) for seconds in zip(*rounds, strict=True)]
 
 
+def _hour(before: float, after: float) -> str:
+    return (
+        f"{TICKS_PER_HOUR / after:,.0f} ticks a second, an hour in {after:.2f} s: "
+        f"{before / after:.1f} times {COMMIT}"
+    )
+
+
 def farms(release: Version, current: Version) -> list[dict]:
     rows = []
-    for name, path, times in FARMS:
+    for name, path in FARMS:
         (before, old), (after, new) = (
             _time(one, path, TICKS_PER_HOUR) for one in (release, current)
         )
-        measured = (
-            f"{TICKS_PER_HOUR / after:,.0f} ticks a second, an hour in {after:.2f} s: "
-            f"{before / after:.1f} times {COMMIT}; digests {'equal' if old == new else 'DIFFERENT'}"
-        )
-        target = f"{times} times" + " (aim: 25)" * (times == 10)
-        rows.append(row(name, measured, target, old == new and before >= times * after))
+        measured = f"{_hour(before, after)}; digests {'equal' if old == new else 'DIFFERENT'}"
+        rows.append(row(name, measured, "10 times (aim: 25)", old == new and before >= 10 * after))
     return rows
+
+
+def demo(release: Version, current: Version) -> list[dict]:
+    """Each runs its own. The current one has a sorter too, which the release cannot run."""
+    before, after = (
+        _time(one, one.sources / "configs" / "demo.toml", TICKS_PER_HOUR)[0]
+        for one in (release, current)
+    )
+    return [row("the demo, with its player", _hour(before, after), "4 times", before >= 4 * after)]
 
 
 def flood(release: Version, current: Version) -> list[dict]:
@@ -145,4 +156,10 @@ def hurrying() -> list[dict]:
 
 def measure() -> list[dict]:
     with both_versions() as versions:
-        return [*farms(*versions), *sweeps(*versions), *hurrying(), *flood(*versions)]
+        return [
+            *farms(*versions),
+            *demo(*versions),
+            *sweeps(*versions),
+            *hurrying(),
+            *flood(*versions),
+        ]

@@ -38,7 +38,7 @@ class Version:
 @contextmanager
 def both_versions() -> Iterator[tuple[Version, Version]]:
     """The release and this checkout, each with its kernels compiled."""
-    archive = ["git", "-C", CHECKOUT, "archive", COMMIT, "server", "client"]
+    archive = ["git", "-C", CHECKOUT, "archive", COMMIT, "server", "client", "configs"]
     files = subprocess.run(archive, check=True, capture_output=True).stdout
     with TemporaryDirectory() as name, tarfile.open(fileobj=io.BytesIO(files)) as tar:
         tar.extractall(name, filter="data")
