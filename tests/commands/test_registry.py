@@ -52,7 +52,7 @@ FAULTS = [
     ("setblock 0 64 0 stone §hollow", "expected replace, keep, destroy or strict"),
     ("setblock 0 64 0 chest{§items:[]}", "did you mean Items?"),
     ("setblock 0 64 0 chest{§LootTable:a}", "not simulated"),
-    ("setblock 0 64 0 furnace{§Items:[{id:coal}]}", "cannot hold items"),
+    ("setblock 0 64 0 campfire{§Items:[{id:coal}]}", "cannot hold items"),
     ("setblock 0 64 0 hopper{Items:[{id:bow,Slot:§5b}]}", "from 0 to 4"),
     ("setblock 0 64 0 hopper{Items:[§{id:bow,count:2}]}", "at most 1"),
     ("setblock 0 64 0 hopper{Items:[{id:bow},§{id:bow,Slot:0}]}", "given twice"),

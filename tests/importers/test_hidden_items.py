@@ -70,9 +70,7 @@ def test_lost_clumps_are_added_up(tmp_path):
 @pytest.mark.parametrize(
     ("block", "data", "count"),
     [
-        ("decorated_pot", {"item": stack("bone", 12), "sherds": ["brick"]}, 12),
-        ("decorated_pot", {"item": {"id": "minecraft:bone"}}, 1),
-        ("jukebox", {"RecordItem": {"id": "minecraft:music_disc_cat", "Count": Byte(1)}}, 1),
+        ("campfire", {"Items": [{"id": "minecraft:beef"}]}, 1),
         ("lectern", {"Book": stack("written_book", 1), "Page": 3}, 1),
         ("mod:crate", {"caps": {"slots": [stack("bone", 500), stack("air", 1)]}}, 500),
         ("spawner", {"SpawnData": {"entity": item("bone", SPOT)}}, 0),
@@ -83,6 +81,43 @@ def test_items_in_any_block_are_counted(tmp_path, answer, block, data, count):
     write_save(tmp_path, {(1, 64, 1): block}, block_entities=[holder])
     found = answer("inspect", tmp_path)["not_simulated"].get("machine_items", {})
     assert sum(found.values()) == count
+
+
+@pytest.mark.parametrize(
+    ("block", "data", "stored", "level"),
+    [
+        ("decorated_pot", {"item": stack("bone", 32), "sherds": ["brick"]}, 32, 8),
+        ("jukebox", {"RecordItem": {"id": "minecraft:music_disc_cat", "Count": Byte(1)}}, 1, 2),
+        ("crafter", {"disabled_slots": [0, 4, 8]}, 0, 3),
+        ("lectern[has_book=true]", {"Book": {"tag": {"pages": ["a"] * 15}}, "Page": 3}, 0, 4),
+        (
+            "furnace",
+            {
+                "Items": [
+                    stack("shulker_box", 1)
+                    | {"tag": {"BlockEntityTag": {"Items": [stack("bone", 9)]}}}
+                ]
+            },
+            10,
+            5,
+        ),
+    ],
+)
+def test_machines_keep_what_comparators_read(tmp_path, answer, block, data, stored, level):
+    blocks = {
+        (1, 64, 1): block,
+        (1, 63, 2): "stone",
+        (1, 63, 3): "stone",
+        (1, 64, 3): "redstone_wire",
+    }
+    write_save(tmp_path, blocks, block_entities=[{"x": 1, "y": 64, "z": 1, **data}])
+    world = start(tmp_path).world
+    assert answer("inspect", tmp_path)["ledger"] == world.summary()["ledger"]
+    assert world.summary()["ledger"]["stored"] == stored
+    world.run("setblock 1 64 2 comparator[facing=north]")
+    world.run("setblock 2 64 2 stone")
+    world.tick(4)
+    assert f"power={level}," in world.run("data get block 1 64 3").data["block"]
 
 
 def test_items_that_entities_hold_are_counted(tmp_path, answer):

@@ -28,7 +28,7 @@ pointed_dripstone sulfur_spike dripstone_block *azalea heavy_core pale_moss_carp
 # They act only for a player, a projectile or lightning, none of which a run has unasked.
 WAITING = "target #lightning_rods lectern #campfires"
 # A hopper at one is reported unless the registry has it.
-HOLDING = "*furnace smoker brewing_stand composter jukebox decorated_pot chiseled_bookshelf"
+HOLDING = "composter"
 
 
 def test_every_block_is_accounted_for():

@@ -12,6 +12,8 @@ FRICTIONS = {"ice": 0.98, "packed_ice": 0.98, "frosted_ice": 0.98, "blue_ice": 0
 FRICTIONS["slime_block"] = 0.8
 ALWAYS_WET = ("bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass")
 SLOTS = {"hopper": 5, "dropper": 9, "dispenser": 9, "crafter": 9, "barrel": 27}
+SLOTS |= {"furnace": 3, "smoker": 3, "blast_furnace": 3, "brewing_stand": 5}
+SLOTS |= {"decorated_pot": 1, "jukebox": 1, "chiseled_bookshelf": 6}
 OTHER_CONTAINERS = ("brewing_stand", "composter", "decorated_pot")  # that are no full cubes
 SOLID = (
     *("turtle_egg", "moving_piston", "bamboo", "bamboo_sapling", "cobweb", "bell", "conduit"),
@@ -130,7 +132,7 @@ class Block:
     def slots(self):
         if self.name.endswith(("chest", "shulker_box")) and self.name != "ender_chest":
             return 27
-        return SLOTS.get(self.name, 0)
+        return 3 if self.tagged("wooden_shelves") else SLOTS.get(self.name, 0)
 
     def has_full_face(self, direction):
         return _has_full_face(self, direction)

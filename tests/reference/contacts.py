@@ -1,6 +1,6 @@
 """What the cells that an item touches do to it."""
 
-from tests.reference import currents, hoppers, route
+from tests.reference import boxes, currents, hoppers, route
 from tests.reference.arithmetic import plus, single
 from tests.reference.blocks import AIR, named
 from tests.reference.geometry import UP, Box, X, Y, Z
@@ -33,7 +33,8 @@ def act(world, item, legs):
             if block.fluid and swept.low[Y] < currents.surface(terrain, cell):
                 stages[-1].append("lava" if block.fluid == "lava" else "wetting")
 
-    _hurt(world, item, sum(stage.count("cactus") for stage in stages))
+    if not boxes.ignores(item.kind, "cactus"):
+        _hurt(world, item, sum(stage.count("cactus") for stage in stages))
     if item.gone:
         return False
     damage, quenched = _heat_and_wet(item, stages)
@@ -93,11 +94,13 @@ def _heat_and_wet(item, stages):
     """Returns the damage, and whether snow or a cauldron put the item out."""
     damage, quenched = 0, False
     for stage in stages:
-        if not item.kind.fireproof and not item.invulnerable:
-            for harm, burning_ticks in (HEAT[name] for name in stage if name in HEAT):
-                damage, item.fire = damage + harm, max(item.fire, burning_ticks)
+        if not boxes.ignores(item.kind, "in_fire") and not item.invulnerable:
+            for name in filter(HEAT.__contains__, stage):
+                harm, burning_ticks = HEAT[name]
+                harmless = name.startswith("lava") and boxes.ignores(item.kind, "lava")
+                damage, item.fire = damage + harm * (not harmless), max(item.fire, burning_ticks)
         quenches = any(name in QUENCHING for name in stage)
-        quenched |= quenches and item.fire > 0 and not item.kind.fireproof
+        quenched |= quenches and item.fire > 0 and not boxes.ignores(item.kind, "in_fire")
         if quenches or "wetting" in stage:
             item.fire = 0
     return damage, quenched
@@ -122,7 +125,7 @@ def _slide(item, cell):
 
 def burn(world, item, depths):
     if item.fire > 0:
-        if item.fire % 20 == 0 and "lava" not in depths and not item.kind.fireproof:
+        if item.fire % 20 == 0 and "lava" not in depths and not boxes.ignores(item.kind, "on_fire"):
             _hurt(world, item, 1)
         item.fire -= 1
 
@@ -142,4 +145,5 @@ def _hurt(world, item, damage):
     if not item.invulnerable:
         item.health -= damage
         if item.health <= 0:
+            boxes.spill(world, item)
             world.remove(item, "destroyed")

@@ -2,12 +2,15 @@
 
 from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.loot import loot_of
+from tests.reference import boxes
 from tests.reference.slots import filled
 
 PICKUP_DELAY = 10
 
 
 def drop_loot(world, cell):
+    if world.terrain[cell].tagged("shulker_boxes"):
+        return  # see drop_box
     for drop in loot_of(world.terrain[cell].state):
         count = drop.least
         if drop.spread:
@@ -16,6 +19,12 @@ def drop_loot(world, cell):
             count += world.uniform() < drop.chance
         if count:
             drop_from_block(world, cell, Kind.of(drop.item), count)
+
+
+def drop_box(world, cell, block, box):
+    world.booked[f"minecraft:{block.name}", "spawned"] += 1
+    drop_from_block(world, cell, boxes.packed(block.name, box.slots, box.custom_name), booked=True)
+    box.slots = []
 
 
 def drop_from_block(world, cell, kind, count=1, booked=False):

@@ -1,8 +1,9 @@
 """Containers, hoppers and counters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from tests.reference.arithmetic import plus
+from tests.reference import machines
+from tests.reference.arithmetic import minus, plus
 from tests.reference.geometry import CLOCKWISE, UP, Box
 from tests.reference.slots import add_to_all, add_to_first, filled
 
@@ -16,6 +17,8 @@ class Container:
     cooldown: int = 0
     last_turn: int = -1
     last_changed_slot: int = -1
+    disabled: set = field(default_factory=set)  # a crafter's slots
+    custom_name: object = None  # a box's
 
 
 def take_turn(world, cell):
@@ -118,7 +121,7 @@ def _count(world, cell, colour):
     for slot in stacks:
         for each in {colour, _counter_at(world, cell)} - {None}:
             world.counters[each][slot.kind.item] += slot.count
-        world.booked[slot.kind.item, "stored"] += slot.count
+        world.book(slot.kind, "stored", slot.count)
         slot.count = 0
     return bool(stacks)
 
@@ -127,13 +130,12 @@ def _move_one(world, giver, source, receiver, pulled=False):
     """`source` is slots of the container in the cell `giver`."""
     for slot in filled(source):
         slot.count -= 1
+        machines.show_change(world, giver, slot)
         if pulled and not _is_hopper(world, giver):
             _wake_comparators(world, giver)
-        if not add_to_first(slots_at(world, receiver), slot.kind, 1):
-            if not _never_fills(world, receiver):
-                slot.count += 1
-                continue
-            world.booked[slot.kind.item, "stored"] += 1
+        if not _insert(world, receiver, minus(giver, receiver), slot.kind):
+            slot.count += 1
+            continue
         if pulled:
             _wake_comparators(world, giver)
         _wake_comparators(world, receiver)
@@ -145,9 +147,23 @@ def _move_one(world, giver, source, receiver, pulled=False):
     return False
 
 
+def _insert(world, cell, side, kind):
+    block, slots = world.terrain[cell], slots_at(world, cell)
+    number = machines.choose(block, world.containers[cell], slots, side, kind)
+    if number is not None:
+        slots[number].add(kind, 1)
+        machines.show_change(world, cell, slots[number])
+    elif machines.slots_for(block, side, kind) != [] and _never_fills(world, cell):
+        world.book(kind, "stored", 1)
+    else:
+        return False
+    return True
+
+
 def _pull(world, cell):
     above = plus(cell, UP)
     if (source := slots_at(world, above)) is not None:
+        source = machines.offered(world.terrain[above], source, world.containers[cell].slots)
         return _move_one(world, above, source, cell, pulled=True)
     if world.terrain[above].stops_search:
         return False

@@ -1,9 +1,9 @@
 """What a dropper or a dispenser does when it fires."""
 
-from tests.reference import hoppers
+from tests.reference import dispensing, hoppers
 from tests.reference.arithmetic import plus
 from tests.reference.geometry import X, Y, Z
-from tests.reference.slots import filled
+from tests.reference.slots import add_to_first, filled
 
 SPREAD = 0.103365
 
@@ -15,10 +15,28 @@ def fire(world, cell):
     slot, faced = stacks[int(world.uniform() * len(stacks))], plus(cell, block.facing)
     if block.name == "dropper" and faced in world.containers:
         hoppers.feed(world, cell, [slot], faced, from_hopper=False)
-    else:
+    elif block.name == "dropper" or not _dispense(world, cell, slot):
         slot.count -= 1
         throw(world, cell, block.facing, slot.kind)
     world.updates.wake_comparators(cell)
+
+
+def _dispense(world, cell, slot):
+    """Whether it has dealt with the item, which is otherwise thrown."""
+    block, name = world.terrain[cell], slot.kind.item.removeprefix("minecraft:")
+    faced = plus(cell, block.facing)
+    if name.endswith("shulker_box"):
+        slot.count -= dispensing.place_box(world, faced, block["facing"], slot.kind)
+        return True
+    left = dispensing.use_bucket(world, faced, name)
+    if not left:
+        return name in ("shears", "flint_and_steel", "brush")
+    world.book(slot.kind, "consumed", 1)
+    world.book(left, "spawned", 1)
+    slot.count -= 1
+    if not add_to_first(world.containers[cell].slots if slot.count else [slot], left, 1):
+        throw(world, cell, block.facing, left)
+    return True
 
 
 def throw(world, cell, facing, kind):

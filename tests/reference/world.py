@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from clumpsim.rules import Rules
-from tests.reference import drops, hoppers, players
+from tests.reference import boxes, drops, hoppers, machines, players
 from tests.reference.arithmetic import draw, plus
 from tests.reference.blocks import AIR, named
 from tests.reference.geometry import Y, cells_between
@@ -34,6 +34,7 @@ class Reference:
         self.items = {}  # by id, ascending
         self.containers = {}  # by cell
         self.ticking = {}  # hoppers and moving blocks by cell, in the order of their creation
+        self.saved_numbers = {}  # by cell: (page, pages), or a command block's successes
         self.comparator_levels = Counter()  # by cell
         self.goings_out = defaultdict(list)  # the ticks at which a torch went out, by cell
         self.players = {}
@@ -68,7 +69,8 @@ class Reference:
             if self.terrain.moving.get(cell) is entity:
                 entity.take_turn(self, cell)
             elif self.containers.get(cell) is entity:
-                hoppers.take_turn(self, cell)
+                is_hopper = self.terrain[cell].name == "hopper"
+                (hoppers.take_turn if is_hopper else machines.show_bottles)(self, cell)
             elif isinstance(entity, Geyser) and self.ticking.get(cell) is entity:
                 entity.take_turn(self, cell)
 
@@ -81,8 +83,14 @@ class Reference:
         self.items[item.id] = item
         self.next_id += 1
         if not booked:
-            self.booked[kind.item, "spawned"] += item.count
+            self.book(kind, "spawned", item.count)
         return item
+
+    def book(self, kind, column, count):
+        """What the items hold shares their fate."""
+        self.booked[kind.item, column] += count
+        for item, held in boxes.inside(kind, 1).items():
+            self.booked[item, column] += held * count
 
     def take(self, item, count):
         item.count -= count
@@ -90,7 +98,7 @@ class Reference:
             self.items.pop(item.id, None)
 
     def remove(self, item, column):
-        self.booked[item.kind.item, column] += item.count
+        self.book(item.kind, column, item.count)
         self.take(item, item.count)
 
     def items_in(self, box):
@@ -191,38 +199,48 @@ class Reference:
         self.comparator_levels[cell] = output_level
         for number, (kind, count) in (contents or {}).items():
             self.containers[cell].slots[number] = Slot(kind, count)
-            self.booked[kind.item, "spawned"] += count
+            self.book(kind, "spawned", count)
 
     def add_moving_block(self, cell, moving):
         self.ticking.pop(cell, None)
         self.terrain.moving[cell] = self.ticking[cell] = moving
 
     def _store(self, cell, block, renews_block_entity, spills):
-        self.terrain.placed[cell] = block
+        old, self.terrain.placed[cell] = self.terrain[cell], block
         self.terrain.counts_falls |= block.name == "powder_snow"
         if not renews_block_entity:
             return
-        for entities in (self.ticking, self.terrain.moving, self.comparator_levels):
+        for entities in (
+            self.ticking,
+            self.terrain.moving,
+            self.comparator_levels,
+            self.saved_numbers,
+        ):
             entities.pop(cell, None)
         if container := self.containers.pop(cell, None):
-            if spills:
+            if spills and old.tagged("shulker_boxes"):
+                drops.drop_box(self, cell, old, container)
+            elif spills:
                 drops.spill(self, cell, container.slots)
             for slot in filled(container.slots):
-                self.booked[slot.kind.item, "destroyed"] += slot.count
+                self.book(slot.kind, "destroyed", slot.count)
         if block.slots:
             self.containers[cell] = hoppers.Container([Slot() for _ in range(block.slots)])
-        if block.name == "hopper":
+        if block.name in ("hopper", "brewing_stand"):
             self.ticking[cell] = self.containers[cell]
         if block.name == "potent_sulfur":
             self.ticking[cell] = Geyser()
 
     def accounts(self):
         """The ledger by (item id, column), without zeros."""
-        ledger = self.booked.copy()
+        ledger, packed = self.booked.copy(), Counter()
         for item in self.items.values():
             ledger[item.kind.item, "items"] += item.count
+            packed += boxes.inside(item.kind, item.count)
         for column, owners in (("stored", self.containers), ("held", self.players)):
             for owner in owners.values():
                 for slot in filled(owner.slots):
                     ledger[slot.kind.item, column] += slot.count
+                    packed += boxes.inside(slot.kind, slot.count)
+        ledger.update({(item, "stored"): count for item, count in packed.items()})
         return dict(+ledger)

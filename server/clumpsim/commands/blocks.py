@@ -8,12 +8,16 @@ from clumpsim.commands.reader import NAME
 from clumpsim.core.errors import InputError
 from clumpsim.core.limits import COUNT_MAX
 from clumpsim.core.text import counted, spell_place
+from clumpsim.engine.block_entities.loading import load_block_data
 from clumpsim.engine.registry import block_tables
 from clumpsim.gamedata.blocks import block_of, find_block, state_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.nbt import fields
+from clumpsim.nbt.block_data import SINGLE_STACK_KEYS, read_block_data
+from clumpsim.nbt.components import label_from_block
 from clumpsim.nbt.stacks import read_stack
 from clumpsim.nbt.tags import Tag, TextError
+from clumpsim.nbt.values import expecting, from_tag
 
 Contents = dict[int, tuple[Kind, int]]
 
@@ -24,8 +28,16 @@ _CONTAINER_KEYS = (
     *("components", "id", "x", "y", "z", "keepPacked"),
     *("crafting_ticks_remaining", "disabled_slots", "triggered"),
 )
-# These keys change where items go, so ignoring them would give a wrong result.
-_UNSIMULATED = ("LootTable", "disabled_slots")
+# Machines have many more keys, for work that is not simulated, so theirs are not checked.
+_ONLY_CONTAINER_KEYS = (
+    "chest",
+    "barrel",
+    "shulker_box",
+    "hopper",
+    "dropper",
+    "dispenser",
+    "crafter",
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,8 @@ class _Placement:
     stated: frozenset[str]  # the properties that were written out
     contents: Contents | None
     cooldown: int | None = None
+    data: tuple[int, ...] = ()  # of a machine
+    label: str = ""  # of a shulker box
 
 
 @command(
@@ -54,6 +68,8 @@ def setblock(reader: Reader) -> Command:
         )
         if block.cooldown is not None and (changed or mode != "keep"):
             context.world.containers.set_cooldown(cell, block.cooldown)
+        if (block.data or block.label) and (changed or mode != "keep"):
+            load_block_data(context.world.level, cell, block.data, block.label, mode != "strict")
         verb = "Changed" if changed else "Did not change"
         return Reply(f"{verb} the block at {spell_place(cell)}", {"changed": changed})
 
@@ -70,6 +86,8 @@ def fill(reader: Reader) -> Command:
     corner, opposite, block = reader.cell(), reader.cell(), _read_placement(reader)
     if block.cooldown:
         raise reader.error("fill sets no TransferCooldown; leave it out, or use setblock")
+    if any(block.data):
+        raise reader.error("fill sets no data of a machine but its items; use setblock")
     mode = "replace" if reader.at_end else reader.choice(_SET_MODES + _SHAPE_MODES)
     only = None
     if mode == "replace" and not reader.at_end:
@@ -124,11 +142,13 @@ def _read_placement(reader: Reader) -> _Placement:
         block_of(state).name,
         int(block_tables().traits["slots"][state]),
     )
-    data = fields.entries(tag, name, _CONTAINER_KEYS if slots else None)
-    for key in _UNSIMULATED:
-        if key in data and data[key].value:
-            raise TextError(f"{key} is not simulated; leave it out", data[key].key_offset)
+    is_checked = slots and name.endswith(_ONLY_CONTAINER_KEYS)
+    data = fields.entries(tag, name, _CONTAINER_KEYS if is_checked else None)
+    if "LootTable" in data and data["LootTable"].value:  # ignoring it would give a wrong result
+        raise TextError("LootTable is not simulated; leave it out", data["LootTable"].key_offset)
     stacks = fields.elements(data["Items"], "Items") if "Items" in data else []
+    if (single := SINGLE_STACK_KEYS.get(name)) and single in data:
+        stacks = [data[single]]
     if stacks and not slots:
         raise TextError(f"{name} cannot hold items in the simulation", data["Items"].key_offset)
     cooldown = None
@@ -136,10 +156,13 @@ def _read_placement(reader: Reader) -> _Placement:
         cooldown = max(
             0, fields.integer(data["TransferCooldown"], "TransferCooldown", -1, COUNT_MAX)
         )
-    contents = _read_contents(stacks, slots) if slots and "Items" in data else None
+    contents = _read_contents(stacks, slots) if stacks or (slots and "Items" in data) else None
     for kind, _ in (contents or {}).values():
         reader.note_item(kind)
-    return _Placement(state, stated, contents, cooldown)
+    with expecting(name):
+        numbers = read_block_data(name, from_tag(tag))
+    label = label_from_block(data) if name.endswith("shulker_box") else ""
+    return _Placement(state, stated, contents, cooldown, numbers, label)
 
 
 def _read_contents(stacks: list[Tag], slots: int) -> Contents:

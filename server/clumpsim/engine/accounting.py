@@ -16,10 +16,21 @@ def held_items(systems: Sequence[System]) -> Counter[str]:
     return held
 
 
+def packed_items(level: Level) -> Counter[str]:
+    """What boxes and bundles hold, on the ground, in containers and with players."""
+    kinds, items, slots = level.kinds, level.items, level.inventories.slots
+    if not kinds.inside:
+        return Counter()
+    on_ground = kinds.sums(items.column("kind"), items.column("count"))
+    return kinds.contents_by_item(on_ground + kinds.sums(slots["kind"], slots["count"]))
+
+
 def ledger_totals(level: Level, systems: Sequence[System]) -> dict[str, int]:
     return {column: level.ledger.total(column) for column in level.ledger.columns()} | {
         "held": held_items(systems).total(),
-        "stored": level.block_entities.item_total() + level.counters.total(),
+        "stored": level.block_entities.item_total()
+        + level.counters.total()
+        + packed_items(level).total(),
     }
 
 
@@ -29,7 +40,9 @@ def accounts(level: Level, systems: Sequence[System]) -> dict[str, dict[str, int
     columns = {column: level.ledger.by_item(column) for column in level.ledger.columns()} | {
         "items": Counter(level.kinds.totals_by_item(items.column("kind"), items.column("count"))),
         "held": held_items(systems),
-        "stored": Counter(level.block_entities.by_item()) + level.counters.by_item(),
+        "stored": Counter(level.block_entities.by_item())
+        + level.counters.by_item()
+        + packed_items(level),
     }
     ids = sorted(set[str]().union(*columns.values()))
     return {item: {name: column[item] for name, column in columns.items()} for item in ids}

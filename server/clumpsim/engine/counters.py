@@ -86,7 +86,7 @@ class Counters(Shared):
             taken = Counter(self.kinds.by_item(counted[:, index]))
             self._running[COLOURS[index]] += taken.total()
             self._since_reset.setdefault(COLOURS[index], Counter()).update(taken)
-        self._stored_away.update(self.kinds.by_item(stored_away))
+        self._stored_away.update(self.kinds.by_item_with_contents(stored_away))
         counted[...] = stored_away[...] = 0
         self.changed = False
 

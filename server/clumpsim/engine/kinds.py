@@ -1,14 +1,19 @@
 """Small numbers in place of kinds and tag sets, so that kernels compare them in one step."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
 
 from clumpsim.engine.arrays import enlarged
+from clumpsim.engine.items.records import DAMAGE_TYPES
+from clumpsim.gamedata.blocks import all_blocks
+from clumpsim.gamedata.item_groups import BOX, BUCKETS, DISC_READINGS, groups_of
 from clumpsim.gamedata.items import Kind
 from clumpsim.gamedata.traits import COLOURS
-from clumpsim.jit import Array, Shared, record
+from clumpsim.jit import Array, Shared, callback, record
+from clumpsim.nbt.components import ignored_damage, items_in
 
 KIND = record(
     # What kernels have booked and the ledger has not yet moved to item ids.
@@ -20,8 +25,12 @@ KIND = record(
     stored_away="i8",  # taken out of the world by wool, or by storage that never fills
     counted=("i8", len(COLOURS)),
     untargeted="i4",  # the number of this kind as it lies in a slot
+    groups="i4",  # see `item_groups`
+    box_state="u2",  # a state of its block, if it is a shulker box
+    disc="u1",  # what a comparator reads from a jukebox that holds it
+    holds_items="?",
     stack_size="u1",
-    fireproof="?",
+    ignored="u1",  # see DAMAGE_TYPES
 )
 
 Value = TypeVar("Value", bound=Hashable)
@@ -87,15 +96,29 @@ class Kinds(Numbering[Kind], Shared):
     def __init__(self) -> None:
         super().__init__()
         self.table = np.zeros(16, KIND)
+        self.inside: dict[int, Counter[str]] = {}  # what one holds, for the kinds that hold items
+
+    @callback
+    def number_of_bucket(self, group: int) -> int:
+        return self.number(Kind.of(BUCKETS[group]))
+
+    def release(self, numbers: list[int]) -> None:
+        super().release(numbers)
+        for number in numbers:
+            self.inside.pop(number, None)
 
     def numbers(self, stored_kinds: Iterable[Any]) -> Array:
         """For kinds as a snapshot has them."""
         return np.array([self.number(Kind(*fields)) for fields in stored_kinds], np.int32)
 
     def totals_by_item(self, numbers: Array, counts: Array) -> dict[str, int]:
+        return self.by_item(self.sums(numbers, counts))
+
+    def sums(self, numbers: Array, counts: Array) -> Array:
+        """A column with the total count of each kind number."""
         sums = np.zeros(len(self.table), np.int64)
         np.add.at(sums, numbers, counts)
-        return self.by_item(sums)
+        return sums
 
     def by_item(self, column: Array) -> dict[str, int]:
         """A column with an entry for each kind number, summed for each item id."""
@@ -103,6 +126,19 @@ class Kinds(Numbering[Kind], Shared):
         for number in np.flatnonzero(column).tolist():
             item = self[number].item
             totals[item] = totals.get(item, 0) + column.item(number)
+        return totals
+
+    def contents_by_item(self, column: Array) -> Counter[str]:
+        """Like `by_item`, for what those items hold."""
+        totals = Counter[str]()
+        for number in np.flatnonzero(column * self.table["holds_items"]).tolist():
+            for item, held in self.inside[number].items():
+                totals[item] += held * column.item(number)
+        return totals
+
+    def by_item_with_contents(self, column: Array) -> Counter[str]:
+        totals = Counter(self.by_item(column))
+        totals.update(self.contents_by_item(column))
         return totals
 
     def _used(self, columns: Iterable[Array]) -> Array:
@@ -117,7 +153,15 @@ class Kinds(Numbering[Kind], Shared):
         self.table[number] = 0
         facts = self.table[number]
         facts["untargeted"], facts["stack_size"] = untargeted, value.stack_size
-        facts["fireproof"] = value.fireproof
+        ignored = ignored_damage(value)
+        facts["ignored"] = sum(
+            (f"minecraft:{name}" in ignored) << bit for bit, name in enumerate(DAMAGE_TYPES)
+        )
+        facts["groups"], facts["disc"] = groups_of(value.item), DISC_READINGS.get(value.item, 0)
+        if facts["groups"] & BOX:
+            facts["box_state"] = all_blocks()[value.item].first
+        if value.components and (inside := items_in(value)):
+            self.inside[number], facts["holds_items"] = inside, True
 
 
 def in_order_of_appearance(numbers: Array) -> tuple[list[int], Array]:

@@ -9,7 +9,9 @@ from clumpsim.core.schema import keys, map_of, number
 from clumpsim.engine.journal import CONSUMED, DEPARTED, DESPAWNED, DESTROYED, Journal
 from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.stored_types import TOTAL
+from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Record, Shared, helper, inlined
+from clumpsim.nbt.components import items_in
 
 Column = Literal["spawned", "despawned", "destroyed", "consumed", "departed"]
 USUAL_COLUMNS: tuple[Column, ...] = ("spawned", "despawned", "destroyed")
@@ -62,7 +64,15 @@ class Ledger(Shared):
         self._totals[column] += count
         self._by_item[column][item] += count
 
+    def book_stack(self, column: Column, kind: Kind, count: int) -> None:
+        """These items, and all that they hold."""
+        self.book(column, kind.item, count)
+        for item, held in items_in(kind).items() if kind.components else ():
+            self.book(column, item, count * held)
+
     def total(self, column: Column) -> int:
+        if self.kinds.inside:
+            self.fold()
         unfolded: int = getattr(self, column)
         return self._totals[column] + unfolded
 
@@ -72,19 +82,24 @@ class Ledger(Shared):
 
     def by_item(self, column: Column) -> Counter[str]:
         self.fold()
-        return self._by_item[column].copy()
+        return +self._by_item[column]
 
     def fold(self) -> None:
         for column in COLUMNS:
             if getattr(self, column):
-                self._by_item[column].update(self.kinds.by_item(self.kinds.table[column]))
-                self._totals[column] = self.total(column)
+                booked = self.kinds.by_item_with_contents(self.kinds.table[column])
+                self._by_item[column].update(booked)
+                self._totals[column] += booked.total()
                 self.kinds.table[column] = 0
                 setattr(self, column, 0)
 
-    def state(self) -> dict[str, Any]:
+    def state(self, packed: Counter[str]) -> dict[str, Any]:
+        """`packed` is what boxes and bundles hold. A file leaves that out of `spawned`, since its
+        items' components say it, and so files from before it was counted balance as well."""
+        by_item = {column: self.by_item(column) for column in self.columns()}
+        by_item["spawned"] -= packed
         return {
-            "by_item": {column: dict(self.by_item(column)) for column in self.columns()},
+            "by_item": {column: dict(items) for column, items in by_item.items()},
             "figures": {name: getattr(self, name) for name in (*_STORED_SUMS, "moved_blocks_max")},
         }
 

@@ -7,6 +7,7 @@ import numpy as np
 from clumpsim.core.geometry import Cell
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.engine.block_entities.inventory import Inventories
+from clumpsim.engine.block_entities.packing import Packing
 from clumpsim.engine.block_entities.store import BlockEntities
 from clumpsim.engine.block_tables import BlockTables
 from clumpsim.engine.blocks.behaviours.pistons.pushed_blocks import PushedBlocks
@@ -29,6 +30,8 @@ from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.ledger import Ledger
 from clumpsim.engine.params import Params
 from clumpsim.engine.rng import WorldRng
+from clumpsim.gamedata.blocks import block_of
+from clumpsim.gamedata.item_groups import BOX, groups_of
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.jit import Array, Shared, callback
 
@@ -49,6 +52,7 @@ class Level(Shared):
     block_entities: BlockEntities
     items: ItemStore
     spawner: Spawner
+    packing: Packing
     bodies: PlayerBodies
     block_events: CellQueue
     torch_history: CellQueue  # when which torch went out
@@ -71,6 +75,7 @@ class Level(Shared):
         self.spawner = Spawner(
             self.items, self.terrain, WorldRng(params.seed), self.inventories, self.counters
         )
+        self.packing = Packing(self.spawner, self.block_entities)
         self.bodies, self.gaps = PlayerBodies(), Gaps()
         self.block_events, self.torch_history = CellQueue(), CellQueue()
         self.pushed, self.probed = PushedBlocks(), PushedBlocks()
@@ -80,15 +85,26 @@ class Level(Shared):
     @callback
     def drop_loot(self, x: int, y: int, z: int, state: int) -> None:
         """Of a block that is about to break."""
-        drops.drop_loot(self.spawner, (x, y, z), state)
+        if not groups_of(block_of(state).name) & BOX:  # that drops as its block entity is removed
+            drops.drop_loot(self.spawner, (x, y, z), state)
 
     def remove_block_entity(self, cell: Cell, spill: bool) -> None:
-        stacks = self.block_entities.remove(cell)
-        if spill:
-            drops.spill_container(self.spawner, cell, stacks)
+        entities = self.block_entities
+        name = block_of(int(entities.rows["state"][entities.row_at(cell)])).name
+        contents = entities.remove(cell)
+        if not spill:
+            for kind, count in contents.values():
+                self.ledger.book_stack("destroyed", kind, count)
+        elif groups_of(name) & BOX:
+            self.packing.drop_box(cell, name, contents)
         else:
-            for kind, count in stacks:
-                self.ledger.book("destroyed", kind.item, count)
+            drops.spill_container(self.spawner, cell, list(contents.values()))
+        self.packing.labels.pop(cell, None)
+
+    @callback
+    def note_dispensing(self, x: int, y: int, z: int, kind: int) -> None:
+        item = self.kinds[kind].item.removeprefix("minecraft:")
+        self.gaps.add(f"a dispenser's use of {item} is not simulated", (x, y, z))
 
     @callback
     def renew_block_entity(self, x: int, y: int, z: int, old: int) -> None:

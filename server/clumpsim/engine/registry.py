@@ -1,6 +1,6 @@
 """All block behaviours and types of block entity. A new one is a file, and a line here."""
 
-from clumpsim.engine.block_entities import chest, dropper, hopper
+from clumpsim.engine.block_entities import chest, dropper, hopper, machines
 from clumpsim.engine.block_tables import BlockTables
 from clumpsim.engine.blocks.behaviours import (
     bubble_column,
@@ -67,6 +67,7 @@ BEHAVIOURS = [
     lamps.BULB,
     lamps.LAMP,
     *leaves.LEAVES.for_each_block(),
+    machines.CRAFTER_TRIGGER,
     note_block.NOTE_BLOCK,
     observer.OBSERVER,
     piston.PISTON,
@@ -99,11 +100,20 @@ BEHAVIOURS = [
 ]
 BLOCK_ENTITY_TYPES = [
     chest.CHEST,
-    chest.CRAFTER,
+    chest.POT,
+    chest.SHELF,
+    chest.SHULKER_BOX,
     comparator.COMPARATOR_LEVEL,
     dropper.DROPPER,
     geyser.GEYSER,
     hopper.HOPPER,
+    machines.BOOKSHELF,
+    machines.BREWING_STAND,
+    machines.COMMAND_BLOCK,
+    machines.CRAFTER,
+    machines.FURNACE,
+    machines.JUKEBOX,
+    machines.LECTERN,
     moving_block.MOVING,
 ]
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from clumpsim.core.limits import CHUNKS_MAX
 from clumpsim.core.schema import Schema, keys, list_of, one_of, or_empty, require, row, whole
-from clumpsim.engine.accounting import accounts
+from clumpsim.engine.accounting import accounts, packed_items
+from clumpsim.engine.block_entities.packing import BOX_LABELS
 from clumpsim.engine.block_entities.stored import (
     BLOCK_ENTITIES,
     check_block_entities,
@@ -58,6 +59,7 @@ _HEADER = {
 _PARTS = {
     "area": list_of(row(*[whole(CHUNK_MIN, CHUNK_MAX)] * 2), CHUNKS_MAX),
     "blocks": BLOCKS,
+    "box_labels": BOX_LABELS,
     "containers": BLOCK_ENTITIES,
     "counters": ATTACHED_COUNTERS,
     "gaps": list_of(row(str, *XYZ, TOTAL), GAPS_MAX),  # the text, the cell, how often
@@ -91,8 +93,10 @@ class Capture:
             "area": None if area is None else [list(chunk) for chunk in area],
             "next_id": items.ids.last + 1,
             "drawn": level.spawner.rng.drawn,
-            "books": level.ledger.state() | {"counters": level.counters.state()},
+            "books": level.ledger.state(packed_items(level)) | {"counters": level.counters.state()},
         }
+        if labels := level.packing.labels:
+            self._plain["box_labels"] = [[*cell, label] for cell, label in sorted(labels.items())]
         if attached := level.counters.attached:
             self._plain["counters"] = [[*cell, colour] for cell, colour in attached.items()]
         if gaps := level.gaps.found.values():
@@ -142,6 +146,8 @@ def restore_snapshot(snapshot: Snapshot, level: Level, systems: Sequence[System]
     level.ledger.restore(snapshot["books"])
     level.counters.restore(snapshot["books"]["counters"])
     _restore_parts(snapshot, level, systems)
+    for item, count in packed_items(level).items():  # see `Ledger.state`
+        level.ledger.book("spawned", item, count)
 
 
 def import_parts(parts: Snapshot, level: Level, systems: Sequence[System]) -> None:
@@ -168,6 +174,7 @@ def _restore_parts(parts: Snapshot, level: Level, systems: Sequence[System]) -> 
     level.mark_counters()
     for text, x, y, z, times in parts.get("gaps") or ():
         level.gaps.found[text, (x, y, z)] = Gap(text, (x, y, z), times)
+    level.packing.restore_labels(parts.get("box_labels") or ())
     if parts.get("items"):
         restore_items(level.spawner, parts["items"])
     for system in systems:

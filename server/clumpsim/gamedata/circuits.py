@@ -22,7 +22,9 @@ FULL_FACE, RIM, CENTRE, RIM_OR_CENTRE, FULL_FACE_OR_HOPPER, SOLID, NOT_AIR = ran
 # Values of `push`: what a piston does to it.
 NORMAL, BREAKS, IMMOVABLE, PUSH_ONLY = range(4)
 ALL_FACES = 63
-UNKNOWN_READING = 255
+# Values of `reading` for the blocks whose state does not decide it.
+BY_FULLNESS, BY_USED_SLOTS, BY_LAST_SLOT, BY_SHELF_SLOTS, BY_DISC = range(16, 21)
+BY_PAGE, BY_SUCCESSES, UNKNOWN_READING = range(21, 24)
 
 CIRCUIT = np.dtype(
     [
@@ -200,6 +202,12 @@ def _describe_wiring(table: Table) -> None:
 def _describe_readings(table: Table) -> None:
     table["reading"][table["readable"]] = UNKNOWN_READING
     for names, reading in (
+        (groups.CONTAINERS, BY_FULLNESS),
+        ("crafter", BY_USED_SLOTS),
+        ("chiseled_bookshelf", BY_LAST_SLOT),
+        ("#wooden_shelves", BY_SHELF_SLOTS),
+        ("jukebox", BY_DISC),
+        ("*command_block", BY_SUCCESSES),
         ("cauldron detector_rail", 0),
         ("lava_cauldron", 3),
         ("#candle_cakes", 14),
@@ -214,8 +222,7 @@ def _describe_readings(table: Table) -> None:
         ("cake", "bites", range(14, 0, -2)),
         ("respawn_anchor", "charges", (0, 3, 7, 11, 15)),
         ("#copper_golem_statues", "copper_golem_pose", (1, 2, 3, 4)),
-        ("lectern", "has_book", (UNKNOWN_READING, 0)),
-        ("jukebox", "has_record", (UNKNOWN_READING, 0)),
+        ("lectern", "has_book", (BY_PAGE, 0)),
     ):
         values = find_block(groups.names(names)[0]).properties[key]
         for value, reading in zip(values, readings, strict=True):

@@ -10,6 +10,7 @@ from clumpsim.engine.blocks.behaviours.redstone.power import OUTPUT_LEVEL, POWER
 from clumpsim.gamedata import full_name
 from clumpsim.importers.loaded_chunks import Container, LoadedChunks
 from clumpsim.importers.unread_items import add_unread, count_items
+from clumpsim.nbt.block_data import SINGLE_STACK_KEYS, read_block_data
 from clumpsim.nbt.values import Compound, expecting, read_clamped, read_stack_count
 
 _COOLDOWN_MAX = 2**15
@@ -28,14 +29,16 @@ def add_block_entity(loaded: LoadedChunks, cell: Cell, data: Compound, version: 
         if held := count_items(data):
             loaded.left_out["machine_items", entry.name] += held
         return
-    add_unread(loaded, entry.name, data, ("Items",))
+    single = SINGLE_STACK_KEYS.get(entry.name, "")
+    add_unread(loaded, entry.name, data, ("Items", single))
     if earlier := loaded.containers.get(cell):
         loaded.left_out["replaced", entry.name] += sum(
             count for _, count in earlier.stacks.values()
         )
     cooldown = read_clamped(data.get("TransferCooldown", 0), 0, _COOLDOWN_MAX)
-    container = loaded.containers[cell] = Container(cooldown, {})
-    for stack in data.get("Items", ()):
+    words = _read_data(loaded, entry.name, data, version)
+    container = loaded.containers[cell] = Container(cooldown, {}, tuple(words))
+    for stack in [data[single]] if single in data else data.get("Items", ()):
         try:
             with expecting("item"):
                 _add_stack(loaded, container, entry.slots, stack, version)
@@ -44,7 +47,7 @@ def add_block_entity(loaded: LoadedChunks, cell: Cell, data: Compound, version: 
 
 
 def _read_data(loaded: LoadedChunks, block: str, data: Compound, version: int) -> list[int]:
-    words = [0] * DATA_WORDS
+    words = [*read_block_data(block, data), *[0] * DATA_WORDS][:DATA_WORDS]
     if block == "minecraft:comparator":
         words[OUTPUT_LEVEL] = read_clamped(data.get("OutputSignal", 0), 0, POWER_MAX)
     elif block == "minecraft:moving_piston" and "blockState" in data:

@@ -16,6 +16,7 @@ from clumpsim.engine.block_entities.store import DATA_WORDS
 from clumpsim.engine.blocks.stored import pack_section, unpack_section
 from clumpsim.importers.bit_storage import Indexes
 from clumpsim.importers.palettes import UNTOUCHED, PaletteEntry, Palettes
+from clumpsim.nbt.components import items_in
 
 SECTION_CELLS = 4096
 
@@ -128,6 +129,16 @@ class LoadedChunks:
         """The items in containers, by id."""
         containers = self.containers.values()
         return self._by_item(stack for one in containers for stack in one.stacks.values())
+
+    def packed(self) -> int:
+        """How many items are inside the boxes and bundles, wherever those are."""
+        counts = np.zeros(len(self.palettes.kinds), np.int64)
+        np.add.at(counts, self.items["kind"], self.items["count"])
+        for container in self.containers.values():
+            for number, count in container.stacks.values():
+                counts[number] += count
+        present = zip(self.palettes.kinds, counts.tolist(), strict=True)
+        return sum(count * items_in(kind).total() for kind, count in present if count)
 
     def _by_item(self, stacks: Iterable[tuple[int, int]]) -> Counter[str]:
         kinds, counts = list(self.palettes.kinds), Counter[str]()

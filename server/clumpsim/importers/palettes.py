@@ -22,9 +22,6 @@ PALETTE_MAX = 2**16
 
 _WALL_SIDES = {"true": "low", "false": "none"}  # before 1.16
 _AIRS = ("minecraft:air", "minecraft:cave_air", "minecraft:void_air")
-# In the game, hoppers insert into these or take from them. Their inventories are not simulated.
-_MACHINES = {"furnace", "blast_furnace", "smoker", "brewing_stand", "composter", "jukebox"}
-_MACHINES |= {"decorated_pot", "chiseled_bookshelf"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +33,7 @@ class PaletteEntry:
     known: bool = True
     exact: bool = True  # all of its properties were understood
     slots: int = 0
-    machine: bool = False
+    machine: bool = False  # hoppers reach it in the game, and it has no slots here
 
     @property
     def is_air(self) -> bool:
@@ -132,6 +129,6 @@ def _entry(name: str, properties: Mapping[str, str], version: int) -> PaletteEnt
     allowed = all_blocks()[name].properties
     understood = {key: value for key, value in given.items() if value in allowed.get(key, ())}
     state = state_of(name, understood)
-    machine = name.removeprefix("minecraft:") in _MACHINES or name.endswith("_shelf")
+    machine = name == "minecraft:composter"
     slots = int(block_tables().traits["slots"][state])
     return PaletteEntry(name, state, exact=understood == given, slots=slots, machine=machine)

@@ -34,6 +34,7 @@ def survey(contents: SourceContents, rules: Mapping[str, Value]) -> dict[str, An
     loaded, rules = contents.loaded, {"vanilla_cadence": True, **rules}
     on_ground, stored, gaps = loaded.on_ground(), loaded.stored().total(), hoppers.find_gaps(loaded)
     gaps += find_redstone_gaps(loaded)
+    stored += loaded.packed()
     omissions = count_omissions(loaded)
     lines = describe_omissions(omissions, [gap.text for gap in gaps], contents.damage)
     ledger = {"spawned": on_ground.total() + stored, "despawned": 0, "destroyed": 0, "held": 0}

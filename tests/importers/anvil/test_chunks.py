@@ -180,12 +180,12 @@ def test_an_old_item_with_a_tag_and_an_owner(tmp_path):
 
 
 def test_what_is_not_simulated_is_counted(tmp_path, answer):
-    blocks = {(0, 64, 0): "create:shaft[axis=x]", (1, 64, 0): "repeater", (2, 64, 0): "furnace"}
+    blocks = {(0, 64, 0): "create:shaft[axis=x]", (1, 64, 0): "repeater", (2, 64, 0): "campfire"}
     blocks |= {(3, 64, 0): "chest[colour=red]", (4, 64, 0): "barrel", (0, 330, 0): "stone"}
     rider = {"id": "minecraft:zombie", "Pos": list(SPOT), "Passengers": [item("mod:gear", SPOT)]}
     entities = [rider, item("future_gem", SPOT, 2, clump_count=70), item("stone", SPOT, 0)]
     holders = [
-        container("furnace", (2, 64, 0), ("coal", 7)),
+        container("campfire", (2, 64, 0), ("coal", 7)),
         container("chest", (3, 64, 0), ("egg", 20)),
         container("barrel", (4, 64, 0), LootTable="minecraft:chests/igloo"),
     ]
@@ -196,7 +196,7 @@ def test_what_is_not_simulated_is_counted(tmp_path, answer):
         "unknown_states": {"minecraft:chest": 1},
         "unknown_items": {"minecraft:future_gem": 2, "mod:gear": 1},
         "mod_counts": {"clump_count": 1},
-        "machine_items": {"minecraft:furnace": 7},
+        "machine_items": {"minecraft:campfire": 7},
         "loot": {"minecraft:barrel": 1},
         "overfull": {"minecraft:egg": 4},
         "height": {"minecraft:stone": 1},

@@ -25,7 +25,13 @@ def reading(world, cell, side):
     """As seen from that side of it, or None if it is not readable."""
     if cell in world.containers and world.terrain[cell].name != "composter":
         return _of_container(world, cell, side)
-    return _of_state(world.terrain[cell])
+    block = world.terrain[cell]
+    if block.name.endswith("command_block"):
+        return world.saved_numbers.get(cell, 0)
+    if block.has("has_book") and cell in world.saved_numbers:
+        page, pages = world.saved_numbers[cell]
+        return 15 if pages == 1 else 1 + math.floor(single(14 * single(page / (pages - 1))))
+    return _of_state(block)
 
 
 def _of_state(block):
@@ -43,13 +49,14 @@ def _of_state(block):
         return (0, 3, 7, 11, 15)[int(block["charges"])]
     if block.tagged("copper_golem_statues"):
         return 1 + POSES.index(block["copper_golem_pose"])
-    return 0 if block.name in AT_REST or block.name.endswith("command_block") else None
+    return 0 if block.name in AT_REST else None
 
 
 def _of_container(world, cell, side):
     block, slots = world.terrain[cell], hoppers.slots_at(world, cell)
     if block.name == "crafter":
-        return len(filled(slots))
+        disabled = world.containers[cell].disabled
+        return sum(slot.count > 0 or number in disabled for number, slot in enumerate(slots))
     if block.name == "chiseled_bookshelf":
         return 1 + world.containers[cell].last_changed_slot
     if block.tagged("wooden_shelves"):

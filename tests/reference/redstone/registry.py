@@ -38,7 +38,7 @@ BEHAVIOURS = (
     *(tripwire.Tripwire, tripwire.Hook, rails.Rail, note_blocks.NoteBlock),
     *(receivers.Lamp, receivers.Bulb, receivers.Hopper, receivers.Follower, receivers.Flap),
     *(receivers.Door, receivers.Dispenser, distances.Leaves, distances.Scaffolding),
-    *(plants.BigDripleaf, plants.Farmland, PotentSulfur),
+    *(plants.BigDripleaf, plants.Farmland, PotentSulfur, receivers.Crafter),
     *(fences.Fence, fences.Wall, pistons.Piston, pistons.PistonHead, Container),
 )
 

@@ -2,11 +2,14 @@
 
 from clumpsim.engine.block_entities.entity_type import BlockEntityType
 from clumpsim.engine.block_entities.inventory import InventoryLayout
-from clumpsim.gamedata.blocks import all_blocks
-
-_ENDINGS = (":chest", ":trapped_chest", "copper_chest", ":barrel", "shulker_box")
+from clumpsim.engine.block_entities.slot_rules import BOX_RULES
+from clumpsim.gamedata.block_groups import names
 
 CHEST = BlockEntityType(
-    "chest", [name for name in all_blocks() if name.endswith(_ENDINGS)], InventoryLayout(27)
+    "chest", names("chest trapped_chest #copper_chests barrel"), InventoryLayout(27)
 )
-CRAFTER = BlockEntityType("crafter", ["crafter"], InventoryLayout(9))  # it crafts nothing
+SHULKER_BOX = BlockEntityType(
+    "shulker_box", names("#shulker_boxes"), InventoryLayout(27, rules=BOX_RULES)
+)
+POT = BlockEntityType("decorated_pot", ["decorated_pot"], InventoryLayout(1))
+SHELF = BlockEntityType("shelf", names("#wooden_shelves"), InventoryLayout(3))

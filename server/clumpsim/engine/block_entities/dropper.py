@@ -3,6 +3,7 @@
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import STEPS, Cell, beside
 from clumpsim.engine.arrays import NONE
+from clumpsim.engine.block_entities.dispenser import SPECIAL, dispense
 from clumpsim.engine.block_entities.entity_type import BlockEntityType
 from clumpsim.engine.block_entities.inventory import InventoryLayout, slot_of
 from clumpsim.engine.block_entities.store import block_entity_at, container_beside
@@ -49,12 +50,15 @@ def shoot(level: Level, x: int, y: int, z: int) -> None:
         slot += 1
         skipped -= slot_of(inventories, handle, slot).count != 0
     stack, target = slot_of(inventories, handle, slot), container_beside(entities, row, own.facing)
-    if own.first_state != FIRST_DROPPER_STATE or target == NONE:
-        throw_from_dropper(level.spawner, (x, y, z), STEPS[own.facing], stack.kind)
-        stack.count -= 1
-    else:
-        stack.count -= insert_one(level, target, own.facing ^ 1, stack.kind)
-    contents_changed(level, row)
+    kind, is_dropper = stack.kind, own.first_state == FIRST_DROPPER_STATE
+    is_special = not is_dropper and inventories.kinds.table[kind].groups & SPECIAL != 0
+    if is_dropper and target != NONE:
+        if insert_one(level, target, own.facing ^ 1, kind):
+            slot_of(inventories, handle, slot).count -= 1
+    elif not (is_special and dispense(level, (x, y, z), own.facing, slot)):
+        throw_from_dropper(level.spawner, (x, y, z), STEPS[own.facing], kind)
+        slot_of(inventories, handle, slot).count -= 1
+    contents_changed(level, block_entity_at(entities, x, y, z))  # a new box may move the rows
 
 
 DROPPER = BlockEntityType(

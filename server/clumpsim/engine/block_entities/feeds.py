@@ -97,5 +97,5 @@ class Feeds(System):
         if row is None or not level.terrain.traits["slots"][level.terrain.get(*feed.cell)]:
             return False
         if accepted := insert_one(level, row, UP, level.kinds.number(feed.kind)):
-            level.ledger.book("spawned", feed.kind.item, 1)
+            level.ledger.book_stack("spawned", feed.kind, 1)
         return accepted

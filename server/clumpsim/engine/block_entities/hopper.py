@@ -31,6 +31,7 @@ from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.clock import NEVER
 from clumpsim.engine.counters import count_items, store_away
+from clumpsim.engine.gaps import gap_number
 from clumpsim.engine.items.physics.contacts import in_suction, suction_box
 from clumpsim.engine.items.physics.route import FINISHED, Leg, cell_on, move_in_turn, route_of
 from clumpsim.engine.items.queries import sleepers_in
@@ -39,9 +40,12 @@ from clumpsim.engine.items.sleep import wake
 from clumpsim.engine.journal import COLLECTED
 from clumpsim.engine.ledger import remove
 from clumpsim.engine.level import Level
+from clumpsim.gamedata.blocks import find_block
 from clumpsim.jit import inlined, kernel
 
 SLOTS = 5
+FIRST_COMPOSTER_STATE = find_block("composter").first
+COMPOSTING = gap_number("a hopper would feed a composter, and composting is not simulated")
 
 
 @kernel("containers")
@@ -77,8 +81,11 @@ def push(level: Level, row: int) -> bool:
     if target != NONE:
         return transfer_one(level, row, target, facing, False)
     east, up, south = STEPS[facing]
-    wool = trait_at(level.terrain, hopper.x + east, hopper.y + up, hopper.z + south).wool
+    faced = trait_at(level.terrain, hopper.x + east, hopper.y + up, hopper.z + south)
+    wool = faced.wool
     if not wool:
+        if facing == DOWN and faced.first_state == FIRST_COMPOSTER_STATE:
+            level.gaps.note(COMPOSTING, hopper.x, hopper.y - 1, hopper.z)
         return False
     for slot in range(SLOTS):
         stack = slot_of(inventories, hopper.inventory, slot)
@@ -151,7 +158,7 @@ def suck(level: Level, row: int) -> bool:
 
 @kernel("containers", fixed=True)
 def note_if_in_bowl(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
+    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int
 ) -> int:
     return IN_HOPPER if in_suction(item, x, y, z) else 0
 

@@ -19,7 +19,9 @@ SLOTS_MAX = 63  # so that a set of slots fits one number
 SLOT = record(kind="i4", count="i4")
 INVENTORY = record(first_slot="i4", size="i2", layout="i2")
 # For each face, a bit for each slot that items can enter, or leave, through it.
-LAYOUT = record(inlets=("i8", NO_FACE + 1), outlets=("i8", NO_FACE + 1), fills_stacks_first="?")
+LAYOUT = record(
+    inlets=("i8", NO_FACE + 1), outlets=("i8", NO_FACE + 1), fills_stacks_first="?", rules="u1"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class InventoryLayout:
     inlets: Mapping[int, Collection[int]] = field(default_factory=dict)
     outlets: Mapping[int, Collection[int]] = field(default_factory=dict)
     fills_stacks_first: bool = False  # or else the first slot that has room, even an empty one
+    rules: int = 0  # if its slots take only some items: see `slot_rules`
 
     def masks(self, by_face: Mapping[int, Collection[int]]) -> list[int]:
         reached = (by_face.get(face, range(self.slots)) for face in range(NO_FACE + 1))
@@ -63,6 +66,7 @@ class Inventories(Shared):
                 layout.masks(layout.inlets),
                 layout.masks(layout.outlets),
                 layout.fills_stacks_first,
+                layout.rules,
             )
             self.layouts = np.concatenate([self.layouts, np.array([row], LAYOUT)], dtype=LAYOUT)
         free = self._free[self._numbers[layout]]

@@ -180,14 +180,14 @@ class BlockEntities(Shared):
     def change_states(self, cells: Array, states: Array) -> None:
         self.rows["state"][[block_entity_at(self, x, y, z) for x, y, z in cells.tolist()]] = states
 
-    def remove(self, cell: Cell) -> list[tuple[Kind, int]]:
-        """Returns the stacks that it held."""
-        stacks = list((self.contents(cell) or {}).values())
+    def remove(self, cell: Cell) -> dict[int, tuple[Kind, int]]:
+        """Returns what it held."""
+        contents = self.contents(cell) or {}
         row = block_entity_at(self, *cell)
         if (handle := self.rows["inventory"].item(row)) != NONE:
             self.inventories.close(handle)
         remove_row(self, row)
-        return stacks
+        return contents
 
     def mark(self, counters: Mapping[Cell, int], never_filling: Sequence[Cell]) -> None:
         rows, endless = (

@@ -2,7 +2,15 @@
 
 from clumpsim.core.geometry import UP
 from clumpsim.engine.arrays import NONE
-from clumpsim.engine.block_entities.inventory import insert, is_empty, layout_of, slot_for, slot_of
+from clumpsim.engine.block_entities.inventory import is_empty, layout_of, slot_for, slot_of
+from clumpsim.engine.block_entities.slot_rules import (
+    BOOKSHELF_RULES,
+    FURNACE_RULES,
+    REFUSED,
+    gives_up,
+    show_change,
+    slot_by_rules,
+)
 from clumpsim.engine.block_entities.store import AWAKE_TURNS, halves, stay_awake, wake_around
 from clumpsim.engine.blocks.updates import wake_comparators
 from clumpsim.engine.counters import count_items, store_away
@@ -39,11 +47,23 @@ def insert_one(level: Level, row: int, face: int, kind: int) -> bool:
         container = entities.rows[half]
         is_hopper = entities.traits[container.state].hopper
         starts_waiting = is_hopper and is_empty(inventories, container.inventory)
-        if insert(inventories, container.inventory, face, kind, 1, 1):
+        rules = layout_of(inventories, container.inventory).rules
+        if rules:
+            slot = slot_by_rules(level, half, face, kind)
+        else:
+            slot = slot_for(inventories, container.inventory, face, kind)
+        if slot == REFUSED:
+            return False
+        if slot != NONE:
+            stack = slot_of(inventories, container.inventory, slot)
+            stack.kind = kind
+            stack.count += 1
             if starts_waiting:  # one tick less if it has already had its turn
                 container.cooldown = HOPPER_COOLDOWN - (half < entities.turn)
             if not is_hopper:
                 count_items(level.counters, container.counter, kind, 1)
+            if rules >= BOOKSHELF_RULES:
+                show_change(level, half, slot)
             contents_changed(level, half)
             return True
     container = entities.rows[row]
@@ -61,21 +81,30 @@ def transfer_one(level: Level, source: int, target: int, direction: int, pulled:
         if half == NONE:
             break
         giver = entities.rows[half]
-        outlets = layout_of(inventories, giver.inventory).outlets[direction]
-        for slot in range(inventories.rows[giver.inventory].size):
+        layout, size = (
+            layout_of(inventories, giver.inventory),
+            inventories.rows[giver.inventory].size,
+        )
+        outlets, rules = layout.outlets[direction], layout.rules
+        for turn in range(size):
+            slot = size - 1 - turn if rules == FURNACE_RULES else turn
             stack = slot_of(inventories, giver.inventory, slot)
             if not (stack.count and outlets >> slot & 1):
                 continue
             kind, from_hopper = stack.kind, entities.traits[giver.state].hopper
             handle = entities.rows[target].inventory
+            if rules >= FURNACE_RULES and not gives_up(inventories, giver.inventory, slot, handle):
+                continue
             stack.count -= 1
+            if rules >= BOOKSHELF_RULES:
+                show_change(level, half, slot)
             # Comparators see the item missing even if it then does not fit, unless from a hopper.
             seen = pulled and (not from_hopper or slot_for(inventories, handle, UP, kind) != NONE)
             if seen and tell_comparators(level, half):
                 stay_awake(entities, target, AWAKE_TURNS)
             if insert_one(level, target, direction ^ 1, kind):
                 if from_hopper:
-                    count_items(level.counters, giver.counter, kind, 1)
+                    count_items(level.counters, entities.rows[half].counter, kind, 1)
                 wake_around(entities, half)
                 return True
             stack.count += 1

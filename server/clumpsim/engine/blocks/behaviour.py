@@ -61,10 +61,12 @@ class BlockBehaviour:
     | block_event | level, x, y, z, the event | an event that it queued has its turn |
     | use | level, x, y, z | an empty-handed click |
     | entity_touches | level, an item's row or NONE, x, y, z | at an item's or a player's turn |
-    | item_inside | terrain, item, x, y, z, its leg, fireproof | an item has touched its cell |
+    | item_inside | terrain, item, x, y, z, its leg, ignored | an item has touched its cell |
 
     `shape_update` writes nothing, and returns the state that the block should take: AIR to break.
     The cell may not hold that block yet.
+
+    `ignored` has the bits of the types of damage that the item's kind ignores.
 
     `item_inside` runs on many threads at once. It must be `fixed`, change nothing but the item,
     and return the marks of `contacts`.

@@ -224,7 +224,7 @@ class _Edit:
             level.spawner.forget_unused_kinds()
             entities.fill(entities.add(*self._added), self._contents)
             for kind, count in self._contents.values():
-                level.ledger.book("spawned", kind.item, count * len(self._added[0]))
+                level.ledger.book_stack("spawned", kind, count * len(self._added[0]))
         level.mark_counters()
 
 

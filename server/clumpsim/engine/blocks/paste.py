@@ -73,11 +73,11 @@ def _load_data(level: Level, block: PastedBlock) -> None:
     level.terrain.revision += 1
     if block.contents:
         for kind, count in (entities.contents(block.cell) or {}).values():
-            level.ledger.book("destroyed", kind.item, count)
+            level.ledger.book_stack("destroyed", kind, count)
         entities.inventories.slots_of(entities.rows["inventory"].item(row))["count"] = 0
         entities.fill(entities.rows[row : row + 1], block.contents)
         for kind, count in block.contents.values():
-            level.ledger.book("spawned", kind.item, count)
+            level.ledger.book_stack("spawned", kind, count)
         wake_around(entities, row)
 
 

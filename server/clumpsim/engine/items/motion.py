@@ -133,8 +133,8 @@ def step_elsewhere(motion: Motion, item: Item) -> int:
     marks = fast_step(motion.terrain, item)
     if marks != NOT_APPLICABLE:
         return marks
-    fireproof = motion.kinds.table[item.kind].fireproof
-    return full_step(motion.terrain, motion.params, item, fireproof, motion.clock.now)
+    ignored = motion.kinds.table[item.kind].ignored
+    return full_step(motion.terrain, motion.params, item, ignored, motion.clock.now)
 
 
 @inlined

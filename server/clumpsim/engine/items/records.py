@@ -10,6 +10,9 @@ from clumpsim.engine.clock import NEVER
 from clumpsim.jit import Array, Record, Shared, inlined, record
 
 ITEM_SIZE = 0.25
+# The types of damage that a kind of item can ignore, as bits. With the first it never burns.
+DAMAGE_TYPES = ("in_fire", "on_fire", "lava", "cactus")
+HEAT_PROOF, BURN_PROOF, LAVA_PROOF, CACTUS_PROOF = 1, 2, 4, 8
 HEALTH = 5
 AGELESS = -32768
 NO_PICKUP = 32767

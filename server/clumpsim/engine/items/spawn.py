@@ -120,7 +120,7 @@ class Spawner(Shared):
             item["fall_distance"], item["portal_cooldown"] = fall_distance, portal_cooldown
             item["flags"] |= HAS_HISTORY
         if not booked:
-            self.ledger.book("spawned", kind.item, int(count))
+            self.ledger.book_stack("spawned", kind, int(count))
         return self.items.ids.last
 
     def scatter(
@@ -149,7 +149,7 @@ class Spawner(Shared):
         else:
             self._scatter_in_batches(np.array(numbers), entities, spans, count, speed)
         for turn, kind in enumerate(kinds[:entities]):
-            self.ledger.book("spawned", kind.item, count * len(range(turn, entities, len(kinds))))
+            self.ledger.book_stack("spawned", kind, count * len(range(turn, entities, len(kinds))))
 
     def _scatter_one_by_one(
         self,

@@ -25,9 +25,7 @@ from clumpsim.jit import call_kernel_at, inlined, kernel
 
 
 @kernel("touches", fixed=True)
-def note_touch(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
-) -> int:
+def note_touch(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int) -> int:
     """The `item_inside` hook that leads to `entity_touches` in the serial pass."""
     return ON_SWITCH | DISTURBED
 

@@ -78,7 +78,8 @@ class SerialPass(System):
         awake, ledger, threads = self.level.items.awake, self.level.ledger, self.threads
         order = np.empty(awake.moved, np.int64)
         order = order[: list_turns(awake, order)]
-        if len(order) < SCHEDULED_TURNS_MIN or awake.all_marks & (IN_HOPPER | ON_SWITCH):
+        serial = IN_HOPPER | ON_SWITCH | (DOOMED if ledger.kinds.inside else 0)  # it may spill
+        if len(order) < SCHEDULED_TURNS_MIN or awake.all_marks & serial:
             order.sort()  # hoppers take any kind, so kinds are then not independent
             self._take_turns(ledger, order)
             return
@@ -149,6 +150,9 @@ def take_turns(level: Level, ledger: Ledger, index: MergeIndex) -> None:
             offer_to_hoppers(level, row)
             item = awake.items[row]
         if marks & DOOMED and item.count:
+            if item.health <= 0 and kinds.table[item.kind].holds_items:
+                level.packing.spill(row)
+                item = awake.items[row]
             departs = (item.portal_cooldown == LEAVING) & (item.health > 0)
             remove(ledger, item, DEPARTED if departs else DESTROYED)
         due = _searches_now(params, item, marks)

@@ -66,9 +66,7 @@ def update_column(level: Level, x: int, y: int, z: int) -> None:
 
 
 @kernel("fluids", fixed=True)
-def push_item(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
-) -> int:
+def push_item(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int) -> int:
     cell = (x + 0.0, y + 0.0, z + 0.0, x + 1.0, y + 1.0, z + 1.0)
     length = abs(leg[3] - leg[0]) + abs(leg[4] - leg[1]) + abs(leg[5] - leg[2])
     if length <= LONG_LEG and not overlap(box_at(leg[3], leg[4], leg[5], CONTACT_MARGIN), cell):

@@ -9,11 +9,9 @@ from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import state_at
 from clumpsim.engine.blocks.updates import FULL, set_block
 from clumpsim.engine.items.physics.contacts import (
-    LAVA_DAMAGE,
-    LAVA_FIRE_TICKS,
     QUENCHES,
     WETS,
-    scorch,
+    scorch_by_lava,
 )
 from clumpsim.engine.items.physics.route import Leg, swept_box
 from clumpsim.engine.items.physics.shapes import overlap
@@ -42,14 +40,14 @@ def _level_at(terrain: Terrain, x: int, y: int, z: int) -> int:
 
 
 @kernel("hazards", fixed=True)
-def heat(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool) -> int:
+def heat(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int) -> int:
     if overlap(swept_box(leg), _contents(x, y, z, FULL_LEVEL)):
-        return scorch(item, LAVA_DAMAGE, LAVA_FIRE_TICKS, fireproof)
+        return scorch_by_lava(item, ignored)
     return 0
 
 
 @kernel("hazards", fixed=True)
-def wet(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool) -> int:
+def wet(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int) -> int:
     inside = overlap(swept_box(leg), _contents(x, y, z, _level_at(terrain, x, y, z)))
     return WETS | QUENCHES if inside else 0
 

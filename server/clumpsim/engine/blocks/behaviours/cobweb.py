@@ -9,9 +9,7 @@ from clumpsim.jit import kernel
 
 
 @kernel("hazards", fixed=True)
-def entangle(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
-) -> int:
+def entangle(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int) -> int:
     item.flags, item.fall_distance = item.flags & ~IN_POWDER_SNOW | IN_COBWEB, 0
     return STUCK
 

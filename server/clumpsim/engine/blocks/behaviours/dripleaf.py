@@ -42,7 +42,7 @@ def set_tilt(level: Level, x: int, y: int, z: int, tilt: int) -> None:
 
 @kernel("dripleaf", fixed=True)
 def note_weight(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
+    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int
 ) -> int:
     return ON_SWITCH | DISTURBED if _weighs_on(terrain, item, x, y, z) else 0
 

@@ -14,9 +14,9 @@ SOUL_FIRE = state_of("soul_fire")
 
 
 @kernel("hazards", fixed=True)
-def burn(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool) -> int:
+def burn(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int) -> int:
     damage = 2 if state_at(terrain, x, y, z) == SOUL_FIRE else 1
-    return scorch(item, damage, BURNING_TICKS, fireproof)
+    return scorch(item, damage, BURNING_TICKS, ignored)
 
 
 FIRE = BlockBehaviour("fire", ["fire", "soul_fire"], item_inside=burn)

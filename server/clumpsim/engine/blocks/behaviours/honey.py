@@ -14,7 +14,7 @@ MOB_GRAVITY, SLIDING, THROTTLED = 0.08, -0.05, -0.13
 
 
 @kernel("hazards", fixed=True)
-def slide(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool) -> int:
+def slide(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int) -> int:
     if item.flags & ON_GROUND or item.y > y + TOP - EPSILON:
         return 0
     speed = item.vy / AIR_DRAG + MOB_GRAVITY

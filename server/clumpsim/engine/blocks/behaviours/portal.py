@@ -24,14 +24,14 @@ def _enter(item: Item) -> int:
 
 @kernel("hazards", fixed=True)
 def enter_nether_portal(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
+    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int
 ) -> int:
     return _enter(item)
 
 
 @kernel("hazards", fixed=True)
 def enter_end_portal(
-    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool
+    terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int
 ) -> int:
     swept = swept_box(leg)
     return _enter(item) if swept[1] < y + END_PORTAL_TOP and swept[4] > y + END_PORTAL_BOTTOM else 0

@@ -19,7 +19,7 @@ from clumpsim.jit import Kernel, kernel
 
 
 @kernel("hazards", fixed=True)
-def sink(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, fireproof: bool) -> int:
+def sink(terrain: Terrain, item: Item, x: int, y: int, z: int, leg: Leg, ignored: int) -> int:
     if item.fall_distance > CRUST_FALL and swept_box(leg)[1] >= y + SNOW_HEIGHT:
         return 0
     item.flags, item.fall_distance = item.flags & ~IN_COBWEB | IN_POWDER_SNOW, 0

@@ -207,7 +207,7 @@ class Player:
             self._spawner.summon(kind, self.pos, count=surplus)
         number = self._level.kinds.number(kind)
         insert(self._level.inventories, self.handle, NO_FACE, number, count - surplus, SLOTS)
-        self._level.ledger.book("spawned", kind.item, count - surplus)
+        self._level.ledger.book_stack("spawned", kind, count - surplus)
         return surplus
 
     def drop(self, counts: dict[int, int], target: str | None = None) -> list[int]:

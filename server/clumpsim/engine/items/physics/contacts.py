@@ -17,8 +17,10 @@ from clumpsim.engine.items.physics.route import (
 )
 from clumpsim.engine.items.physics.shapes import box_at, overlap
 from clumpsim.engine.items.records import (
+    HEAT_PROOF,
     IN_HOPPER,
     INVULNERABLE,
+    LAVA_PROOF,
     ON_SWITCH,
     QUENCHED,
     Z_FIRST,
@@ -58,14 +60,14 @@ def in_suction(item: Item, x: int, y: int, z: int) -> bool:
 
 
 @helper
-def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, fireproof: bool) -> int:
+def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, ignored: int) -> int:
     """Let the cells act on an item that has come from `start`."""
     route, health = route_of(start, item, z_first), np.int64(item.health)
     found = index = last_stage = 0
     while True:
         x, y, z, stage, leg_number = cell_on(route, index)
         if stage != last_stage and found & WETS:
-            if found & QUENCHES and item.fire > 0 and not fireproof:
+            if found & QUENCHES and item.fire > 0 and not ignored & HEAT_PROOF:
                 found |= QUENCHED | ON_SWITCH | DISTURBED
             item.fire, found = 0, found & ~(WETS | QUENCHES)
         if stage == FINISHED:
@@ -76,14 +78,14 @@ def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, fire
         leg = leg_of(start, item, z_first, leg_number)
         if trait.contact:
             hook = terrain.hooks[trait.contact].item_inside
-            result = call_kernel_at(hook, (terrain, item, x, y, z, leg, fireproof))
+            result = call_kernel_at(hook, (terrain, item, x, y, z, leg, ignored))
             found |= result
             if result & PRICKS:
                 health -= not item.flags & INVULNERABLE
         is_lava = trait.fluid == LAVA
         matters = is_lava | (trait.fluid != 0) & (found & WETS == 0)
         if matters and swept_box(leg)[1] < surface_height(terrain, x, y, z):
-            found |= scorch(item, LAVA_DAMAGE, LAVA_FIRE_TICKS, fireproof) if is_lava else WETS
+            found |= scorch_by_lava(item, ignored) if is_lava else WETS
         if y > route[3][1] and (is_lava | (trait.contact != 0)) and not trait.hopper:
             found |= PASSED_ABOVE
     if health <= 0:  # killed by a cactus: no hopper saves it, and no block notices it
@@ -92,12 +94,17 @@ def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, fire
 
 
 @inlined
-def scorch(item: Item, damage: int, fire_ticks: int, fireproof: bool) -> int:
-    if fireproof or item.flags & INVULNERABLE:
+def scorch(item: Item, damage: int, fire_ticks: int, ignored: int) -> int:
+    if ignored & HEAT_PROOF or item.flags & INVULNERABLE:
         return 0
     hurt(item, damage)
     item.fire = max(item.fire, fire_ticks)
     return DISTURBED
+
+
+@inlined
+def scorch_by_lava(item: Item, ignored: int) -> int:
+    return scorch(item, 0 if ignored & LAVA_PROOF else LAVA_DAMAGE, LAVA_FIRE_TICKS, ignored)
 
 
 @inlined

@@ -37,6 +37,7 @@ from clumpsim.engine.items.physics.shapes import (
 )
 from clumpsim.engine.items.records import (
     AT_EDGE,
+    BURN_PROOF,
     DOOMED,
     DROP_STEPS,
     HAS_HISTORY,
@@ -67,14 +68,14 @@ DROP_MAX = 2**16 - 1
 
 
 @kernel("items", fixed=True)
-def full_step(terrain: Terrain, params: Params, item: Item, fireproof: bool, now: int) -> int:
+def full_step(terrain: Terrain, params: Params, item: Item, ignored: int, now: int) -> int:
     """Returns the item's marks."""
     if item.portal_cooldown == LEAVING:
         return DOOMED
     item.portal_cooldown -= item.portal_cooldown > 0
     water, lava = push_by_fluids(terrain, item)
     if item.fire > 0:
-        if item.fire % 20 == 0 and lava == DRY and not fireproof:
+        if item.fire % 20 == 0 and lava == DRY and not ignored & BURN_PROOF:
             hurt(item, 1)
         item.fire -= 1
     if item.y < VOID_Y or item.health <= 0:
@@ -103,7 +104,7 @@ def full_step(terrain: Terrain, params: Params, item: Item, fireproof: bool, now
         ):
             slow_on_slime(item)
         if effects_near:
-            touched = touch_cells(terrain, item, start_of_contacts(item, start), z_first, fireproof)
+            touched = touch_cells(terrain, item, start_of_contacts(item, start), z_first, ignored)
         if moving:
             if touched & PASSED_ABOVE and item.flags & ON_GROUND:
                 item.landing_drop = min(ceil((start[1] - item.y) * DROP_STEPS), DROP_MAX)

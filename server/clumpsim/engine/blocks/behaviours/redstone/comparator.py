@@ -27,11 +27,11 @@ def wanted_level(level: Level, x: int, y: int, z: int, state: int) -> int:
     east, _, south = STEPS[facing]
     behind = circuit_at(terrain, x + east, y, z + south)
     if behind.readable:
-        rear = reading_of(level, x + east, y, z + south)
+        rear = reading_of(level, x + east, y, z + south, facing)
     else:
         rear, far_x, far_z = diode.rear_input(level, x, y, z, facing), x + 2 * east, z + 2 * south
         if rear < POWER_MAX and behind.conductor and circuit_at(terrain, far_x, y, far_z).readable:
-            rear = reading_of(level, far_x, y, far_z)
+            rear = reading_of(level, far_x, y, far_z, facing)
     side = diode.side_input(level, x, y, z, facing, False) if rear else 0
     if side > rear:
         return 0
