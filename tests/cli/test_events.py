@@ -51,6 +51,12 @@ def test_in_a_build_the_steps_of_tick_0_are_changes(tmp_path):
     assert events_of(tmp_path, text) == [{"tick": 1, "block": [0, 64, 0], "to": PULLED}]
 
 
+def test_a_falling_block_is_an_entity_until_it_lands(tmp_path):
+    events = events_of(tmp_path, "ticks = 20\n[[step]]\nrun = 'setblock 0 65 0 sand'")
+    assert {event["type"] for event in events if "type" in event} == {"minecraft:falling_block"}
+    assert events[-2]["to"] == "minecraft:sand" and events[-1]["removed"]
+
+
 def test_a_source_is_never_overwritten(tmp_path, capsys):
     source = tmp_path / "scene.toml"
     source.write_text(SCENE)

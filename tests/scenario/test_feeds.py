@@ -24,6 +24,14 @@ def test_what_does_not_fit_is_never_spawned():
     check_accounts(run.world.level, run.world.systems)
 
 
+def test_the_contents_of_a_fed_box_are_accounted_for():
+    box = "shulker_box[container=[{slot:0,item:{id:bone,count:3}}]]"
+    run = scenario.Run(scenario.from_text(LINE + FEED.replace("egg", box)))
+    run.advance(4)
+    assert run.world.accounts()["minecraft:bone"]["spawned"] == 6
+    check_accounts(run.world.level, run.world.systems)
+
+
 def test_a_feed_is_recorded_and_resumed():
     plan = scenario.from_text(LINE + FEED)
     steady, again = scenario.Run(plan), scenario.Run(Decoder().read_start(pack(to_plain(plan))))

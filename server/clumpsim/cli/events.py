@@ -86,15 +86,27 @@ def _stacks(cells: Array, table: Array) -> dict[tuple[Cell, int], tuple[int, int
 
 class _Entities:
     def __init__(self, world: World) -> None:
-        self._world, self._seen = world, world.items()
+        self._world = world
+        self._seen = self._read()
 
     def changes(self) -> Iterator[Event]:
-        old, new = self._seen, self._world.items()
-        self._seen, moved = new, np.ones(len(new), bool)
-        _, before, after = np.intersect1d(old["id"], new["id"], True, return_indices=True)
-        moved[after] = np.any([old[axis][before] != new[axis][after] for axis in "xyz"], axis=0)
-        for identity, *figures in new[["id", "x", "y", "z", "vx", "vy", "vz"]][moved].tolist():
-            place, motion = figures[:3], figures[3:]
-            yield {"entity": identity, "type": "minecraft:item", "pos": place, "motion": motion}
-        for identity in np.delete(old["id"], before).tolist():
-            yield {"entity": identity, "removed": True}
+        before, self._seen = self._seen, self._read()
+        for name, (ids, figures) in self._seen.items():
+            (old_ids, old_figures), moved = before[name], np.ones(len(ids), bool)
+            _, old, new = np.intersect1d(old_ids, ids, True, return_indices=True)
+            moved[new] = (old_figures[old, :3] != figures[new, :3]).any(axis=1)
+            for identity, row in zip(ids[moved].tolist(), figures[moved].tolist(), strict=True):
+                yield {"entity": identity, "type": name, "pos": row[:3], "motion": row[3:]}
+            for identity in np.delete(old_ids, old).tolist():
+                yield {"entity": identity, "removed": True}
+
+    def _read(self) -> dict[str, tuple[Array, Array]]:
+        """For each type its ids, and a row of position and motion for each."""
+        items, store = self._world.items(), self._world.level.falling
+        blocks, still = store.rows[: store.count].copy(), np.zeros(store.count)
+        thrown = [items[name] for name in ("x", "y", "z", "vx", "vy", "vz")]
+        falling = [blocks["x"] + 0.5, blocks["y"], blocks["z"] + 0.5, still, blocks["vy"], still]
+        return {
+            "minecraft:item": (items["id"], np.column_stack(thrown)),
+            "minecraft:falling_block": (blocks["id"], np.column_stack(falling)),
+        }

@@ -15,6 +15,7 @@ import numpy as np
 from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import CONTAINERS_MAX
 from clumpsim.core.schema import array_of, keys, list_of, require
+from clumpsim.engine.block_entities.slot_rules import PAGE, PAGES
 from clumpsim.engine.block_entities.store import DATA_WORDS, BlockEntities
 from clumpsim.engine.blocks.behaviour import states_of
 from clumpsim.engine.blocks.behaviours.pistons.moving_data import (
@@ -38,9 +39,19 @@ _ALWAYS_LISTED = (  # endings of block ids
 )
 _ONLY_NOTING = ("furnace", ":smoker", ":jukebox", ":lectern")  # their turns change nothing
 _MOVING_BLOCK = "minecraft:moving_piston"
+_WORD_MAX = 2**31 - 1
 # The highest value of each word of data, from 0. Kernels check no bounds.
 _DATA_MAX = {
     "minecraft:comparator": (POWER_MAX, 0, 0, 0),
+    "minecraft:crafter": (2**9 - 1, 0, 0, 0),
+    "minecraft:chiseled_bookshelf": (6, 0, 0, 0),
+    "minecraft:brewing_stand": (_WORD_MAX, 0, 0, 0),
+    "minecraft:jukebox": (1, 0, 0, 0),
+    "minecraft:lectern": (_WORD_MAX, _WORD_MAX, 0, 0),
+    **{
+        f"minecraft:{kind}command_block": (_WORD_MAX, 0, 0, 0)
+        for kind in ("", "chain_", "repeating_")
+    },
     _MOVING_BLOCK: (2**16, HALF_STEPS_MAX, RETRACTING, 1),
 }
 
@@ -184,6 +195,8 @@ def _check_data(stored: Mapping[str, Any], states: Array) -> None:
     for block, highest in _DATA_MAX.items():
         data = stored["data"][_is_block(states, block)]
         require(np.all((data >= 0) & (data <= highest)), f"the data of a {block} is out of range")
+    books = stored["data"][_is_block(states, "minecraft:lectern")]
+    require(np.all(books[:, PAGE] < np.maximum(books[:, PAGES], 1)), "a book has no such page")
     names = stored.get("carried", ())
     indexes = stored["data"][_is_block(states, _MOVING_BLOCK), CARRIED]
     blocks = {block_of(parse_state(name)).name for name in names}
