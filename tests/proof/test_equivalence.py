@@ -10,7 +10,7 @@ from clumpsim.engine import threads
 from clumpsim.engine.blocks import edit
 from clumpsim.engine.items import sorting, store
 from clumpsim.engine.merging import serial_pass
-from tests.proof import circuit_scenes, scenes
+from tests.proof import circuit_scenes, piston_scenes, scenes
 from tests.proof.stage import STONE
 from tests.proof.twins import Mismatch, play, prove
 from tests.reference import hoppers, merging, motion, spreading
@@ -20,7 +20,9 @@ EXAMPLES = int(os.environ.get("PROOF_EXAMPLES", "10"))
 SEEDS = st.integers(-(2**63), 2**63 - 1)
 
 
-@pytest.mark.parametrize("scene", scenes.SCENES + circuit_scenes.CIRCUIT_SCENES)
+@pytest.mark.parametrize(
+    "scene", scenes.SCENES + circuit_scenes.CIRCUIT_SCENES + piston_scenes.SCENES
+)
 # A smaller seed is no simpler a scene, so `prove` shortens the script instead.
 @settings(max_examples=EXAMPLES, phases=[Phase.generate], report_multiple_bugs=False)
 @given(seed=SEEDS)

@@ -165,7 +165,8 @@ def _pull(world, cell):
     if (source := slots_at(world, above)) is not None:
         source = machines.offered(world.terrain[above], source, world.containers[cell].slots)
         return _move_one(world, above, source, cell, pulled=True)
-    if world.terrain[above].stops_search:
+    covered_by_moving = above in world.terrain.moving and world.terrain.is_full_cube(above)
+    if world.terrain[above].stops_search or covered_by_moving:
         return False
     return any(_collect(world, cell, item) for item in world.items_in(REACH.moved(cell)))
 

@@ -33,6 +33,7 @@ class Item:
     portal_cooldown: int = 0
     leaving: bool = False
     landing_drop: float = 0.0  # what a tick without a move replays
+    embedded: bool = False  # in its latest turn
 
     @property
     def box(self):

@@ -34,7 +34,7 @@ SLOW_BLOCKS = ("soul_sand", "honey_block")
 
 
 def travel(world, item, depths):
-    embedded = any(world.terrain.shapes(item.box.shrunk(TINY), item))
+    embedded = item.embedded = any(world.terrain.shapes(item.box.shrunk(TINY), item))
     if embedded:
         item.landing_drop = 0.0
         _head_for_space(world, item)
@@ -59,7 +59,7 @@ def _head_for_space(world, item):
         return 1 - inside[axis] if face[axis] > 0 else inside[axis]
 
     faces = (NORTH, SOUTH, WEST, EAST, UP)
-    free = [face for face in faces if not world.terrain[plus(cell, face)].full_cube]
+    free = [face for face in faces if not world.terrain.is_full_cube(plus(cell, face))]
     face = min(free, key=distance, default=UP)
     speed = 0.1 + 0.2 * draw(world.seed, item.id, world.now - 1)
     item.velocity = list(times(item.velocity, 0.75))
@@ -82,7 +82,17 @@ def _move(world, item, depths):
         sideways, vertical = (0.25, single(0.05)) if item.in_cobweb else (single(0.9), 1.5)
         wanted = (wanted[X] * sideways, wanted[Y] * vertical, wanted[Z] * sideways)
         item.velocity, item.in_cobweb, item.in_powder_snow = list(ZERO), False, False
+    height = item.position[Y]
+    dropped, replays, friction_block = move_by(world, item, wanted, "water" in depths)
+    drop = height - item.position[Y] if replays and item.on_ground else 0.0
+    item.landing_drop = math.ceil(drop * 1024) / 1024
+    _drag(item, friction_block)
+    if item.on_ground and dropped and not depths:
+        item.velocity[X] = item.velocity[Z] = 0.0
 
+
+def move_by(world, item, wanted, in_water):
+    """A move without drag. Whether it was dropped and is worth a replay, and the friction block."""
     start = item.position
     order = (Y, Z, X) if abs(wanted[X]) < abs(wanted[Z]) else (Y, X, Z)
     allowed = _clip(world.terrain, item, wanted, order)
@@ -93,7 +103,7 @@ def _move(world, item, depths):
 
     item.on_ground = allowed[Y] != wanted[Y] and wanted[Y] < 0
     if world.terrain.counts_falls or item.fall_distance:
-        _count_fall(world.terrain, item, start, allowed, "water" in depths)
+        _count_fall(world.terrain, item, start, allowed, in_water)
     landing_block, friction_block = _blocks_below(world.terrain, item, allowed)
     for axis in (X, Z):
         if abs(wanted[axis] - allowed[axis]) >= single(1e-5):
@@ -103,11 +113,7 @@ def _move(world, item, depths):
     _stick(item, world.terrain[cell_of(item.position)], landing_block, friction_block)
 
     replays = contacts.act(world, item, route.legs_between(start, item.position, order))
-    drop = start[Y] - item.position[Y] if replays and item.on_ground else 0.0
-    item.landing_drop = math.ceil(drop * 1024) / 1024
-    _drag(item, friction_block)
-    if item.on_ground and dropped and not depths:
-        item.velocity[X] = item.velocity[Z] = 0.0
+    return dropped, replays, friction_block
 
 
 def _count_fall(terrain, item, start, step, in_water):
@@ -150,12 +156,12 @@ def _clip(terrain, item, wanted, order):
 
 def _blocks_below(terrain, item, step):
     """The block that may bounce it, and the one that gives the friction."""
-    x, _, z = _support(terrain, item, step) or cell_of(item.position)
+    x, _, z = support(terrain, item, step) or cell_of(item.position)
     heights = (math.floor(item.position[Y] - single(depth)) for depth in (0.2, 0.999999))
     return [terrain[x, y, z] for y in heights]
 
 
-def _support(terrain, item, step):
+def support(terrain, item, step):
     if not item.on_ground:
         return None
     low, high = item.box

@@ -17,6 +17,7 @@ class Terrain:
         self.counts_falls = self.floor.name == "powder_snow"  # from the first such block on
         self.is_nether = False
         self.moving = {}  # the block entities of the cells that hold `moving_piston`
+        self.shoving = None  # during a shove, the motion of the block that gives it
 
     def __getitem__(self, cell):
         if cell in self.placed:
@@ -33,3 +34,12 @@ class Terrain:
             for box in boxes_in(cell, self[cell], item):
                 if box.overlaps(region):
                     yield cell, box
+        for cell, moving in self.moving.items():
+            for box in moving.boxes_during(self.shoving):
+                if box.moved(cell).overlaps(region):
+                    yield cell, box.moved(cell)
+
+    def is_full_cube(self, cell):
+        if moving := self.moving.get(cell):
+            return moving.progress == 1 and moving.carried.full_cube
+        return self[cell].full_cube

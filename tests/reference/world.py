@@ -33,6 +33,7 @@ class Reference:
         self.drawn = 0  # random numbers, for drops and shots
         self.items = {}  # by id, ascending
         self.containers = {}  # by cell
+        self.shoved = Counter()  # in this tick, by item id and axis
         self.ticking = {}  # hoppers and moving blocks by cell, in the order of their creation
         self.saved_numbers = {}  # by cell: (page, pages), or a command block's successes
         self.comparator_levels = Counter()  # by cell
@@ -65,6 +66,7 @@ class Reference:
         self.entities_have_begun = False
 
     def _tick_block_entities(self):
+        self.shoved.clear()
         for cell, entity in list(self.ticking.items()):
             if self.terrain.moving.get(cell) is entity:
                 entity.take_turn(self, cell)

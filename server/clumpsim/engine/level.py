@@ -10,6 +10,7 @@ from clumpsim.engine.block_entities.inventory import Inventories
 from clumpsim.engine.block_entities.packing import Packing
 from clumpsim.engine.block_entities.store import BlockEntities
 from clumpsim.engine.block_tables import BlockTables
+from clumpsim.engine.blocks.behaviours.pistons.nearby_items import NearbyItems
 from clumpsim.engine.blocks.behaviours.pistons.pushed_blocks import PushedBlocks
 from clumpsim.engine.blocks.scheduler import Scheduler
 from clumpsim.engine.blocks.storage import Terrain
@@ -58,6 +59,7 @@ class Level(Shared):
     torch_history: CellQueue  # when which torch went out
     pushed: PushedBlocks  # by the piston that is moving them
     probed: PushedBlocks  # by a piston that only asks whether it could
+    nearby: NearbyItems  # to moving blocks
     gaps: Gaps
     falling: FallingStore
     soaked: Annotated[Array, np.int32, 2]  # x, y, z and the steps to a sponge that is at work
@@ -71,6 +73,7 @@ class Level(Shared):
         self.wiring = Wiring()
         self.inventories = Inventories(self.kinds)
         self.block_entities = BlockEntities(self.inventories, tables.traits, tables.entity_types)
+        self.terrain.block_entities, self.nearby = self.block_entities, NearbyItems()
         self.items = ItemStore(self.clock, params, self.ledger, EntityIds(self.clock))
         self.spawner = Spawner(
             self.items, self.terrain, WorldRng(params.seed), self.inventories, self.counters

@@ -61,7 +61,7 @@ class Load:
 
     def _add_line(self, start):
         first, line = len(self.moved), [start]
-        while self._drags(line[0], minus(line[0], self.motion)):
+        while len(line) <= BLOCKS_MAX and self._drags(line[0], minus(line[0], self.motion)):
             line.insert(0, minus(line[0], self.motion))
         for cell in line:
             self._append(cell)

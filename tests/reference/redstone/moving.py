@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tests.reference.arithmetic import times
 from tests.reference.blocks import AIR, Block, named
 from tests.reference.geometry import opposite
+from tests.reference.redstone import shoves
 from tests.reference.redstone.behaviour import SILENT
 
 
@@ -45,9 +46,16 @@ class MovingBlock:
         """Its collision shape, relative to its cell."""
         return self.fixed_boxes + self.sliding_boxes(self.extending == (self.progress < 1))
 
+    def boxes_during(self, shoving):
+        """While a block that moves this way, if any, shoves an item."""
+        if shoving == self.motion and self.progress < 1:
+            return [part for box in self.fixed_boxes for part in shoves.quarters(box, self.facing)]
+        return self.boxes
+
     def take_turn(self, world, cell):
         self.last_turn = world.now
         if self.progress < 1:
+            shoves.half_step(world, cell, self)
             self.progress += 0.5
         else:
             self._land(world, cell)

@@ -27,6 +27,8 @@ from clumpsim.engine.block_entities.transfer import (
     transfer_one,
 )
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
+from clumpsim.engine.blocks.behaviours.pistons.moving_area import FIRST_MOVING_STATE
+from clumpsim.engine.blocks.behaviours.pistons.moving_shapes import has_brought_full_cube
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.clock import NEVER
@@ -35,7 +37,7 @@ from clumpsim.engine.gaps import gap_number
 from clumpsim.engine.items.physics.contacts import in_suction, suction_box
 from clumpsim.engine.items.physics.route import FINISHED, Leg, cell_on, move_in_turn, route_of
 from clumpsim.engine.items.queries import sleepers_in
-from clumpsim.engine.items.records import GONE, IN_HOPPER, Item
+from clumpsim.engine.items.records import EMBEDDED, GONE, IN_HOPPER, Item, is_embedded
 from clumpsim.engine.items.sleep import wake
 from clumpsim.engine.journal import COLLECTED
 from clumpsim.engine.ledger import remove
@@ -46,6 +48,15 @@ from clumpsim.jit import inlined, kernel
 SLOTS = 5
 FIRST_COMPOSTER_STATE = find_block("composter").first
 COMPOSTING = gap_number("a hopper would feed a composter, and composting is not simulated")
+
+
+@inlined
+def _is_covered(terrain: Terrain, x: int, y: int, z: int) -> bool:
+    """By the block in this cell, which may be a moving one."""
+    trait = trait_at(terrain, x, y, z)
+    if trait.first_state == FIRST_MOVING_STATE:
+        return has_brought_full_cube(terrain, x, y, z)
+    return bool(trait.stops_search)
 
 
 @kernel("containers")
@@ -62,7 +73,7 @@ def tick_hopper(level: Level, row: int) -> None:
         above = container_beside(entities, row, UP)
         if above != NONE:
             worked |= transfer_one(level, above, row, DOWN, True)
-        elif not trait_at(level.terrain, hopper.x, hopper.y + 1, hopper.z).stops_search:
+        elif not _is_covered(level.terrain, hopper.x, hopper.y + 1, hopper.z):
             worked |= suck(level, row)
     if worked:
         hopper.cooldown = HOPPER_COOLDOWN
@@ -137,7 +148,9 @@ def suck(level: Level, row: int) -> bool:
         entry = hopper.first_in_reach
         while entry:
             item = awake.items[entities.in_reach[entry, ITEM_ROW]]
-            if item.count and item.id < lowest and _fits(level, row, item):
+            # A piston may have shoved it away since it was listed.
+            wanted = item.id < lowest and in_suction(item, hopper.x, hopper.y, hopper.z)
+            if item.count and wanted and _fits(level, row, item):
                 lowest, item_row = item.id, entities.in_reach[entry, ITEM_ROW]
             entry = entities.in_reach[entry, NEXT]
         for index in range(sleepers_in(asleep, suction_box(hopper.x, hopper.y, hopper.z))):
@@ -151,7 +164,8 @@ def suck(level: Level, row: int) -> bool:
             list_in_reach(level, item_row, row)
         worked = take_from(level, row, item_row)
         # With another count it may have new partners, so it stays awake for a tick.
-        awake.marks[item_row] = 0 if awake.items[item_row].count else GONE
+        kept = EMBEDDED if is_embedded(awake, item_row) else 0
+        awake.marks[item_row] = kept if awake.items[item_row].count else GONE
         if worked:
             return True
 

@@ -12,6 +12,11 @@ from clumpsim.engine.arrays import NONE, Rows, copy_records, enlarged, power_of_
 from clumpsim.engine.block_entities.entity_type import BlockEntityType
 from clumpsim.engine.block_entities.inventory import Contents, Inventories
 from clumpsim.engine.blocks.behaviour import TRAIT
+from clumpsim.engine.blocks.behaviours.pistons.moving_area import (
+    FIRST_MOVING_STATE,
+    MovingArea,
+    include_cell,
+)
 from clumpsim.engine.merging.grid import scramble
 from clumpsim.gamedata.blocks import block_of
 from clumpsim.gamedata.items import Kind
@@ -55,12 +60,14 @@ class BlockEntities(Shared):
     # Chains of (item row, next) that start at `first_in_reach`. Entry 0 is not used.
     in_reach: Annotated[Array, np.int32, 2]
     in_reach_used: int
+    moving: MovingArea
 
     def __init__(
         self, inventories: Inventories, traits: Array, types: Sequence[BlockEntityType]
     ) -> None:
         self.inventories, self.traits, self.types = inventories, traits, types
         self.turn, self.in_reach = NONE, np.zeros((64, 2), np.int32)
+        self.moving = MovingArea()
         self.tick_slots = np.array([one.tick.slot if one.tick else 0 for one in types], np.int64)
         self.rows, self.awake = np.zeros(0, BLOCK_ENTITY), np.zeros(0, np.uint8)
         self._reallocate(8)
@@ -215,6 +222,7 @@ class BlockEntities(Shared):
         copy_records(rows, kept)
         self.rows, self.awake, self.by_cell = rows, awake, by_cell
         self.rows_used, self.awake_count = len(kept), 0
+        self.moving.count = 0
         if self.count:
             index_rows(self, 0)
 
@@ -237,6 +245,8 @@ def index_rows(entities: BlockEntities, start: int) -> None:
         entity = entities.rows[row]
         entities.by_cell[_probe(entities, entity.x, entity.y, entity.z)] = row
         stay_awake(entities, row, AWAKE_TURNS)
+        if entities.traits[entity.state].first_state == FIRST_MOVING_STATE:
+            include_cell(entities.moving, entity.x, entity.y, entity.z)
 
 
 @kernel("containers", fixed=True)
@@ -260,6 +270,8 @@ def add_without_slots(entities: BlockEntities, cell: Cell, state: int) -> None:
 
 @kernel("containers", fixed=True)
 def remove_row(entities: BlockEntities, row: int) -> None:
+    if entities.traits[entities.rows[row].state].first_state == FIRST_MOVING_STATE:
+        entities.moving.count -= 1
     entities.awake_count -= entities.awake[row] != 0
     entities.rows[row].state = entities.rows[row].tick = entities.awake[row] = 0
     entities.count -= 1

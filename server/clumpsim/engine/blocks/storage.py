@@ -11,6 +11,7 @@ from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell, Chunk
 from clumpsim.core.limits import CHUNKS_MAX, MIXED_SECTIONS_MAX, Y_MAX, Y_MIN
 from clumpsim.engine.arrays import enlarged
+from clumpsim.engine.block_entities.store import BlockEntities
 from clumpsim.engine.block_tables import BlockTables
 from clumpsim.engine.blocks.behaviour import HOOKS, PROPERTY, TRAIT
 from clumpsim.engine.blocks.chunk_table import (
@@ -52,6 +53,7 @@ class Terrain(Shared, settings=True):
     properties: Annotated[Array, PROPERTY, 2]
     hooks: Annotated[Array, HOOKS]
     boxes: Annotated[Array, np.float64, 2]
+    block_entities: BlockEntities  # they give moving blocks their shapes; the level sets it
     overhang: float  # how far a shape in this world may stick out sideways or down
     counts_falls: bool  # from the first powder snow on, since nothing else asks for them
     has_floor: bool

@@ -4,11 +4,19 @@ from functools import partial
 from math import floor
 
 from clumpsim.core.geometry import Vector
+from clumpsim.engine.blocks.behaviours.pistons.moving_shapes import first_moving_part
 from clumpsim.engine.blocks.chunk_table import home_row
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.clock import NEVER, Clock
-from clumpsim.engine.items.physics.fast_path import NOT_APPLICABLE, fast_step, step_on_even_floor
+from clumpsim.engine.items.physics.collision import GRAVITY
+from clumpsim.engine.items.physics.fast_path import (
+    MARGIN,
+    NOT_APPLICABLE,
+    fast_step,
+    step_on_even_floor,
+)
 from clumpsim.engine.items.physics.full_step import full_step
+from clumpsim.engine.items.physics.shapes import box_at, stretched
 from clumpsim.engine.items.physics.timers import count_down_delay, grow_older
 from clumpsim.engine.items.records import (
     CHANGED_CELL,
@@ -97,6 +105,7 @@ def move_rows(motion: Motion, start: int, end: int) -> int:
     """Returns the union of their marks."""
     terrain, params, awake, all_marks = motion.terrain, motion.params, motion.awake, 0
     players_x, players_z, players_reach = awake.players_x, awake.players_z, awake.players_reach
+    blocks_move = terrain.block_entities.moving.count > 0
     for row in range(start, end):
         item, later = awake.items[row], awake.items[min(row + PREFETCH_ROWS, end - 1)]
         home = home_row(terrain.chunks, floor(later.x) >> 4, floor(later.z) >> 4)
@@ -104,7 +113,7 @@ def move_rows(motion: Motion, start: int, end: int) -> int:
         prefetch(terrain.chunks, home, 40)
         x, y, z = item.x, item.y, item.z
         item.clock = item.clock + 1 if item.clock < CLOCK_PERIOD - 1 else 0
-        marks = step_on_even_floor(terrain, item)
+        marks = NOT_APPLICABLE if blocks_move else step_on_even_floor(terrain, item)
         if marks == NOT_APPLICABLE:
             marks = step_elsewhere(motion, item)
         obstacles = own_obstacles(params, motion.kinds, item)
@@ -130,7 +139,9 @@ def move_rows(motion: Motion, start: int, end: int) -> int:
 @kernel("items", fixed=True)
 def step_elsewhere(motion: Motion, item: Item) -> int:
     """It is a kernel of its own so that the loop around the commonest case stays small."""
-    marks = fast_step(motion.terrain, item)
+    sweep = stretched(box_at(item.x, item.y, item.z, -MARGIN), item.vx, item.vy - GRAVITY, item.vz)
+    meets_moving_block = first_moving_part(motion.terrain, sweep)[0] != 0
+    marks = NOT_APPLICABLE if meets_moving_block else fast_step(motion.terrain, item)
     if marks != NOT_APPLICABLE:
         return marks
     ignored = motion.kinds.table[item.kind].ignored

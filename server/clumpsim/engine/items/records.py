@@ -68,6 +68,7 @@ FAR_FROM_PLAYERS = 4096  # it holds until the next motion pass
 ON_SWITCH = 8192  # it has touched a block that has the hook `entity_touches`
 QUENCHED = 16384  # snow or a cauldron has put it out
 Z_FIRST = 32768  # its move went along z before x; only with IN_HOPPER or ON_SWITCH
+EMBEDDED = Z_FIRST  # without those two, as an item inside a block touches nothing
 NEEDS_SERIAL_PASS = DOOMED | DUE | IN_HOPPER | AT_EDGE | ON_SWITCH
 
 # A sleeper is on two chains: of all in its place, and of those of its kind that could merge.
@@ -131,6 +132,12 @@ class AwakeItems(Shared):
 @inlined
 def position_before(awake: AwakeItems, row: int) -> Vector:
     return awake.before[row, 0], awake.before[row, 1], awake.before[row, 2]
+
+
+@inlined
+def is_embedded(awake: AwakeItems, row: int) -> bool:
+    """Whether the item was inside a block in its turn of this tick."""
+    return bool(awake.marks[row] & (EMBEDDED | IN_HOPPER | ON_SWITCH) == EMBEDDED)
 
 
 class SleepingItems(Shared):

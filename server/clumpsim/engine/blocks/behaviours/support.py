@@ -2,7 +2,7 @@
 
 from clumpsim.core.geometry import STEPS, UP
 from clumpsim.engine.blocks.behaviour import BlockBehaviour
-from clumpsim.engine.blocks.behaviours.pistons.moving_data import (
+from clumpsim.engine.blocks.behaviours.pistons.moving_faces import (
     resting_part,
     sturdy_faces_of_moving,
 )

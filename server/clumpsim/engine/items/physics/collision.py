@@ -5,6 +5,7 @@ from math import floor
 import numpy as np
 
 from clumpsim.core.geometry import Vector
+from clumpsim.engine.blocks.behaviours.pistons.moving_shapes import is_full_cube
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.items.physics.falling import count_fall
@@ -114,12 +115,21 @@ def move(
     terrain: Terrain, item: Item, shapes_near: bool, in_water: bool
 ) -> tuple[bool, bool, float]:
     """Move against the blocks. Whether it moved, whether it hit a wall, and the drag to come."""
-    start, wanted = (item.x, item.y, item.z), (item.vx, item.vy, item.vz)
+    wanted = (item.vx, item.vy, item.vz)
     if item.flags & (IN_COBWEB | IN_POWDER_SNOW):
         sideways = COBWEB_SIDEWAYS if item.flags & IN_COBWEB else SNOW_SIDEWAYS
         vertical = COBWEB_VERTICAL if item.flags & IN_COBWEB else SNOW_VERTICAL
         wanted = (item.vx * sideways, item.vy * vertical, item.vz * sideways)
         item.vx = item.vy = item.vz = 0.0
+    return move_by(terrain, item, wanted, shapes_near, in_water)
+
+
+@inlined
+def move_by(
+    terrain: Terrain, item: Item, wanted: Vector, shapes_near: bool, in_water: bool
+) -> tuple[bool, bool, float]:
+    """`move` for any step, such as a piston's shove."""
+    start = (item.x, item.y, item.z)
     allowed = _allowed_step(terrain, item, wanted) if shapes_near else wanted
     moved = take_step(item, wanted, allowed)
     landed = allowed[1] != wanted[1] and wanted[1] < 0
@@ -176,8 +186,7 @@ def head_for_open_face(terrain: Terrain, item: Item, draw: float) -> None:
     for step in ESCAPES:
         within = centre[0] - x if step[0] else centre[1] - y if step[1] else centre[2] - z
         distance = 1 - within if step[0] + step[1] + step[2] > 0 else within
-        beyond = trait_at(terrain, x + step[0], y + step[1], z + step[2])
-        if distance < nearest and not beyond.full_cube:
+        if distance < nearest and not is_full_cube(terrain, x + step[0], y + step[1], z + step[2]):
             nearest, way = distance, step
     speed = 0.1 + 0.2 * draw
     item.vx = way[0] * speed if way[0] else item.vx * 0.75

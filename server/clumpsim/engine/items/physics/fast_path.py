@@ -89,6 +89,7 @@ def look_around(terrain: Terrain, item: Item) -> tuple[bool, bool]:
     if item.flags & IN_POWDER_SNOW or item.landing_drop:  # it goes beyond where its speed leads
         return True, True
     shapes, effects = (terrain.overhang > 0) | terrain.counts_falls, item.fire > 0
+    shapes |= terrain.block_entities.moving.count > 0
     for x in range(low_x, high_x + 1):
         for z in range(low_z, high_z + 1):
             row = chunk_row(terrain.chunks, x, z)

@@ -40,6 +40,7 @@ from clumpsim.engine.items.records import (
     BURN_PROOF,
     DOOMED,
     DROP_STEPS,
+    EMBEDDED,
     HAS_HISTORY,
     IN_COBWEB,
     IN_HOPPER,
@@ -89,7 +90,7 @@ def full_step(terrain: Terrain, params: Params, item: Item, ignored: int, now: i
     shapes_near, effects_near = look_around(terrain, item)
     inner = box_at(item.x, item.y, item.z, EPSILON)
     if shapes_near and nearest_overlapping(terrain, item, inner)[0]:
-        effects_near, item.landing_drop = True, 0
+        marks, effects_near, item.landing_drop = EMBEDDED, True, 0
         head_for_open_face(terrain, item, draw(params.seed, item.id, now - 1))
         if moves_now(item):
             move_through_blocks(terrain, item)

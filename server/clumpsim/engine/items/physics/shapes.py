@@ -5,6 +5,10 @@ from math import floor
 import numpy as np
 
 from clumpsim.core.geometry import Box, Cell, Vector
+from clumpsim.engine.blocks.behaviours.pistons.moving_shapes import (
+    first_moving_part,
+    next_moving_part,
+)
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import state_at
 from clumpsim.engine.items.records import ITEM_SIZE, Item
@@ -138,6 +142,13 @@ def nearest_overlapping(terrain: Terrain, item: Item, box: Box) -> tuple[bool, i
                         distance = dx * dx + dy * dy + dz * dz
                         if distance <= best[0]:  # a tie goes to the larger y, z, x
                             best = (distance, x, y, z)
+    cursor, part, (x, y, z) = first_moving_part(terrain, box)
+    while cursor:
+        dx, dy, dz = x + 0.5 - item.x, y + 0.5 - item.y, z + 0.5 - item.z
+        distance = dx * dx + dy * dy + dz * dz
+        if overlap(box, part) and (-distance, y, z, x) > (-best[0], best[2], best[3], best[1]):
+            best = (distance, x, y, z)
+        cursor, part, (x, y, z) = next_moving_part(terrain, box, cursor)
     return best[0] < 1e300, best[1], best[3]
 
 
@@ -159,7 +170,6 @@ def clip(terrain: Terrain, item: Item, box: Box, sweep: Box, axis: int, step: fl
     """How much of a step along one axis the shapes within the whole move's sweep allow."""
     if step == 0:
         return step
-    side, other_side = (axis + 1) % 3, (axis + 2) % 3
     path = stretched(box, step * (axis == 0), step * (axis == 1), step * (axis == 2))
     allowed = step
     xs, ys, zs = _cells_near(path, terrain.overhang)
@@ -169,16 +179,23 @@ def clip(terrain: Terrain, item: Item, box: Box, sweep: Box, axis: int, step: fl
                 shape = shape_at(terrain, x, y, z, item.y, np.float64(item.fall_distance))
                 for index in range(shape[0], shape[1]):
                     part = _part_of(terrain, shape, index, x, y, z)
-                    if not (
-                        overlap(sweep, part)
-                        and _in_line(box, part, side)
-                        and _in_line(box, part, other_side)
-                    ):
-                        continue
-                    if step > 0 and part[axis] - box[axis + 3] >= -EPSILON:
-                        allowed = min(allowed, part[axis] - box[axis + 3])
-                    elif step < 0 and part[axis + 3] - box[axis] <= EPSILON:
-                        allowed = max(allowed, part[axis + 3] - box[axis])
+                    if overlap(sweep, part):
+                        allowed = _stopped_by(part, box, axis, step, allowed)
+    cursor, part, _ = first_moving_part(terrain, sweep)
+    while cursor:
+        if overlap(sweep, part):
+            allowed = _stopped_by(part, box, axis, step, allowed)
+        cursor, part, _ = next_moving_part(terrain, sweep, cursor)
+    return allowed
+
+
+@inlined
+def _stopped_by(part: Box, box: Box, axis: int, step: float, allowed: float) -> float:
+    if _in_line(box, part, (axis + 1) % 3) and _in_line(box, part, (axis + 2) % 3):
+        if step > 0 and part[axis] - box[axis + 3] >= -EPSILON:
+            return min(allowed, part[axis] - box[axis + 3])
+        if step < 0 and part[axis + 3] - box[axis] <= EPSILON:
+            return max(allowed, part[axis + 3] - box[axis])
     return allowed
 
 
@@ -201,7 +218,10 @@ def wall_between(terrain: Terrain, one: Vector, other: Vector) -> bool:
                 for index in range(shape[0], shape[1]):
                     if cuts(_part_of(terrain, shape, index, x, y, z), start, way):
                         return True
-    return False
+    cursor, part, _ = first_moving_part(terrain, hull)
+    while cursor and not cuts(part, start, way):
+        cursor, part, _ = next_moving_part(terrain, hull, cursor)
+    return cursor != 0
 
 
 @helper

@@ -89,8 +89,10 @@ def gather(level: Level, blocks: PushedBlocks, piston: Cell, facing: int, pushin
 def add_line(level: Level, blocks: PushedBlocks, start: Cell) -> bool:
     """The blocks that cling to the back of this one, itself, and those in front of it."""
     first, cell = blocks.moved_count, start
-    while not _is_piston(blocks, ahead(cell, blocks.motion, -1)):
+    for _ in range(PUSHED_MAX):  # a longer line fails anyway, and a floor of slime has no end
         behind = ahead(cell, blocks.motion, -1)
+        if _is_piston(blocks, behind):
+            break
         if not _drags(level, state_of_cell(level, cell), state_of_cell(level, behind)):
             break
         cell = behind

@@ -4,6 +4,7 @@ from clumpsim.core.geometry import Cell
 from clumpsim.engine.arrays import NONE
 from clumpsim.engine.block_entities.entity_type import BlockEntityType
 from clumpsim.engine.block_entities.store import AWAKE_TURNS, block_entity_at, stay_awake
+from clumpsim.engine.blocks.behaviours.pistons.half_step import rouse_items, take_half_step
 from clumpsim.engine.blocks.behaviours.pistons.moving_data import (
     CARRIED,
     DIRECTION,
@@ -61,7 +62,13 @@ def take_turn(level: Level, row: int) -> None:
     x, y, z, carried = block.x, block.y, block.z, block.data[CARRIED]
     if block.data[DIRECTION] == STILL:
         return
+    has_entities = level.items.awake.count + level.items.asleep.count + len(level.bodies.order) > 0
+    if has_entities:
+        rouse_items(level, (x, y, z))
     if block.data[HALF_STEPS] < HALF_STEPS_MAX:
+        if has_entities:
+            take_half_step(level, row)
+            block = level.block_entities.rows[row]
         block.data[HALF_STEPS] += 1
         block.visited_at = level.clock.now
         stay_awake(level.block_entities, row, AWAKE_TURNS)

@@ -1,44 +1,5 @@
 """What the block entity of a moving block keeps."""
 
-from clumpsim.engine.arrays import NONE
-from clumpsim.engine.block_entities.store import block_entity_at
-from clumpsim.engine.blocks.properties import property_number, with_flag
-from clumpsim.engine.blocks.update_stack import ALL_FACES
-from clumpsim.engine.level import Level
-from clumpsim.gamedata.blocks import AIR
-from clumpsim.jit import kernel
-
 CARRIED, HALF_STEPS, DIRECTION, IS_SOURCE = range(4)  # the words of its data
 STILL, EXTENDING, RETRACTING = range(3)  # STILL: it was not made by a piston, and does nothing
 HALF_STEPS_MAX = 2
-EXTENDED = property_number("extended")
-
-
-@kernel("shapes")
-def resting_part(level: Level, x: int, y: int, z: int) -> int:
-    """The state whose shape a moving block has at the faces of its cell, or AIR."""
-    level.terrain.wiring_revision += 1  # it changes without a write, so it must not be cached
-    row = block_entity_at(level.block_entities, x, y, z)
-    if row == NONE:
-        return AIR
-    data = level.block_entities.rows[row].data
-    if data[DIRECTION] != STILL and data[HALF_STEPS] == HALF_STEPS_MAX:
-        return int(data[CARRIED])
-    if data[IS_SOURCE] and data[DIRECTION] == RETRACTING:
-        return with_flag(level.terrain, data[CARRIED], EXTENDED, True)
-    return AIR
-
-
-@kernel("shapes")
-def sturdy_faces_of_moving(level: Level, x: int, y: int, z: int) -> int:
-    circuits, row = level.terrain.circuits, block_entity_at(level.block_entities, x, y, z)
-    resting = resting_part(level, x, y, z)
-    if resting != AIR or row == NONE:
-        return int(circuits[resting].sturdy)
-    block = level.block_entities.rows[row]
-    data, facing = block.data, circuits[block.state].facing
-    if data[DIRECTION] == STILL or not data[HALF_STEPS]:
-        return 0
-    # Halfway, a cube fills the face through which it comes in.
-    rear = facing ^ 1 if data[DIRECTION] == EXTENDING else facing
-    return 1 << rear if circuits[data[CARRIED]].sturdy == ALL_FACES else 0
