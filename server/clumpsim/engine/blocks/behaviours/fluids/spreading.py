@@ -155,6 +155,11 @@ def flow_sideways(level: Level, x: int, y: int, z: int, state: int) -> None:
             _pour(level, x + STEPS[side][0], y, z + STEPS[side][2], settled)
 
 
+@kernel("fluids", fixed=True)
+def can_leave(terrain: Terrain, x: int, y: int, z: int, face: int) -> bool:
+    return is_open(terrain, trait_at(terrain, x, y, z), _beside(terrain, x, y, z, face), face)
+
+
 @helper
 def _nearest_to_a_hole(terrain: Terrain, x: int, y: int, z: int, fluid: int, sides: int) -> int:
     fewest, nearest = FAR, 0
@@ -176,8 +181,10 @@ def _steps_to_a_hole(terrain: Terrain, x: int, y: int, z: int, fluid: int, steps
     Its sets of cells are numbers, with bit 8 * south + east + 32 for the cell at that offset.
     Cells at an offset of 4 have no bit and need none, since the search ends there.
     """
-    if _is_hole(terrain, trait_at(terrain, x, y, z), trait_at(terrain, x, y - 1, z), fluid):
+    start = trait_at(terrain, x, y, z)
+    if _is_hole(terrain, start, trait_at(terrain, x, y - 1, z), fluid):
         return 0
+    met_shapes = start.boxes > 0  # until then all faces are open, which spares much looking
     ring = seen = np.uint64(1) << np.uint64(32)
     for steps in range(1, steps_max + 1):
         next_ring = np.uint64(0)
@@ -185,7 +192,6 @@ def _steps_to_a_hole(terrain: Terrain, x: int, y: int, z: int, fluid: int, steps
             for east in range(abs(south) + 1 - steps, steps - abs(south), 2):
                 if not ring >> np.uint64(8 * south + east + 32) & np.uint64(1):
                     continue
-                here = trait_at(terrain, x + east, y, z + south)
                 for side in range(NORTH, EAST + 1):
                     to_east, to_south = east + STEPS[side][0], south + STEPS[side][2]
                     bit = np.uint64(0)
@@ -194,13 +200,14 @@ def _steps_to_a_hole(terrain: Terrain, x: int, y: int, z: int, fluid: int, steps
                     if seen & bit:
                         continue
                     there = trait_at(terrain, x + to_east, y, z + to_south)
-                    if not _is_passable(there, fluid):
-                        seen |= bit
-                    elif is_open(terrain, here, there, side):  # else another way may lead there
+                    if _is_passable(there, fluid):
+                        met_shapes |= there.boxes > 0
+                        if met_shapes and not can_leave(terrain, x + east, y, z + south, side):
+                            continue  # another way may still lead there
                         below = trait_at(terrain, x + to_east, y - 1, z + to_south)
                         if _is_hole(terrain, there, below, fluid):
                             return steps
-                        seen |= bit
                         next_ring |= bit
+                    seen |= bit
         ring = next_ring
     return FAR
