@@ -98,6 +98,11 @@ def assert_balanced(world):
     assert 2 * summary["ledger"]["spawned"] == summary["items"] + sum(summary["ledger"].values())
 
 
+def _size(state):
+    """A system's state may also be a flag, or None."""
+    return len(state) if isinstance(state, list | dict) else int(bool(state))
+
+
 def describe(run):
     """What a user can read of a run, in terms that outlast a change of the digest."""
     world = run.world
@@ -110,6 +115,6 @@ def describe(run):
             (kind.item, n) for kind, n in world.containers.contents((4, 63, 0)).values()
         ),
         "players": [[player["name"], player["pos"]] for player in world.view()["players"]],
-        "pending": {one.name: len(one.state()) for one in world.systems if one.name},
+        "pending": {one.name: _size(one.state()) for one in world.systems if one.name},
         "sections": world.blocks.sections(),
     }

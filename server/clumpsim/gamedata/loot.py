@@ -6,7 +6,7 @@ from typing import NamedTuple
 from clumpsim.gamedata.blocks import block_of, properties_of
 
 
-class Drop(NamedTuple):
+class Loot(NamedTuple):
     """One entity. Its count is `least`, plus 0 to `spread`, plus 1 for each try that succeeds."""
 
     item: str
@@ -16,12 +16,12 @@ class Drop(NamedTuple):
     chance: float = 0.0
 
 
-def _seeds(item: str) -> Drop:
-    return Drop(item, tries=3, chance=4 / 7)
+def _seeds(item: str) -> Loot:
+    return Loot(item, tries=3, chance=4 / 7)
 
 
-def _maybe(item: str, chance: float, tries: int = 1) -> Drop:
-    return Drop(item, 0, tries=tries, chance=chance)
+def _maybe(item: str, chance: float, tries: int = 1) -> Loot:
+    return Loot(item, 0, tries=tries, chance=chance)
 
 
 # The data file names a block's usual items. These blocks drop others, or other counts.
@@ -29,8 +29,8 @@ _BY_NAME = {
     **dict.fromkeys(
         ("short_grass", "tall_grass", "fern", "large_fern"), (_maybe("wheat_seeds", 1 / 8),)
     ),
-    "dead_bush": (Drop("stick", 0, 2),),
-    "chorus_plant": (Drop("chorus_fruit", 0, 1),),
+    "dead_bush": (Loot("stick", 0, 2),),
+    "chorus_plant": (Loot("chorus_fruit", 0, 1),),
     **{
         f"{vines}{part}": (_maybe(vines, 0.33),)
         for vines in ("weeping_vines", "twisting_vines")
@@ -38,21 +38,21 @@ _BY_NAME = {
     },
 }
 _BY_AGE = {
-    ("wheat", "7"): (Drop("wheat"), _seeds("wheat_seeds")),
-    ("beetroots", "3"): (Drop("beetroot"), _seeds("beetroot_seeds")),
-    ("carrots", "7"): (Drop("carrot"), _seeds("carrot")),
-    ("potatoes", "7"): (Drop("potato"), _seeds("potato"), _maybe("poisonous_potato", 0.02)),
-    ("nether_wart", "3"): (Drop("nether_wart", 2, 2),),
-    ("cocoa", "2"): (Drop("cocoa_beans", 3),),
-    ("sweet_berry_bush", "2"): (Drop("sweet_berries", 1, 1),),
-    ("sweet_berry_bush", "3"): (Drop("sweet_berries", 2, 1),),
-    ("pitcher_crop", "4"): (Drop("pitcher_plant"),),
+    ("wheat", "7"): (Loot("wheat"), _seeds("wheat_seeds")),
+    ("beetroots", "3"): (Loot("beetroot"), _seeds("beetroot_seeds")),
+    ("carrots", "7"): (Loot("carrot"), _seeds("carrot")),
+    ("potatoes", "7"): (Loot("potato"), _seeds("potato"), _maybe("poisonous_potato", 0.02)),
+    ("nether_wart", "3"): (Loot("nether_wart", 2, 2),),
+    ("cocoa", "2"): (Loot("cocoa_beans", 3),),
+    ("sweet_berry_bush", "2"): (Loot("sweet_berries", 1, 1),),
+    ("sweet_berry_bush", "3"): (Loot("sweet_berries", 2, 1),),
+    ("pitcher_crop", "4"): (Loot("pitcher_plant"),),
 }
 _RIPE_STEM = "7"
 
 
 @cache
-def loot_of(state: int) -> tuple[Drop, ...]:
+def loot_of(state: int) -> tuple[Loot, ...]:
     block, properties = block_of(state), properties_of(state)
     name, age = block.name.removeprefix("minecraft:"), properties.get("age", "")
     if properties.get("half") == "upper":  # the lower half drops for both
@@ -61,7 +61,7 @@ def loot_of(state: int) -> tuple[Drop, ...]:
         fruit = name.split("_")[-2]
         return (_maybe(f"{fruit}_seeds", (int(age or _RIPE_STEM) + 1) / 15, tries=3),)
     if properties.get("berries") == "true":
-        return (Drop("glow_berries"),)
+        return (Loot("glow_berries"),)
     count = int(properties.get("flower_amount") or properties.get("segment_amount") or 1)
-    usual = tuple(Drop(item, count) for item in block.drops if item != "air")
+    usual = tuple(Loot(item, count) for item in block.drops if item != "air")
     return _BY_AGE.get((name, age)) or _BY_NAME.get(name) or usual
