@@ -1,5 +1,6 @@
 """The components of an item that the simulation acts on: what it holds, and what it resists."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -20,6 +21,9 @@ _RESISTANT = "minecraft:damage_resistant"
 _KEPT_BY_A_PLACED_BOX = ("minecraft:custom_name", "minecraft:lock")
 _FIRE = frozenset(("minecraft:in_fire", "minecraft:on_fire", "minecraft:lava"))
 _SLOT_MAX, _COUNT_MAX = 255, 127
+# A save may have thousands of different boxes. Nearly all have this form, which needs no parser.
+_PLAIN_STACK = r'\{item:\{count:([1-9][0-9]?),id:"(minecraft:[a-z0-9_]+)"\},slot:([0-9]{1,2})\}'
+_PLAIN_BOX = re.compile(rf'\{{"{_CONTAINER}":\[{_PLAIN_STACK}(,{_PLAIN_STACK})*\]\}}')
 
 
 def stacks_in(kind: Kind) -> tuple[Stack, ...]:
@@ -86,6 +90,10 @@ def ignored_damage(kind: Kind) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _read_stacks(item: str, components: str) -> tuple[Stack, ...]:
+    if item.endswith("shulker_box") and _PLAIN_BOX.fullmatch(components):
+        with suppress(InputError):  # the parser also deals with items that the game does not know
+            found = re.findall(_PLAIN_STACK, components)
+            return tuple((int(slot), Kind.of(name), int(count)) for count, name, slot in found)
     stacks = []
     for index, (slot, stack) in enumerate(_entries(item, snbt.read(components))):
         with suppress(InputError):

@@ -135,6 +135,7 @@ def test_contents_are_stored_with_a_player_and_in_a_counter():
         ),
         ("chest", '{"minecraft:container":[{item:{id:"BONE"},slot:0},{slot:1},3]}', {"bone": 1}),
         ("shulker_box", '{"minecraft:container":[{item:{id:"future"},slot:0}]}', {"future": 1}),
+        ("shulker_box", f"{{{BONES}}}".replace("bone", "future"), {"future": 3}),
         ("stick", f"{{{BONES}}}", {}),
         (
             "shulker_box",
@@ -190,3 +191,16 @@ def test_one_type_of_damage_is_ignored(damage, block, health):
         ("tick", 2),
     ]
     assert play(script).engine.world.items()["health"].tolist() == [health]
+
+
+def test_boxes_spill_in_a_world_that_is_large_enough_for_threads():
+    digests = set()
+    for threads in (1, 2):
+        world = World(rules={"enable_clumping": False}, threads=threads)
+        world.fill((0, 64, 0), (99, 64, 99), parse_state("lava"), mode="strict")
+        world.scatter([BONE, ARROW] * 99 + [BOX], 199 * 200, (1, 64.2, 1), (99, 64.2, 99))
+        world.tick(6)
+        assert account(world, "bone") == {"spawned": 20_400, "destroyed": 20_400}
+        assert world.next_id == 1 + 199 * 200 + 200
+        digests.add(world.digest())
+    assert len(digests) == 1
