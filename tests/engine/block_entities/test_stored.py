@@ -4,7 +4,7 @@ import pytest
 
 from clumpsim import World
 from clumpsim.core.schema import DamageError
-from clumpsim.engine.snapshot import check_parts
+from clumpsim.engine.snapshot import check_parts, digest_of
 
 
 def machine():
@@ -72,3 +72,25 @@ def test_data_out_of_range_is_refused(cell, word, value):
     containers["data"][containers["cells"].tolist().index(cell), word] = value
     with pytest.raises(DamageError):
         check_parts(stored)
+
+
+@pytest.mark.parametrize("places", [(0, 2, 4), (4, 2, 0), (2, 0, 4), (0, 4, 2)])
+def test_blank_machines_keep_their_turns(places):
+    world = World()
+    for x in places:
+        world.run(f"setblock {x} 64 0 {'brewing_stand' if x else 'hopper'}")
+    restored = World.restore(world.snapshot())
+    assert restored.containers.copy()["x"].tolist() == list(places)
+    assert restored.digest() == world.digest()
+
+
+@pytest.mark.parametrize("block", ["furnace", "brewing_stand", "lectern", "decorated_pot"])
+def test_a_snapshot_from_before_a_block_had_an_entity_keeps_its_digest(block):
+    world = World()
+    world.run("setblock 0 64 0 hopper")
+    containers = world.snapshot()["containers"]
+    world.run(f"fill -9 64 0 -7 64 1 {block} strict")
+    old = world.snapshot() | {"containers": containers}
+    check_parts(old)
+    restored = World.restore(old)
+    assert len(restored.containers) == 7 and restored.digest() == digest_of(old)
