@@ -46,8 +46,9 @@ def neighbour_update(level: Level, x: int, y: int, z: int, cause: int) -> None:
 
 
 @kernel("tests")
-def shape_update(level: Level, x: int, y: int, z: int, face: int, state: int) -> None:
-    level.tell_test(SHAPE, x, y, z, face, state)
+def shape_update(level: Level, x: int, y: int, z: int, state: int, face: int, beyond: int) -> int:
+    level.tell_test(SHAPE, x, y, z, face, beyond)
+    return state
 
 
 @kernel("tests")
