@@ -26,8 +26,8 @@ from clumpsim.engine.items.records import (
     Z_FIRST,
     Item,
 )
-from clumpsim.gamedata.traits import LAVA
-from clumpsim.jit import call_kernel_at, helper, inlined
+from clumpsim.gamedata.traits import LAVA, WATER
+from clumpsim.jit import call_kernel_at, helper, inlined, kernel
 
 BOWL_HEIGHT = 11 / 16
 SUCTION_HEIGHT = 2.0
@@ -59,21 +59,38 @@ def in_suction(item: Item, x: int, y: int, z: int) -> bool:
     return overlap(box_at(item.x, item.y, item.z, 0.0), suction_box(x, y, z))
 
 
+@kernel("hazards", fixed=True)
+def meets_water(
+    terrain: Terrain, item: Item, start: Vector, z_first: bool, first: int, end: int
+) -> bool:
+    """In some cells of its route. Only a burning item asks, which spares streams the search."""
+    route = route_of(start, item, z_first)
+    for index in range(first, end):
+        x, y, z, _, leg_number = cell_on(route, index)
+        bottom = swept_box(leg_of(start, item, z_first, leg_number))[1]
+        if trait_at(terrain, x, y, z).fluid == WATER and bottom < surface_height(terrain, x, y, z):
+            return True
+    return False
+
+
 @helper
 def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, ignored: int) -> int:
     """Let the cells act on an item that has come from `start`."""
     route, health = route_of(start, item, z_first), np.int64(item.health)
-    found = index = last_stage = 0
+    found = index = last_stage = stage_start = 0
     while True:
         x, y, z, stage, leg_number = cell_on(route, index)
-        if stage != last_stage and found & WETS:
-            if found & QUENCHES and item.fire > 0 and not ignored & HEAT_PROOF:
-                found |= QUENCHED | ON_SWITCH | DISTURBED
-            item.fire, found = 0, found & ~(WETS | QUENCHES)
+        if stage != last_stage:
+            if item.fire > 0:
+                if found & QUENCHES and not ignored & HEAT_PROOF:
+                    found |= QUENCHED | ON_SWITCH | DISTURBED
+                if found & WETS or meets_water(terrain, item, start, z_first, stage_start, index):
+                    item.fire = 0
+            found, stage_start = found & ~(WETS | QUENCHES), index
         if stage == FINISHED:
             break
         index, last_stage, trait = index + 1, stage, trait_at(terrain, x, y, z)
-        if trait.contact == 0 and trait.fluid == 0:
+        if trait.contact == 0 and trait.fluid != LAVA:
             continue
         leg = leg_of(start, item, z_first, leg_number)
         if trait.contact:
@@ -83,10 +100,9 @@ def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, igno
             if result & PRICKS:
                 health -= not item.flags & INVULNERABLE
         is_lava = trait.fluid == LAVA
-        matters = is_lava | (trait.fluid != 0) & (found & WETS == 0)
-        if matters and swept_box(leg)[1] < surface_height(terrain, x, y, z):
-            found |= scorch_by_lava(item, ignored) if is_lava else WETS
-        if y > route[3][1] and (is_lava | (trait.contact != 0)) and not trait.hopper:
+        if is_lava and swept_box(leg)[1] < surface_height(terrain, x, y, z):
+            found |= scorch_by_lava(item, ignored)
+        if y > route[3][1] and not trait.hopper:
             found |= PASSED_ABOVE
     if health <= 0:  # killed by a cactus: no hopper saves it, and no block notices it
         return 0
