@@ -18,8 +18,8 @@ REACH = 16  # a gap this near to a counter's line, or to a drop, is taken to aff
 
 
 @dataclass(frozen=True)
-class Gap:
-    """A place where the game moves items and the simulation does not."""
+class ForeseenGap:
+    """A place where, by the file alone, the game does more than the simulation."""
 
     cell: Cell
     text: str
@@ -33,7 +33,7 @@ def last_hoppers(loaded: LoadedChunks) -> list[Cell]:
     ]
 
 
-def find_gaps(loaded: LoadedChunks) -> list[Gap]:
+def find_gaps(loaded: LoadedChunks) -> list[ForeseenGap]:
     outside = {
         cell: entry.name for cell, entry in loaded.inventory_blocks.items() if not entry.slots
     }
@@ -42,15 +42,17 @@ def find_gaps(loaded: LoadedChunks) -> list[Gap]:
         cell = cell_of(position)
         outside.setdefault(cell, name)
         if name == HOPPER_MINECART:
-            gaps.append(Gap(cell, f"the hopper minecart at {spell_place(cell)} collects nothing"))
+            gaps.append(
+                ForeseenGap(cell, f"the hopper minecart at {spell_place(cell)} collects nothing")
+            )
     for cell in loaded.hoppers:
         ahead, above = _faced(loaded, cell), beside(cell, UP)
         hopper = f"the hopper at {spell_place(cell)}"
         if ahead in outside:
-            gaps.append(Gap(cell, f"{hopper} feeds a {_short(outside[ahead])}"))
+            gaps.append(ForeseenGap(cell, f"{hopper} feeds a {_short(outside[ahead])}"))
         # A composter on a hopper is mostly a lid. If it is fed, its feeder is named.
         if outside.get(above, "minecraft:composter") != "minecraft:composter":
-            gaps.append(Gap(cell, f"{hopper} draws from a {_short(outside[above])}"))
+            gaps.append(ForeseenGap(cell, f"{hopper} draws from a {_short(outside[above])}"))
     return gaps
 
 
@@ -63,7 +65,7 @@ def wool_counters(loaded: LoadedChunks) -> dict[Cell, str]:
 def incomplete_counters(
     loaded: LoadedChunks,
     counters: Sequence[tuple[str, Cell]],
-    gaps: Sequence[Gap],
+    gaps: Sequence[ForeseenGap],
     drops: list[Vector],
 ) -> dict[str, str]:
     """For each counter's name whose rate may differ in the game, the first reason."""

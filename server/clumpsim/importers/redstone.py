@@ -11,7 +11,7 @@ from clumpsim.engine.blocks.behaviours.unsimulated import IDLE_SENSOR
 from clumpsim.engine.blocks.stored import unpack_section
 from clumpsim.gamedata.block_groups import names
 from clumpsim.gamedata.circuits import circuit_traits
-from clumpsim.importers.hoppers import Gap, cell_of
+from clumpsim.importers.hoppers import ForeseenGap, cell_of
 from clumpsim.importers.idle_blocks import GROWING
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.palettes import PaletteEntry
@@ -25,36 +25,38 @@ _PRESSED = "#pressure_plates tripwire detector_rail powered_rail activator_rail"
 _WITHIN_TWO = [step for step in product(range(-2, 3), repeat=3) if sum(map(abs, step)) <= 2]
 
 
-def find_redstone_gaps(loaded: LoadedChunks) -> list[Gap]:
+def find_redstone_gaps(loaded: LoadedChunks) -> list[ForeseenGap]:
     return [*_sensors(loaded), *_watched_growth(loaded), *_entities_in_circuits(loaded)]
 
 
-def _sensors(loaded: LoadedChunks) -> Iterator[Gap]:
+def _sensors(loaded: LoadedChunks) -> Iterator[ForeseenGap]:
     receivers = set(names(_RECEIVERS))
     for (x, y, z), entry in _find_blocks(loaded, IDLE_SENSOR.blocks):
         near = (loaded.block_at((x + i, y + j, z + k)).name for i, j, k in _WITHIN_TWO)
         if not receivers.isdisjoint(near):
-            yield Gap((x, y, z), f"{_name(entry.name, (x, y, z))} senses nothing")
+            yield ForeseenGap((x, y, z), f"{_name(entry.name, (x, y, z))} senses nothing")
 
 
-def _watched_growth(loaded: LoadedChunks) -> Iterator[Gap]:
+def _watched_growth(loaded: LoadedChunks) -> Iterator[ForeseenGap]:
     growing = set(names(GROWING))
     for observer, entry in _find_blocks(loaded, names("observer")):
         cell = beside(observer, _facing(entry))
         if (name := loaded.block_at(cell).name) in growing:
-            yield Gap(cell, f"{_name(name, cell)}, which an observer watches, does not grow")
+            yield ForeseenGap(
+                cell, f"{_name(name, cell)}, which an observer watches, does not grow"
+            )
 
 
-def _entities_in_circuits(loaded: LoadedChunks) -> Iterator[Gap]:
+def _entities_in_circuits(loaded: LoadedChunks) -> Iterator[ForeseenGap]:
     pressed = set(names(_PRESSED))
     for name, position in loaded.other_entities:
         cell = cell_of(position)
         if name.endswith("item_frame"):
             if _is_read_from_afar(loaded, cell):
-                yield Gap(cell, f"a comparator does not read {_name(name, cell)}")
+                yield ForeseenGap(cell, f"a comparator does not read {_name(name, cell)}")
         elif (block := loaded.block_at(cell).name) in pressed:
             under = block.removeprefix("minecraft:")
-            yield Gap(cell, f"{_name(name, cell)} is missing from its {under}")
+            yield ForeseenGap(cell, f"{_name(name, cell)} is missing from its {under}")
 
 
 def _is_read_from_afar(loaded: LoadedChunks, cell: Cell) -> bool:
