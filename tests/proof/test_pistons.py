@@ -5,6 +5,7 @@ import pytest
 from clumpsim.engine import threads
 from clumpsim.engine.items import sorting, store
 from clumpsim.engine.world import World
+from clumpsim.gamedata.items import Kind
 from tests.proof import piston_scenes
 from tests.proof.stage import STONE
 from tests.proof.twins import Mismatch, play, prove
@@ -19,6 +20,22 @@ def test_items_may_change_their_rows_between_shoves(monkeypatch, scene):
     monkeypatch.setattr(sorting, "SORT_TICKS", 3)
     for seed in range(2):
         prove(scene(seed))
+
+
+def test_a_box_that_is_shoved_into_lava_spills_into_a_hopper_in_the_same_tick():
+    contents = '{"minecraft:container":[{slot:0,item:{id:"minecraft:netherite_ingot",count:3}}]}'
+    script = [
+        ("start", 0, "obsidian"),
+        ("fill", (0, 64, 0), (0, 64, 0), "piston[facing=east]"),
+        ("summon", Kind.of("shulker_box", contents), (1.2, 64.0, 0.5), {"health": 1}),
+        ("fill", (-1, 64, 0), (-1, 64, 0), "redstone_block"),
+        ("tick", 1),
+        ("fill", (2, 63, 0), (2, 63, 0), "hopper"),
+        ("fill", (2, 64, 0), (2, 64, 0), "lava", None, True),
+        ("tick", 1),
+    ]
+    ((kind, _),) = play(script).engine.world.containers.contents((2, 63, 0)).values()
+    assert kind.item == "minecraft:netherite_ingot"
 
 
 def crowded_pistons(thread_count, restoring=False):

@@ -149,3 +149,5 @@ def test_a_real_launcher_sends_an_item_down_its_stream_at_the_published_speed(sa
         places.append(world.items()["x"].item())
     places = [x for x in places if x > 7]
     assert (places[-1] - places[0]) / (len(places) - 1) == pytest.approx(0.50003142, abs=1e-4)
+    errors = [abs(x - places[0] - ticks / 2) for ticks, x in enumerate(places)]
+    assert max(errors) == pytest.approx(0.15625, abs=1e-4)
