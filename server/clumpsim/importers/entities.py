@@ -71,7 +71,7 @@ def _item_row(loaded: LoadedChunks, entity: Compound, position: Vector, version:
     loaded.left_out.update(("mod_counts", key) for key in other_counts)
     # Like the game, zero each component of the motion that exceeds the limit.
     motion = read_position(entity.get("Motion", (0, 0, 0)))
-    fallen = float(entity.get("fall_distance", entity.get("FallDistance", 0)))
+    fallen = float(entity.get("fall_distance") or entity.get("FallDistance") or 0)
     return ITEM_ROW.pack(
         *position,
         *(speed if abs(speed) <= MOTION_MAX else 0.0 for speed in motion),
