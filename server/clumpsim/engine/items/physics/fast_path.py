@@ -80,24 +80,26 @@ def _air_is_open(terrain: Terrain, item: Item, vy: float) -> bool:
 
 
 @inlined
-def look_around(terrain: Terrain, item: Item) -> tuple[bool, bool]:
-    """Whether the coming move could meet any shape, and whether any cell could act on it."""
+def look_around(terrain: Terrain, item: Item) -> tuple[bool, bool, bool]:
+    """Whether the coming move could meet a shape, a cell that acts, or a hopper's reach."""
     low_x, high_x = _span(item.x, item.vx, 0.0)
     low_z, high_z = _span(item.z, item.vz, 0.0)
     low_y = floor(item.y + min(item.vy, 0.0) - MARGIN)
     high_y = floor(item.y + max(item.vy, 0.0) + (ITEM_SIZE + MARGIN))
     if item.flags & IN_POWDER_SNOW or item.landing_drop:  # it goes beyond where its speed leads
-        return True, True
+        return True, True, True
     shapes, effects = (terrain.overhang > 0) | terrain.counts_falls, item.fire > 0
     shapes |= terrain.block_entities.moving.count > 0
+    hoppers = False
     for x in range(low_x, high_x + 1):
         for z in range(low_z, high_z + 1):
             row = chunk_row(terrain.chunks, x, z)
             for y in range(low_y - 1, high_y + 1):
                 trait = trait_in(terrain, row, x, y, z)
                 shapes |= (trait.boxes > 0) & ((y >= low_y) | (not trait.full_cube))
-                effects |= (trait.contact != 0) | (trait.fluid == LAVA)
-    return shapes, effects
+                effects |= ((trait.contact != 0) | (trait.fluid == LAVA)) & (y >= low_y)
+                hoppers |= trait.hopper
+    return shapes, effects, hoppers
 
 
 @inlined

@@ -87,10 +87,10 @@ def full_step(terrain: Terrain, params: Params, item: Item, ignored: int, now: i
 
     start = (item.x, item.y, item.z)
     marks, touched = 0, DISTURBED
-    shapes_near, effects_near = look_around(terrain, item)
+    shapes_near, effects_near, hoppers_near = look_around(terrain, item)
     inner = box_at(item.x, item.y, item.z, EPSILON)
     if shapes_near and nearest_overlapping(terrain, item, inner)[0]:
-        marks, effects_near, item.landing_drop = EMBEDDED, True, 0
+        marks, hoppers_near, item.landing_drop = EMBEDDED, True, 0
         head_for_open_face(terrain, item, draw(params.seed, item.id, now - 1))
         if moves_now(item):
             move_through_blocks(terrain, item)
@@ -126,7 +126,7 @@ def full_step(terrain: Terrain, params: Params, item: Item, ignored: int, now: i
         return marks | DOOMED
     has_history = (item.fall_distance != 0) | (item.portal_cooldown != 0) | (item.landing_drop != 0)
     item.flags = item.flags & ~HAS_HISTORY | HAS_HISTORY * has_history
-    if effects_near and over_hopper(terrain, item):
+    if hoppers_near and over_hopper(terrain, item):
         marks |= OVER_HOPPER
     calm = water == DRY and lava == DRY and item.fire <= 0 and not touched & DISTURBED
     calm &= not item.flags & (MAGNETISED | HAS_HISTORY)
