@@ -84,14 +84,15 @@ for line in (
     world.tick(50)
     world.summary()
     loaded = {kernel.family for kernel in Kernel.all if kernel.is_loaded}
-    print(*loaded - known)
+    print(*sorted(loaded - known))
     known = loaded
 """
 
 
 def test_a_world_needs_only_the_families_of_what_it_has():
     warm_up(print)
-    assert python(FAMILIES_LOADED) == ["items", "blocks", "containers", "fluids", "players"]
+    wanted = ["items", "blocks", "containers power", "fluids", "players"]
+    assert python(FAMILIES_LOADED) == wanted
 
 
 def test_every_cached_kernel_loads_without_the_compilers_libraries():

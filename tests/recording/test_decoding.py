@@ -65,7 +65,7 @@ def changed(tree, path, value):
         ("next_id", 2, "out of order"),
         ("blocks.mixed_places.0.1", 20, "out of range"),
         ("blocks.mixed_states.0", 60_000, "not in the palette"),
-        ("blocks.palette.0", "hopper", "has no block"),
+        ("blocks.palette.0", "hopper", "has no container"),
         ("blocks.palette.0", "nothing", "unknown block"),
         ("containers.cells.0", 0, "has no block"),
         ("containers", {}, "has no container"),

@@ -59,7 +59,7 @@ def main(arguments: argparse.Namespace) -> int:
     with ExitStack() as stack:
         on_tick = None
         if arguments.events:
-            from clumpsim.cli.events import EventWriter
+            from clumpsim.measuring.events import EventWriter
 
             draft = stack.enter_context(replacing("--events", arguments.events))
             file = stack.enter_context(draft.open("a", encoding="utf-8", newline="\n"))

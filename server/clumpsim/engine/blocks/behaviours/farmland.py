@@ -1,9 +1,7 @@
 """Farmland and paths turn to dirt under a solid block, which lifts the items that lie on them."""
 
-import numpy as np
-
 from clumpsim.core.geometry import UP
-from clumpsim.engine.blocks.behaviour import BlockBehaviour, states_of
+from clumpsim.engine.blocks.behaviour import BlockBehaviour
 from clumpsim.engine.blocks.scheduled_ticks import schedule_tick_for
 from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.blocks.terrain import state_at
@@ -11,23 +9,21 @@ from clumpsim.engine.blocks.updates import FULL, set_block
 from clumpsim.engine.items.queries import awake_in
 from clumpsim.engine.items.store import wake_box
 from clumpsim.engine.level import Level
-from clumpsim.gamedata import block_groups
 from clumpsim.gamedata.blocks import state_of
+from clumpsim.gamedata.circuits import GATE, MOVING_BLOCK
 from clumpsim.jit import helper, kernel
 
 DIRT, PATH = state_of("dirt"), state_of("dirt_path")
 HEIGHT = 15 / 16
-GATES, MOVING_BLOCKS = (
-    np.array(states_of(block_groups.names(group))) for group in ("#fence_gates", "moving_piston")
-)
 
 
 @helper
 def _is_smothered(terrain: Terrain, x: int, y: int, z: int, state: int) -> bool:
     above = state_at(terrain, x, y + 1, z)
-    if above in MOVING_BLOCKS:
+    part = terrain.circuits[above].part
+    if part == MOVING_BLOCK:
         return state == PATH
-    return bool(terrain.traits[above].solid and above not in GATES)
+    return bool(terrain.traits[above].solid and part != GATE)
 
 
 @kernel("plants")
