@@ -21,7 +21,7 @@ from clumpsim.engine.items.physics.shapes import (
 )
 from clumpsim.engine.items.records import IN_COBWEB, IN_POWDER_SNOW, NO_GRAVITY, ON_GROUND, Item
 from clumpsim.gamedata.traits import BED, EDGE, OPEN_WATER, SLIME, STICKY
-from clumpsim.jit import Record, helper, inlined
+from clumpsim.jit import Record, helper, inlined, kernel
 
 GRAVITY = 0.04
 AIR_DRAG = float(np.float32(0.98))
@@ -178,7 +178,7 @@ def touches_edge(terrain: Terrain, x: float, z: float, margin: float) -> bool:
     return False
 
 
-@helper
+@kernel("items", fixed=True)
 def head_for_open_face(terrain: Terrain, item: Item, draw: float) -> None:
     centre = (item.x, item.y + HALF_SIZE, item.z)
     x, y, z = floor(centre[0]), floor(centre[1]), floor(centre[2])
@@ -194,7 +194,7 @@ def head_for_open_face(terrain: Terrain, item: Item, draw: float) -> None:
     item.vz = way[2] * speed if way[2] else item.vz * 0.75
 
 
-@helper
+@kernel("items", fixed=True)
 def move_through_blocks(terrain: Terrain, item: Item) -> None:
     step_x, step_z = item.vx, item.vz
     if touches_edge(terrain, item.x + step_x, item.z + step_z, -HALF_SIZE):

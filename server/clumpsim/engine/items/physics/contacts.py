@@ -73,7 +73,7 @@ def meets_water(
     return False
 
 
-@helper
+@kernel("items", fixed=True)
 def touch_cells(terrain: Terrain, item: Item, start: Vector, z_first: bool, ignored: int) -> int:
     """Let the cells act on an item that has come from `start`."""
     route, health = route_of(start, item, z_first), np.int64(item.health)

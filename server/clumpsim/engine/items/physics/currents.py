@@ -10,7 +10,7 @@ from clumpsim.engine.blocks.terrain import trait_at
 from clumpsim.engine.items.physics.shapes import box_at
 from clumpsim.engine.items.records import Item
 from clumpsim.gamedata.traits import ICE, LAVA, WATER
-from clumpsim.jit import Record, helper, inlined
+from clumpsim.jit import Record, helper, inlined, kernel
 
 DRY = -1.0  # as a depth
 TINY = float(np.float32(1e-5))
@@ -68,7 +68,7 @@ def _flow(terrain: Terrain, here: Record, x: int, y: int, z: int) -> Vector:
     return _normalised(flow[0], -6.0, flow[2]) if along_wall else flow
 
 
-@helper
+@kernel("items", fixed=True)
 def _push(terrain: Terrain, item: Item, fluid: int) -> tuple[float, bool]:
     """Push the item with one fluid. Its depth in that, and whether another is near."""
     box = box_at(item.x, item.y, item.z, 0.001)

@@ -127,7 +127,7 @@ def _part_of(terrain: Terrain, shape: Shape, index: int, x: int, y: int, z: int)
     return shifted(shape_part(terrain, index, x, y, z), shape[2], 0.0, shape[3])
 
 
-@helper
+@kernel("items", fixed=True)
 def nearest_overlapping(terrain: Terrain, item: Item, box: Box) -> tuple[bool, int, int]:
     """Whether any shape overlaps the box, and the column of the one whose cell is nearest."""
     best = (1e300, 0, 0, 0)
@@ -165,7 +165,7 @@ def column_below(terrain: Terrain, item: Item, step_x: float, step_z: float) -> 
     return floor(item.x), floor(item.z)
 
 
-@helper
+@kernel("items", fixed=True)
 def clip(terrain: Terrain, item: Item, box: Box, sweep: Box, axis: int, step: float) -> float:
     """How much of a step along one axis the shapes within the whole move's sweep allow."""
     if step == 0:
