@@ -64,8 +64,9 @@ def structure(slices: int) -> str:
 
 def own_rate(path: Path, slices: int) -> float:
     """Ticks a second, once it has checked that each slice passed on a bone every 8 ticks."""
-    text = f'[world]\nkind = "void"\nsource = "{path.as_posix()}"\nat = [0, 100, 0]'
-    world, ticks = scenario.Run(scenario.from_text(text, name="sorter")).world, TICKS[slices]
+    script = path.with_suffix(".toml")
+    script.write_text(f'[world]\nkind = "void"\nsource = "{path.name}"\nat = [0, 100, 0]', "utf-8")
+    world, ticks = scenario.Run(scenario.load(script)).world, TICKS[slices]
     started = perf_counter()
     world.tick(ticks)
     seconds = perf_counter() - started
