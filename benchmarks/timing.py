@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 
 from clumpsim import scenario
-from clumpsim.kernels import warm_up
+from clumpsim.kernels import load_all
 
 LOADS = Path(__file__).parent / "loads"
 AWAKE_SHARE_MIN = 0.9
@@ -77,7 +77,7 @@ def in_new_process(function, *arguments):
     """
     for tries_left in reversed(range(TRIES)):
         started, stolen = perf_counter(), _stolen_seconds()
-        with ProcessPoolExecutor(1, get_context("spawn"), warm_up, (print,)) as pool:
+        with ProcessPoolExecutor(1, get_context("spawn"), load_all) as pool:
             result = pool.submit(function, *arguments).result()
         share = (_stolen_seconds() - stolen) / (perf_counter() - started)
         if share <= STOLEN_SHARE_MAX:

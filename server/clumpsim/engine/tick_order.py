@@ -43,7 +43,7 @@ def make_systems(
         FluidTicks(level, behaviours),
         BlockEvents(level, behaviours),
         FallingBlocks(level),
-        Sorting(level.params, items.awake),
+        Sorting(level.params, items.awake, threads),
         motion,
         WakingItemsInHoppers(level, motion),
         BroadPhase(motion, items.asleep),
