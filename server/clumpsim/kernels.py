@@ -15,8 +15,13 @@ def warm_up(announce: Callable[[str], object]) -> None:
 
 
 def load_all() -> None:
-    """Load every kernel, for a process that does not yet know its worlds."""
+    """Load every kernel, so that no timed tick has to."""
     families.load_families(families.all_families())
+
+
+def load_basics() -> None:
+    """For a process that does not yet know its worlds."""
+    BaseWorld().tick()
 
 
 def start_compiler(announce: Callable[[str], object]) -> None:

@@ -1,6 +1,8 @@
 """Groups of blocks. Each is a text of names, tags such as #rails, and endings such as *_bed."""
 
+from bisect import bisect
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,10 +119,21 @@ def names(group: str) -> list[str]:
         if word.startswith("#"):
             found += filter(known.__contains__, map(full_name, tables()["block_tags"][word[1:]]))
         elif word.startswith("*"):
-            found += [name for name in known if name.endswith(word[1:])]
+            found += _ending_in(word[1:])
         else:
             found.append(known[full_name(word)].name)
     return list(dict.fromkeys(found))
+
+
+@cache
+def _backwards() -> list[tuple[str, int, str]]:
+    return sorted((name[::-1], index, name) for index, name in enumerate(all_blocks()))
+
+
+def _ending_in(ending: str) -> list[str]:
+    """In the order of the game's data. Every start asks this some hundred times."""
+    first, end = (bisect(_backwards(), (ending[::-1] + last,)) for last in ("", "~"))
+    return [name for *_, name in sorted(_backwards()[first:end], key=itemgetter(1))]
 
 
 def states(group: str) -> NDArray[np.intp]:

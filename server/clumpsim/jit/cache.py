@@ -85,6 +85,7 @@ def _read(module: str) -> tuple[bytes, frozenset[str]]:
     return hasher.digest(), frozenset(filter(sys.modules.__contains__, map(bytes.decode, names)))
 
 
+@cache
 def _source_of(module: str) -> Path | None:
     file = getattr(sys.modules.get(module), "__file__", None)
     return Path(file) if file and Path(file).is_file() else None

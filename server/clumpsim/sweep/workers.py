@@ -13,7 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, suppress
 
 from clumpsim.core.errors import InputError
-from clumpsim.kernels import load_all, warm_up
+from clumpsim.kernels import load_basics, start_compiler
 from clumpsim.measuring import Outcome, measure
 from clumpsim.scenario import Scenario
 from clumpsim.sweep.plan import Job
@@ -38,7 +38,7 @@ def run_locally(
     parcel: bytes, jobs: Sequence[Job], pool: Pool, keep: Keep, log: Callable[[str], None]
 ) -> None:
     """`keep` hears of each run as soon as it ends, on any thread."""
-    warm_up(log)  # here, so that the workers do not each compile the engine
+    start_compiler(log)  # here, so that the workers do not each compile what every world needs
     unfinished, fruitless = dict.fromkeys(jobs), 0
 
     def work_here(job: Job) -> None:
@@ -79,7 +79,7 @@ def _share(
             work_there(job)
 
     with ThreadPoolExecutor(workers) as threads, closing(pool):
-        starts = pool.start(workers, load_all)
+        starts = pool.start(workers, load_basics)
         feeders = [threads.submit(feed, start) for start in starts]
         for job in _take_each(waiting):
             work_here(job)
