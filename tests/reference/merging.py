@@ -6,7 +6,7 @@ from tests.reference.geometry import Box
 
 def merge_with_neighbours(world, this):
     rules = world.rules
-    for other in list(world.items.values()):
+    for other in world.in_pass:
         if not _mergeable(rules, this):
             return
         if other is not this and other.kind == this.kind and _may_meet(world, this, other):

@@ -55,7 +55,8 @@ class Reference:
         self.entities_have_begun = True
         for falling in list(self.falling):
             falling.tick(self)
-        for item in list(self.items.values()):
+        self.in_pass = list(self.items.values())  # what they drop meanwhile joins the next one
+        for item in self.in_pass:
             if not item.gone:
                 item.tick(self)
         self._tick_block_entities()

@@ -204,3 +204,11 @@ def test_boxes_spill_in_a_world_that_is_large_enough_for_threads():
         assert world.next_id == 1 + 199 * 200 + 200
         digests.add(world.digest())
     assert len(digests) == 1
+
+
+def test_what_spills_merges_from_the_next_tick_on():
+    script = [START, ("fill", (0, 64, 0), (0, 64, 0), "cactus", None, True)]
+    script += [("summon", BOX, (0.5, 64.9375, 0.5), {"health": 1})]
+    script += [("summon", BONE, (1.5, 65.0, 0.5), {"no_gravity": True}), ("tick", 1)]
+    assert play(script).engine.world.merges == 0
+    assert play([*script, ("tick", 1)]).engine.world.merges == 1
