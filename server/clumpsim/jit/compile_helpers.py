@@ -20,25 +20,27 @@ from clumpsim.core.garbage import collect_rarely
 IDLE_SECONDS = 5.0
 
 _helpers: list[subprocess.Popen[bytes]] = []
+_claims = ""  # while there are helpers: a folder with a file for each kernel that one has begun
 _lock = threading.RLock()
 _dismissal: threading.Timer | None = None
 
 
 def compile_together(names: Sequence[str], helpers: int) -> None:
     """Compile the kernels of these names in this process, and in at least so many others."""
-    global _dismissal
-    with _lock, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as claims:
+    global _claims, _dismissal
+    with _lock:
         if _dismissal:
             _dismissal.cancel()
         try:
+            _claims = _claims or tempfile.mkdtemp()
             while len(_helpers) < helpers:
                 _helpers.append(_start_helper())
             # Neighbours in the list share code, so the others start from its far end.
-            job = json.dumps([claims, list(names)[::-1]]).encode() + b"\n"
+            job = json.dumps(list(names)[::-1]).encode() + b"\n"
             for pipe in filter(None, (helper.stdin for helper in _helpers)):
                 pipe.write(job)
                 pipe.flush()
-            _compile_unclaimed(claims, names)
+            _compile_unclaimed(_claims, names)
             for report in filter(None, (helper.stdout for helper in _helpers)):
                 report.readline()
         except BaseException:
@@ -51,7 +53,7 @@ def compile_together(names: Sequence[str], helpers: int) -> None:
 
 def _start_helper() -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {__name__} import help_compile; help_compile()"],
+        [sys.executable, "-P", "-c", f"from {__name__} import help_compile as go; go({_claims!r})"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -62,31 +64,33 @@ def _start_helper() -> subprocess.Popen[bytes]:
 
 @atexit.register
 def _dismiss() -> None:
+    global _claims
     with _lock:
         while _helpers:
             with suppress(BrokenPipeError), _helpers.pop() as helper:
                 helper.kill()
+        if _claims:
+            shutil.rmtree(_claims, ignore_errors=True)
+        _claims = ""
 
 
-def help_compile() -> None:
+def help_compile(claims: str) -> None:
     """A helper process. It answers each job with a line, and ends when its parent does."""
-    jobs: queue.SimpleQueue[tuple[str, list[str]]] = queue.SimpleQueue()
+    jobs: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
 
     def follow_parent() -> None:
-        claims = None
         for line in sys.stdin:  # the pipe closes however the parent ends
-            claims, names = json.loads(line)
-            jobs.put((claims, names))
-        if claims:
-            shutil.rmtree(claims, ignore_errors=True)
+            with suppress(ValueError):  # it may have ended in the middle of a line
+                jobs.put(json.loads(line))
+        shutil.rmtree(claims, ignore_errors=True)
         os._exit(0)
 
     threading.Thread(target=follow_parent).start()
     collect_rarely()
     while True:
-        job = jobs.get()
+        names = jobs.get()
         with suppress(Exception):  # the parent meets the same fault, and reports it
-            _compile_unclaimed(*job)
+            _compile_unclaimed(claims, names)
         print(flush=True)
 
 
