@@ -5,13 +5,11 @@ from clumpsim.engine.block_entities.store import block_entity_at
 from clumpsim.engine.blocks.behaviours.pistons.moving_data import (
     CARRIED,
     DIRECTION,
-    EXTENDING,
     HALF_STEPS,
     HALF_STEPS_MAX,
-    IS_SOURCE,
-    RETRACTING,
     STILL,
 )
+from clumpsim.engine.blocks.behaviours.pistons.moving_shapes import is_base, motion_of
 from clumpsim.engine.blocks.properties import property_number, with_flag
 from clumpsim.engine.blocks.update_stack import ALL_FACES
 from clumpsim.engine.level import Level
@@ -28,10 +26,11 @@ def resting_part(level: Level, x: int, y: int, z: int) -> int:
     row = block_entity_at(level.block_entities, x, y, z)
     if row == NONE:
         return AIR
-    data = level.block_entities.rows[row].data
+    block = level.block_entities.rows[row]
+    data = block.data
     if data[DIRECTION] != STILL and data[HALF_STEPS] == HALF_STEPS_MAX:
         return int(data[CARRIED])
-    if data[IS_SOURCE] and data[DIRECTION] == RETRACTING:
+    if is_base(block):
         return with_flag(level.terrain, data[CARRIED], EXTENDED, True)
     return AIR
 
@@ -43,9 +42,9 @@ def sturdy_faces_of_moving(level: Level, x: int, y: int, z: int) -> int:
     if resting != AIR or row == NONE:
         return int(circuits[resting].sturdy)
     block = level.block_entities.rows[row]
-    data, facing = block.data, circuits[block.state].facing
+    data = block.data
     if data[DIRECTION] == STILL or not data[HALF_STEPS]:
         return 0
     # Halfway, a cube fills the face through which it comes in.
-    rear = facing ^ 1 if data[DIRECTION] == EXTENDING else facing
+    rear = motion_of(level.terrain, block) ^ 1
     return 1 << rear if circuits[data[CARRIED]].sturdy == ALL_FACES else 0

@@ -15,7 +15,7 @@ from clumpsim.engine.clock import NEVER
 from clumpsim.engine.level import Level
 from clumpsim.engine.stored_types import TICK, XYZ
 from clumpsim.engine.system import System
-from clumpsim.jit import Kernel, inlined, kernel
+from clumpsim.jit import inlined, kernel
 
 DELAY = 2
 BURNOUT_FLIPS, BURNOUT_WINDOW, BURNOUT_TICKS = 8, 60, 160
@@ -64,9 +64,7 @@ class TorchHistory(System):
 
     def __init__(self, level: Level) -> None:
         self._history, self._clock = level.torch_history, level.clock
-
-    def kernel(self) -> Kernel[..., int]:
-        return do_nothing
+        self.due = NEVER
 
     def state(self) -> Any:
         since = self._clock.now - BURNOUT_WINDOW
@@ -77,11 +75,6 @@ class TorchHistory(System):
         require(ticks == sorted(ticks), "its torches did not go out in order")
         for x, y, z, tick in state:
             append(self._history, (x, y, z), tick)
-
-
-@kernel("items", fixed=True)
-def do_nothing(system: System, now: int) -> int:
-    return NEVER
 
 
 TORCH = BlockBehaviour(
