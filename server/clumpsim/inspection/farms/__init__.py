@@ -1,0 +1,1 @@
+"""Finding the collection systems that players built."""
