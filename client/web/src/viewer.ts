@@ -1,3 +1,4 @@
+import { Aim } from "./control/aim";
 import { Cutaway } from "./control/cutaway";
 import { Driver } from "./control/driver";
 import { Pointer } from "./control/pointer";
@@ -15,6 +16,7 @@ import { Highlights } from "./scene/highlights";
 import { Players } from "./scene/players";
 import { Rig } from "./scene/rig";
 import { type Layer, Stage } from "./scene/stage";
+import { Workbench } from "./setup/workbench";
 import { Backdrop } from "./terrain/backdrop";
 import { Terrain } from "./terrain/terrain";
 import { Labels } from "./ui/labels";
@@ -38,6 +40,8 @@ export class Viewer {
   readonly bodies = new Bodies(this.mirror, this.stage.origin);
   readonly labels = new Labels(this.mirror, this.rig, this.players, this.selection);
   readonly driver = new Driver(this.connection, this.mirror, this.rig, this.players);
+  readonly aim = new Aim(this.mirror, this.rig);
+  readonly workbench = new Workbench(this);
   readonly pointer = new Pointer(this);
   readonly updating = new Meter();
   private readonly layers: Layer[] = [
@@ -49,6 +53,7 @@ export class Viewer {
     this.eyes,
     this.bodies,
     this.heat,
+    this.workbench,
     new Highlights(this.mirror, this.selection, this.players),
   ];
   private before = 0;

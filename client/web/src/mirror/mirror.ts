@@ -1,4 +1,6 @@
+import { NO_BODIES } from "../net/bodies";
 import type { Kind, Piece, Status, Triple, Welcome } from "../net/protocol";
+import { NO_SET_UP } from "../setup/status";
 import { Signal } from "../signal";
 import { Blocks } from "./blocks";
 import { ItemEvents } from "./events";
@@ -39,9 +41,8 @@ const NO_STATUS: Status = {
   pace: { frozen: false, rate: 20, sprint: 0, tps: 0, ms: 0 },
   players: [],
   eyes: [],
-  minecarts_in_view: [],
-  falling_blocks_in_view: [],
-  counters: {},
+  ...NO_BODIES,
+  ...NO_SET_UP,
   region: null,
   partial: false,
   partial_blocks: false,

@@ -1,10 +1,12 @@
 /** The messages of docs/protocol.md. */
 
+import type { SetUpStatus } from "../setup/status";
+import type { BodiesStatus } from "./bodies";
+import type { Playback } from "./playback";
+
 export const PROTOCOL = 1;
 export const STEPS_PER_BLOCK = 4096;
 export const FLOOR_Y = 63;
-/** The most minecarts in a frame, and the most falling blocks. */
-export const BODIES_MAX = 2048;
 
 export type Triple = [number, number, number];
 /** The low corner, then the high. */
@@ -69,15 +71,7 @@ export interface Player {
   items: number;
 }
 
-export interface Minecart {
-  id: number;
-  type: string;
-  pos: Triple;
-  yaw: number;
-  items: number;
-}
-
-export interface Status {
+export interface Status extends BodiesStatus, SetUpStatus {
   tick: number;
   revision: number;
   entities: number;
@@ -89,15 +83,12 @@ export interface Status {
   pace: { frozen: boolean; rate: number; sprint: number; tps: number; ms: number };
   players: Player[];
   eyes: { id: number; pos: Triple }[];
-  minecarts_in_view: Minecart[];
-  falling_blocks_in_view: { id: number; pos: Triple; block: number }[];
-  counters: Record<string, { items: number; per_hour: number }>;
   region: Box | null;
   partial: boolean;
   partial_blocks: boolean;
   loading: boolean;
   focus: Box;
-  playback?: { first: number; last: number } | null;
+  playback?: Playback | null;
 }
 
 export type TableName = "moved" | "gone" | "put" | "merges" | "removals";

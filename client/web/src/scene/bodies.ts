@@ -18,7 +18,8 @@ import type { Part } from "../art/models";
 import { trackOf } from "../art/rails";
 import { InterpolatedPoint } from "../mirror/interpolation";
 import type { Changes, Mirror } from "../mirror/mirror";
-import { BODIES_MAX, type Minecart, type Triple } from "../net/protocol";
+import { BODIES_MAX, type Minecart } from "../net/bodies";
+import type { Triple } from "../net/protocol";
 import type { Layer } from "./stage";
 
 const TURNING_PER_SECOND = 16;

@@ -1,10 +1,14 @@
 import { isTaken } from "../control/keys";
+import { MeasurePanel } from "../setup/panel";
+import { ToolSettings } from "../setup/tool-settings";
 import type { Viewer } from "../viewer";
 import { Console } from "./console";
+import { CutawayBar } from "./cutaway-bar";
 import { element } from "./dom";
 import { Hints } from "./hints";
 import { Inspector } from "./inspector";
 import { Notices } from "./notices";
+import { PlacesPanel } from "./places";
 import { RulesPanel } from "./rules";
 import { StatsPanel } from "./stats";
 import { Timeline } from "./timeline";
@@ -21,22 +25,36 @@ export interface Panel {
 
 /** Everything that lies over the scene. */
 export function createInterface(viewer: Viewer): HTMLElement[] {
-  const { connection, mirror, selection, driver, pointer, heat, cutaway, rig } = viewer;
+  const { connection, mirror, selection, driver, workbench, heat, cutaway, rig } = viewer;
   const stats = new StatsPanel(connection, mirror);
   const inspector = new Inspector(viewer);
   const rules = new RulesPanel(connection, mirror);
   const commands = new Console(connection);
   const notices = new Notices(connection, mirror);
-  const hints = new Hints(viewer);
+  const places = new PlacesPanel(viewer);
+  const measure = new MeasurePanel(viewer);
+  const bars = [new CutawayBar(viewer), new ToolSettings(viewer)];
+  const hints = new Hints(viewer, ...bars);
   const timeline = new Timeline(connection, mirror);
-  const toolbar = new Toolbar(viewer, rules, commands);
-  const panels: Panel[] = [stats, inspector, rules, notices, hints, timeline, toolbar];
+  const toolbar = new Toolbar(viewer, { rules, places, measure, commands });
+  const panels: Panel[] = [
+    stats,
+    inspector,
+    rules,
+    places,
+    measure,
+    notices,
+    hints,
+    ...bars,
+    timeline,
+    toolbar,
+  ];
 
   const refresh = () => {
     for (const panel of panels) panel.refresh();
   };
   setInterval(refresh, REFRESH_MS);
-  for (const part of [connection, selection, driver, pointer, heat, cutaway, rig])
+  for (const part of [connection, selection, driver, workbench, heat, cutaway, rig])
     part.changed.listen(refresh);
   rules.element.hidden = !largeWindow.matches;
   largeWindow.addEventListener("change", () => {
@@ -52,7 +70,7 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
     } else if (event.key === "Escape") {
       driver.release();
       rig.follow(null);
-      pointer.setDropping(false);
+      workbench.pickUp(null);
       selection.choose(null);
     } else if (!event.repeat || event.key === ".") {
       toolbar.shortcuts.get(event.key.toLowerCase())?.click();
@@ -67,7 +85,7 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
       {},
       group("left", stats, inspector),
       group("top", notices),
-      group("right", rules),
+      group("right", places, measure, rules),
       group("tray", commands, hints),
       group("bottom", timeline, toolbar),
     ),

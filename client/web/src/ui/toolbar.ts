@@ -22,10 +22,10 @@ export class Toolbar {
 
   constructor(
     private readonly viewer: Viewer,
-    private readonly rules: Drawer,
-    private readonly commands: Drawer,
+    private readonly drawers: Record<"rules" | "places" | "measure" | "commands", Drawer>,
   ) {
-    const { connection, pointer, driver, heat, cutaway, subscription } = viewer;
+    const { connection, workbench, driver, heat, cutaway, subscription } = viewer;
+    const { rules, places, measure, commands } = drawers;
     const tools = {
       freeze: tool("freeze", "Freeze", "Stop or start the clock (P)", () =>
         connection.act(`tick ${this.frozen ? "unfreeze" : "freeze"}`),
@@ -35,7 +35,7 @@ export class Toolbar {
         connection.act("tick step");
       }),
       drop: tool("drop", "Drop", "Click to drop a burst of items (B)", () =>
-        pointer.setDropping(!pointer.dropping),
+        workbench.pickUp(workbench.tool === "burst" ? null : "burst"),
       ),
       walk: tool("walk", "Walk", "Take over a player (T)", () =>
         driver.name ? driver.release() : driver.takeAnyone(),
@@ -46,6 +46,12 @@ export class Toolbar {
         driver.release();
         subscription.findAction();
       }),
+      places: tool("places", "Places", "Go to a pile, a farm or coordinates (G)", () =>
+        places.toggle(),
+      ),
+      measure: tool("measure", "Measure", "Place feeds, counters and gauges (N)", () =>
+        measure.toggle(),
+      ),
       rules: tool("rules", "Rules", "Show the rules (R)", () => rules.toggle()),
       console: tool("console", "Console", "Type a command (/)", () => commands.toggle()),
     };
@@ -60,6 +66,8 @@ export class Toolbar {
         h: tools.heat,
         c: tools.cutaway,
         f: frame,
+        g: tools.places,
+        n: tools.measure,
         r: tools.rules,
       }),
     );
@@ -72,7 +80,7 @@ export class Toolbar {
       { className: "card toolbar", ariaLabel: "Tools", onclick: () => this.refresh() },
       element("div", {}, freeze, step, this.rate),
       element("div", {}, drop, walk, tools.heat, tools.cutaway, frame),
-      element("div", {}, tools.rules, tools.console),
+      element("div", {}, tools.places, tools.measure, tools.rules, tools.console),
     );
   }
 
@@ -81,12 +89,11 @@ export class Toolbar {
   }
 
   refresh(): void {
-    const { connection, mirror, pointer, driver, heat, cutaway } = this.viewer;
+    const { connection, mirror, workbench, driver, heat, cutaway } = this.viewer;
     const { tools } = this;
     for (const control of [tools.freeze, tools.step, this.rate])
       control.disabled = !connection.canQuery;
     for (const control of [tools.drop, tools.walk]) control.disabled = !connection.canChange;
-    if (pointer.dropping && !connection.canChange) pointer.setDropping(false);
     const clock = this.frozen ? "Resume" : "Freeze";
     if (tools.freeze.ariaLabel !== clock) {
       tools.freeze.ariaLabel = clock;
@@ -95,12 +102,14 @@ export class Toolbar {
         element("span", {}, clock),
       );
     }
-    press(tools.drop, pointer.dropping);
+    press(tools.drop, workbench.tool === "burst");
     press(tools.walk, driver.name !== null);
     press(tools.heat, heat.on);
     press(tools.cutaway, cutaway.on);
-    press(tools.rules, !this.rules.element.hidden);
-    press(tools.console, !this.commands.element.hidden);
+    press(tools.places, !this.drawers.places.element.hidden);
+    press(tools.measure, !this.drawers.measure.element.hidden);
+    press(tools.rules, !this.drawers.rules.element.hidden);
+    press(tools.console, !this.drawers.commands.element.hidden);
     this.showRate(mirror.status.pace.rate);
   }
 
