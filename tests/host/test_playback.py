@@ -5,9 +5,12 @@ import weakref
 import pytest
 
 from clumpsim.commands import parse
+from clumpsim.host.marks import MARKS_MAX, timeline_marks
 from clumpsim.host.playback import Playback
 from clumpsim.recording.sources import load_source
 from clumpsim.scenario import Run, from_text
+from clumpsim.scenario.model import Past
+from clumpsim_client import wire
 from tests.frontends.support import played_back, served
 from tests.recording.support import CHANGES, record, sql
 
@@ -30,7 +33,12 @@ def digest_at(scenario, tick):
 async def test_a_seek_lands_on_the_recorded_world_and_the_mirror_follows(path):
     before = path.read_bytes()
     async with played_back(path) as game, game.connect() as client:
-        assert client.mirror.status["playback"] == {"first": 0, "last": LAST}
+        assert client.mirror.status["playback"] == {
+            "first": 0,
+            "last": LAST,
+            "what_if": False,
+            "jumps": 0,
+        }
         for tick in (130, 40, 39, 0, LAST, 90, 91, 120):
             assert (await client.command(f"tick seek {tick}")).tick == tick
             found = (await client.command("status digest")).data["digest"]
@@ -69,6 +77,22 @@ async def test_a_what_if_can_be_played_back(path):
     async with played_back(path, scenario, what_if=True) as game:
         await game.run("tick seek 150", "tick seek 100")
         assert game.world.digest() == digest_at(scenario, 100) != digest_at(load_source(path), 100)
+
+
+def test_the_marks_of_very_many_commands_are_few_and_count_them_all():
+    walk = [(tick, f"player Alex look {tick % 360} 0") for tick in range(50_000)]
+    walk[30_100] = (30_100, "gamerule merge_radius 4")
+    walk[40_100] = (40_100, "kill " + "1" * 100_000)
+    marks = timeline_marks(Past(49_999, tuple(walk)), 49_999)
+    assert len(marks) == MARKS_MAX and sum(mark["count"] for mark in marks) == len(walk)
+    assert len(wire.pack({"marks": marks})) < 50_000
+    assert any(walk[30_100] in mark["commands"] for mark in marks)
+
+
+def test_commands_that_are_not_played_have_no_mark():
+    commands = ((5, "gamerule merge_radius 4"), (6, "gamerule despawn_ticks 9"), (11, "kill @e"))
+    marks = timeline_marks(Past(20, commands).what_if(["merge_radius"]), 10)
+    assert marks == [{"tick": 6, "count": 1, "commands": [commands[1]]}]
 
 
 async def test_a_live_world_cannot_seek():

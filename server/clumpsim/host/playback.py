@@ -5,6 +5,7 @@ from time import perf_counter
 
 from clumpsim.commands import Command, Pace
 from clumpsim.core.errors import InputError
+from clumpsim.host.marks import timeline_marks
 from clumpsim.host.simulation import TIME_SLICE_SECONDS, Simulation
 from clumpsim.recording.recorder import Receipt
 from clumpsim.recording.recording import Recording
@@ -19,6 +20,8 @@ class Playback(Simulation):
 
     def __init__(self, scenario: Scenario, last: int, recording: Recording | None) -> None:
         self._scenario, self._recording, self.last = scenario, recording, last
+        self.marks = timeline_marks(scenario.past, last) if scenario.past else []
+        self._jumps = 0  # how often a seek has moved the world that viewers see
         self._target: int | None = None
         self._seeker: Run | None = None  # advances to the target; viewers see it only there
         super().__init__(self._run_before(0))
@@ -42,7 +45,7 @@ class Playback(Simulation):
     def finish(self, command: Command, since: CommandReply) -> tuple[CommandReply, Receipt | None]:
         if command.pace is None or command.pace.action != "seek":
             return super().finish(command, since)
-        now, data = self.world.now, self.pacer.state() | {"playback": self._span()}
+        now, data = self.world.now, self.pacer.state() | {"playback": self._describe()}
         return CommandReply(
             True, now, f"At tick {now:,} of {self.last:,}", data, self.revision
         ), None
@@ -50,18 +53,23 @@ class Playback(Simulation):
     def execute(self, command: Command) -> tuple[CommandReply, Receipt | None]:
         reply, receipt = super().execute(command)
         if reply.ok and command.name == "status":
-            reply.data["playback"] = self._span()
+            reply.data["playback"] = self._describe()
         return reply, receipt
 
     def status(self) -> Message:
-        return super().status() | {"playback": self._span()}
+        return super().status() | {"playback": self._describe()}
 
     def close(self) -> None:
         if self._recording:
             self._recording.close()
 
-    def _span(self) -> Message:
-        return {"first": 0, "last": self.last}
+    def _describe(self) -> Message:
+        return {
+            "first": 0,
+            "last": self.last,
+            "what_if": self._recording is None,
+            "jumps": self._jumps,
+        }
 
     def _limit_ticks(self, ticks: int) -> int:
         """How many of these ticks the recording still has. It freezes at the end."""
@@ -99,6 +107,7 @@ class Playback(Simulation):
         seeker.advance(target - seeker.world.now, TIME_SLICE_SECONDS - (perf_counter() - started))
         left = target - seeker.world.now
         if seeker is self.run or not left:
+            self._jumps += 1
             self.revision += 1
         if not left:
             self.run, self._target, self._seeker = seeker, None, None
