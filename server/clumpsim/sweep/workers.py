@@ -10,7 +10,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, suppress
+from contextlib import suppress
+from functools import lru_cache
 from typing import Protocol
 
 from clumpsim.core.errors import InputError
@@ -41,13 +42,28 @@ def pack(scenario: Scenario) -> bytes:
 
 
 def perform(parcel: bytes, job: Task) -> Outcome:
-    return job.perform(pickle.loads(zlib.decompress(parcel)))
+    return job.perform(_unpack(parcel))
+
+
+@lru_cache(maxsize=1)
+def _unpack(parcel: bytes) -> Scenario:
+    """Consecutive jobs share it, since no run changes a scenario."""
+    scenario: Scenario = pickle.loads(zlib.decompress(parcel))
+    return scenario
 
 
 def run_locally(
-    parcels: Mapping[Task, bytes], pool: Pool, keep: Keep, log: Callable[[str], None]
+    parcels: Mapping[Task, bytes],
+    pool: Pool,
+    keep: Keep,
+    log: Callable[[str], None],
+    *,
+    keep_workers: bool = False,
 ) -> None:
-    """Each job has the parcel of its scenario. `keep` hears of it when it ends, on any thread."""
+    """Each job has the parcel of its scenario. `keep` hears of it when it ends, on any thread.
+
+    With `keep_workers`, the pool stays open for more jobs, unless one has failed.
+    """
     start_compiler(log)  # here, so that the workers do not each compile what every world needs
     unfinished, fruitless = dict.fromkeys(parcels), 0
 
@@ -70,6 +86,8 @@ def run_locally(
                     "the workers keep dying, perhaps for lack of memory; try fewer --jobs"
                 ) from None
             log("note: a worker was lost; its runs are redone")
+    if not keep_workers:
+        pool.close()
     for job in list(unfinished):
         work_here(job)
 
@@ -88,7 +106,8 @@ def _share(
         for job in _take_each(waiting):
             work_there(job)
 
-    with ThreadPoolExecutor(workers) as threads, closing(pool):
+    threads = ThreadPoolExecutor(workers)
+    try:
         starts = pool.start(workers, load_basics)
         feeders = [threads.submit(feed, start) for start in starts]
         for job in _take_each(waiting):
@@ -98,6 +117,11 @@ def _share(
         for start, feeder in zip(starts, feeders, strict=True):
             if start.done():  # the others have taken no job
                 feeder.result()
+    except BaseException:
+        pool.close()
+        threads.shutdown()
+        raise
+    threads.shutdown(wait=False)  # one whose worker is still starting will find no job left
 
 
 def _take_each(waiting: deque[Task]) -> Iterator[Task]:
