@@ -13,7 +13,7 @@ export interface Changes {
   interpolationMs: number;
   /** True for a connection's first frame, which replaces all earlier state. */
   fresh: boolean;
-  /** Fresh, or the tick went backwards. */
+  /** Fresh, or the tick went backwards, or a playback jumped either way. */
   rewound: boolean;
   items: boolean;
   /** The sections that look different, by `sectionKey`. */
@@ -68,6 +68,7 @@ export class Mirror {
   apply(pieces: Piece[]): void {
     const now = performance.now();
     const tickBefore = this.status.tick;
+    const jumpsBefore = this.status.playback?.jumps;
     const fresh = this.startAfresh();
     const sections = new Map<number, Triple>();
     for (const piece of pieces) {
@@ -82,7 +83,8 @@ export class Mirror {
     const removals = new ItemEvents(pieces, "removals", this.items);
     const interpolationMs = this.interpolationMs(this.status.tick - tickBefore);
     const items = this.items.apply(pieces, now, interpolationMs) || fresh;
-    const rewound = fresh || this.status.tick < tickBefore;
+    const jumped = this.status.playback?.jumps !== jumpsBefore;
+    const rewound = fresh || jumped || this.status.tick < tickBefore;
     this.changed.send({ now, interpolationMs, fresh, rewound, items, sections, merges, removals });
   }
 

@@ -2,7 +2,7 @@
 
 import type { SetUpStatus } from "../setup/status";
 import type { BodiesStatus } from "./bodies";
-import type { Playback } from "./playback";
+import type { Mark, Playback } from "./playback";
 
 export const PROTOCOL = 1;
 export const STEPS_PER_BLOCK = 4096;
@@ -36,12 +36,16 @@ export interface Welcome {
   /** For each server, the rules that can act on it. */
   servers: Record<string, Rule[]>;
   causes: string[];
+  /** In a playback, its recorded commands. */
+  marks?: Mark[];
 }
 
 export interface Reply<Data = unknown> {
   ok: boolean;
   message: string;
   data: Data;
+  /** The first revision that shows its effect. A reply made up by the page has none. */
+  revision?: number;
 }
 
 export interface Kind {
@@ -66,6 +70,7 @@ export interface Player {
   pos: Triple;
   yaw: number;
   pitch: number;
+  walking: boolean;
   on_ground: boolean;
   magnet: boolean;
   items: number;
@@ -106,6 +111,7 @@ export type Message =
   | Welcome
   | Piece
   | ({ type: "reply"; id: number } & Reply)
+  | { type: "pong"; busy_seconds: number }
   | { type: "error"; code: string; message: string };
 
 /** One table of a frame, whose columns are put together from all its pieces. */
