@@ -1,12 +1,23 @@
-import { Plane, type Ray, Vector3 } from "three";
+import { Box3, Plane, type Ray, Vector3 } from "three";
 import { appearanceOf } from "../art/appearance";
 import type { Mirror } from "../mirror/mirror";
-import { type BlockHit, castRay } from "../mirror/rays";
+import { type BlockHit, hitsAlong } from "../mirror/rays";
+import type { BlockState, Box } from "../net/protocol";
 import type { Rig } from "../scene/rig";
 
 export interface Pixel {
   x: number;
   y: number;
+}
+
+const CLEAR = /glass|_bars$|:barrier$/;
+const FULL_FLUID = 9;
+
+const hitBoxes = new WeakMap<BlockState, Box[]>();
+
+/** Whether a click passes through it: glass, a pane, bars or a fluid. */
+export function isClear(state: BlockState): boolean {
+  return CLEAR.test(state.block) || /:(water|lava|bubble_column)$/.test(state.block);
 }
 
 /** What lies in the world behind a pixel of the window. */
@@ -20,14 +31,26 @@ export class Aim {
     return this.rig.ray((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight);
   }
 
-  /** The first block that is not glass. */
+  /** The clear blocks that a ray passes through, and then the block that stops it. */
+  blocksOn(ray: Ray, reach = this.rig.viewDistance): BlockHit[] {
+    const hits: BlockHit[] = [];
+    // A camera under the ground sees out of the rock, whose inner faces are not drawn.
+    let leftRockAt = ray.origin;
+    for (const hit of hitsAlong(this.mirror.blocks, ray, reach, hitBoxesOf)) {
+      const cube = new Box3().setFromArray([...hit.cell, ...hit.cell.map((part) => part + 1)]);
+      if (appearanceOf(hit.state).opaque && cube.distanceToPoint(leftRockAt) < 1e-6) {
+        leftRockAt = farSide(cube, ray);
+        continue;
+      }
+      hits.push(hit);
+      if (!isClear(hit.state)) break;
+    }
+    return hits;
+  }
+
+  /** The first block that is not clear. */
   blockOn(ray: Ray): BlockHit | null {
-    return castRay(
-      this.mirror.blocks,
-      ray,
-      this.rig.viewDistance,
-      (state) => !state.cube || appearanceOf(state).opaque,
-    );
+    return this.blocksOn(ray).find((hit) => !isClear(hit.state)) ?? null;
   }
 
   groundAt(pixel: Pixel): Vector3 | null {
@@ -36,4 +59,30 @@ export class Aim {
     const level = ray.distanceToPlane(new Plane(new Vector3(0, 1, 0), -target.y)) ?? viewDistance;
     return this.blockOn(ray)?.point ?? (level < viewDistance ? ray.at(level, new Vector3()) : null);
   }
+}
+
+/** Where a ray that meets a cube leaves it. */
+function farSide(cube: Box3, ray: Ray): Vector3 {
+  const backwards = ray.clone().recast(cube.max.distanceTo(ray.origin) + 2);
+  backwards.direction.negate();
+  return backwards.intersectBox(cube, new Vector3()) ?? ray.origin;
+}
+
+function hitBoxesOf(state: BlockState): Box[] {
+  let boxes = hitBoxes.get(state);
+  if (!boxes) {
+    boxes = shapeToHit(state);
+    hitBoxes.set(state, boxes);
+  }
+  return boxes;
+}
+
+/** As it is drawn. A part as thin as a lever, a rail or dust is hit anywhere within its outline. */
+function shapeToHit(state: BlockState): Box[] {
+  if (state.cube) return state.boxes;
+  const drawn = appearanceOf(state).parts.map((part) => part.box);
+  if (!drawn.length) return state.fluid ? [[0, 0, 0, 1, state.amount / FULL_FLUID, 1]] : [];
+  if (state.boxes.length) return drawn;
+  const { min, max } = new Box3().setFromArray(drawn.flat());
+  return [[...min.toArray(), ...max.toArray()]];
 }
