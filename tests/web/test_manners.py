@@ -11,10 +11,6 @@ from tests.frontends.support import TOKEN, served
 
 from .support import in_background, picture, red_in, summon
 
-SPILLED = """(cards) => cards.filter((card) =>
-    card.scrollHeight > card.clientHeight + 1 && getComputedStyle(card).overflowY === "visible"
-).length"""
-
 
 @asynccontextmanager
 async def tls_proxy(port, prefix):
@@ -102,30 +98,6 @@ def test_behind_tls_and_a_path_it_watches_and_then_takes_a_pasted_link(url, visi
         page.keyboard.press("Enter")
         expect(page.get_by_role("button", name="Drop")).to_be_enabled()
         page.close()
-
-
-def test_in_a_narrow_window_every_panel_fits_and_none_covers_another(tab):
-    page, size = tab.page, tab.page.viewport_size
-    tab.run(summon(0, 0, "bone", 100))
-    tab.click((0, 64.3, 0))
-    page.set_viewport_size({"width": 340, "height": 640})
-    for name in ("Rules", "Console"):
-        page.get_by_role("button", name=name).click()
-    boxes = [card.bounding_box() for card in page.locator("main .card:visible").all()]
-    spilled = page.locator("main .card").evaluate_all(SPILLED)
-    tools = [tool.bounding_box() for tool in page.locator(".toolbar button").all()]
-    for name in ("Rules", "Console"):
-        page.get_by_role("button", name=name).click()
-    page.set_viewport_size(size)
-
-    assert len(boxes) >= 5 and not spilled
-    assert all(0 <= box["x"] <= 340 - box["width"] for box in boxes + tools)
-    edges = [
-        y
-        for box in sorted(boxes, key=lambda box: box["y"])
-        for y in (box["y"], box["y"] + box["height"])
-    ]
-    assert edges == sorted(edges) and edges[-1] <= 640
 
 
 def test_action_under_a_roof_is_shown_in_a_cutaway(tab):

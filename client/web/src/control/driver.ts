@@ -4,22 +4,11 @@ import type { Connection } from "../net/connection";
 import type { Players } from "../scene/players";
 import type { Rig } from "../scene/rig";
 import { Signal } from "../signal";
-import { isTaken } from "./keys";
+import { isTaken, leaveControl, STEPS } from "./keys";
 
 const NEW_NAME = "Walker";
 const YAW_STEP = 3;
 const JUMP_EVERY_MS = 150;
-// Physical key codes, which suit any layout. Each is a step to the right and one ahead.
-const STEPS: Record<string, [number, number]> = {
-  KeyW: [0, 1],
-  KeyA: [-1, 0],
-  KeyS: [0, -1],
-  KeyD: [1, 0],
-  ArrowUp: [0, 1],
-  ArrowLeft: [-1, 0],
-  ArrowDown: [0, -1],
-  ArrowRight: [1, 0],
-};
 
 /** Walks a player by the keyboard, with the commands that anyone could type. */
 export class Driver {
@@ -61,7 +50,7 @@ export class Driver {
     this.order("stop");
     this.rig.follow(() => this.players.placeOf(name, 1.3));
     // Otherwise the space bar would press the focused Walk button.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    leaveControl();
     this.changed.send();
   }
 
@@ -93,7 +82,7 @@ export class Driver {
     }[event.code];
     if (action) {
       if (!event.repeat) this.connection.act(`player ${this.name} ${action}`);
-    } else if (event.code in STEPS || event.code === "Space") {
+    } else if ((event.code in STEPS && !event.shiftKey) || event.code === "Space") {
       event.preventDefault();
       this.held.add(event.code);
       this.steer();

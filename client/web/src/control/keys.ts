@@ -1,5 +1,68 @@
-/** Whether a key press belongs to a field, a dialog or the browser, and so is not ours. */
+/** Decides whether a key press is for the focused control or for the scene. */
+
+/** Physical key codes, which suit any layout. Each is a step to the right and one ahead. */
+export const STEPS: Record<string, [right: number, ahead: number]> = {
+  KeyW: [0, 1],
+  KeyA: [-1, 0],
+  KeyS: [0, -1],
+  KeyD: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowDown: [0, -1],
+  ArrowRight: [1, 0],
+};
+
+const CONTROLS = "button, input, select, summary, a[href], [tabindex]";
+const TEXT_FIELDS = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+const PRESSING_KEY = /^( |Enter)$/;
+const MOVING_KEY = /^(Arrow.*|Page.*|Home|End)$/;
+
+/** Whether a key press belongs to a control, a dialog or the browser, and so is no shortcut. */
 export function isTaken(event: KeyboardEvent): boolean {
-  const inField = event.target instanceof Element && event.target.closest("input, select, dialog");
-  return Boolean(inField) || event.ctrlKey || event.metaKey || event.altKey;
+  const { target, key } = event;
+  if (isForBrowser(event)) return true;
+  if (!(target instanceof Element) || target.matches("body, canvas")) return false;
+  if (takesEveryKey(target)) return true;
+  if (target.matches("select")) return key !== "Escape"; // letters choose among its options
+  return PRESSING_KEY.test(key) || (MOVING_KEY.test(key) && !target.matches(".toolbar button"));
+}
+
+/** Gives the keyboard to the scene. Tab goes on from the control that had it. */
+export function leaveControl(): void {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
+/**
+ * A click leaves the focus on its control, where Space or an arrow would change it again. So the
+ * next key goes to the scene instead. A control that was reached with Tab keeps its keys.
+ */
+export function freeKeysAfterClicks(): void {
+  let clicked: Element | null = null;
+  const remember = ({ target }: PointerEvent) => {
+    if (!(target instanceof Element)) return;
+    clicked = target.closest(CONTROLS) ?? target.closest("label")?.control ?? null;
+  };
+  const redirect = (event: KeyboardEvent) => {
+    const { target, key } = event;
+    if (key === "Tab") clicked = null;
+    if (!clicked || !(target instanceof Element) || takesEveryKey(target)) return;
+    // A panel may have built the control afresh since the click.
+    const same = target === clicked || (target.id !== "" && target.id === clicked.id);
+    if (!same || isForBrowser(event)) return;
+    clicked = null;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    leaveControl();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", event));
+  };
+  addEventListener("pointerdown", remember, { capture: true });
+  addEventListener("keydown", redirect, { capture: true });
+}
+
+function takesEveryKey(target: Element): boolean {
+  return target.matches(`${TEXT_FIELDS}, dialog, dialog *`);
+}
+
+function isForBrowser({ ctrlKey, metaKey, altKey, key }: KeyboardEvent): boolean {
+  return ctrlKey || metaKey || altKey || /^F\d+$/.test(key);
 }

@@ -34,6 +34,13 @@ export function fill(target: HTMLElement, children: Child[]): void {
   if (!same) target.replaceChildren(...draft.childNodes);
 }
 
+const coarsePointer = matchMedia("(pointer: coarse)");
+
+/** The wording that suits the device. */
+export function byPointer(forMouse: string, forTouch: string): string {
+  return coarsePointer.matches ? forTouch : forMouse;
+}
+
 const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 export function whole(number: number): string {

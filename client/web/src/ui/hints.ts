@@ -1,7 +1,11 @@
 import type { Viewer } from "../viewer";
-import { counted, element, write } from "./dom";
+import { byPointer, counted, element, write } from "./dom";
 import type { Panel } from "./interface";
 
+const OPENING = {
+  mouse: "Drag to orbit · right-drag or arrows to pan · click a clump or a block",
+  touch: "Drag to orbit · two fingers pan and zoom · tap a clump or a block",
+};
 const WALKING_KEYS = {
   WASD: "walk",
   Space: "jump",
@@ -24,11 +28,7 @@ export class Hints {
     ),
   );
   private readonly heat = element("div", "card hint", "0", element("i", "ramp"), this.peak);
-  private readonly opening = element(
-    "div",
-    "card hint opening",
-    "Drag to orbit · right-drag to pan · click a clump or a hopper",
-  );
+  private readonly opening = element("div", "card hint opening");
   readonly element = element("div", "hints", this.opening, this.heat, this.walking);
   private begun = false;
 
@@ -47,6 +47,7 @@ export class Hints {
   refresh(): void {
     const { connection, driver, heat } = this.viewer;
     this.opening.hidden = this.begun || connection.state !== "live";
+    write(this.opening, byPointer(OPENING.mouse, OPENING.touch));
     this.walking.hidden = driver.name === null;
     this.heat.hidden = !heat.on;
     write(this.walker, driver.name ?? "");

@@ -1,10 +1,12 @@
-import { isTaken } from "../control/keys";
+import { CameraKeys } from "../control/camera-keys";
+import { freeKeysAfterClicks, isTaken, leaveControl } from "../control/keys";
 import { MeasurePanel } from "../setup/panel";
 import { ToolSettings } from "../setup/tool-settings";
 import type { Viewer } from "../viewer";
 import { Console } from "./console";
 import { CutawayBar } from "./cutaway-bar";
 import { element } from "./dom";
+import { shareRoom } from "./drawers";
 import { Hints } from "./hints";
 import { Inspector } from "./inspector";
 import { Notices } from "./notices";
@@ -57,11 +59,12 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
   for (const part of [connection, selection, driver, workbench, heat, cutaway, rig])
     part.changed.listen(refresh);
   rules.element.hidden = !largeWindow.matches;
-  largeWindow.addEventListener("change", () => {
-    rules.element.hidden = !largeWindow.matches;
-  });
   refresh();
+  const inspecting = { element: inspector.element, toggle: () => selection.choose(null) };
+  shareRoom([places, measure, rules], [inspecting, commands], hints.element);
 
+  freeKeysAfterClicks();
+  new CameraKeys(viewer);
   addEventListener("keydown", (event) => {
     if (isTaken(event)) return;
     if (event.key === "/") {
@@ -72,6 +75,7 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
       rig.follow(null);
       workbench.pickUp(null);
       selection.choose(null);
+      leaveControl();
     } else if (!event.repeat || event.key === ".") {
       toolbar.shortcuts.get(event.key.toLowerCase())?.click();
     }

@@ -1,13 +1,10 @@
+import { leaveControl } from "../control/keys";
 import type { Viewer } from "../viewer";
 import { icon, press, tool } from "./buttons";
 import { element, whole } from "./dom";
+import type { Drawer } from "./drawers";
 
 const RATES = [1, 2, 5, 10, 20, 40, 100, 500, 2000, 10_000];
-
-interface Drawer {
-  readonly element: HTMLElement;
-  toggle(): void;
-}
 
 /** The pace, the tools and the panels. */
 export class Toolbar {
@@ -34,9 +31,10 @@ export class Toolbar {
         if (!this.frozen) connection.act("tick freeze");
         connection.act("tick step");
       }),
-      drop: tool("drop", "Drop", "Click to drop a burst of items (B)", () =>
-        workbench.pickUp(workbench.tool === "burst" ? null : "burst"),
-      ),
+      drop: tool("drop", "Drop", "Drop a burst of items (B)", () => {
+        workbench.pickUp(workbench.tool === "burst" ? null : "burst");
+        if (workbench.tool) leaveControl();
+      }),
       walk: tool("walk", "Walk", "Take over a player (T)", () =>
         driver.name ? driver.release() : driver.takeAnyone(),
       ),
@@ -72,7 +70,6 @@ export class Toolbar {
       }),
     );
     this.rate.onchange = async () => {
-      this.rate.blur();
       if (!(await connection.act(`tick rate ${this.rate.value}`)).ok) this.shownRate = 0;
     };
     this.element = element(
