@@ -4,15 +4,15 @@ import re
 from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
-from clumpsim.commands.block_data import slot_records, slots_of, write_block_entity
+from clumpsim.commands.block_data import write_block_entity
 from clumpsim.commands.block_edits import read_merge_block
+from clumpsim.commands.block_report import block_record, item_names
 from clumpsim.commands.entity_data import data_of, for_one_entity, read_merge_entity
 from clumpsim.commands.selectors import read_selector
 from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.text import spell_place
 from clumpsim.engine.base_world import BaseWorld
 from clumpsim.engine.entities.frames.store import ItemFrame
-from clumpsim.gamedata.blocks import state_name
 from clumpsim.nbt import snbt
 from clumpsim.nbt.tags import Tag, TextError
 
@@ -44,7 +44,10 @@ def _get_entity(reader: Reader) -> Command:
     def show(world: BaseWorld, entity: int | ItemFrame) -> Reply:
         is_frame = isinstance(entity, ItemFrame)
         title = "The item frame" if is_frame else f"Entity {entity}"
-        return _reply_at_path(title, *data_of(world, entity), path)
+        tag, record = data_of(world, entity)
+        if "slots" in record:
+            record["item_names"] = item_names(record["slots"])
+        return _reply_at_path(title, tag, record, path)
 
     return Command("query", for_one_entity(selector, show))
 
@@ -54,16 +57,8 @@ def _get_block(reader: Reader) -> Command:
 
     def show(context: Context) -> Reply:
         world, cell = context.world, place.cell(context)
-        block = state_name(world.blocks.get(*cell))
-        record: dict[str, Any] = {"pos": list(cell), "block": block}
-        tags = write_block_entity(world, cell)
-        if slots_of(world.blocks.get(*cell)):
-            record["slots"] = slot_records(world.containers.contents(cell) or {})
-        if (cooldown := world.containers.cooldown(cell)) is not None:
-            record["cooldown"] = cooldown
-        return _reply_at_path(
-            f"{block} at {spell_place(cell)}", Tag("compound", tags), record, path
-        )
+        record, tag = block_record(world, cell), Tag("compound", write_block_entity(world, cell))
+        return _reply_at_path(f"{record['block']} at {spell_place(cell)}", tag, record, path)
 
     return Command("query", show)
 
