@@ -34,7 +34,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", metavar="P", type=int, help="the port (default: 8765); 0 picks a free one"
     )
-    parser.add_argument("--frozen", action="store_true", help="start with the clock stopped")
+    clock = parser.add_mutually_exclusive_group()
+    clock.add_argument(
+        "--frozen",
+        action="store_true",
+        help="start with the clock stopped (the default for a save or a build)",
+    )
+    clock.add_argument(
+        "--running", action="store_true", help="start a save or a build with the clock running"
+    )
     add_token_option(parser)
     parser.add_argument(
         "--log-level", type=str.lower, choices=LEVELS, default="info", help="(default: info)"
@@ -89,6 +97,7 @@ def _serve(arguments: argparse.Namespace) -> int:
         from clumpsim.frontends.compiling import CompileNotices, build_and_prepare
         from clumpsim.frontends.launch import serve_until_stopped
         from clumpsim.frontends.listening import listen
+        from clumpsim.host.startup import opens_frozen
         from clumpsim.kernels import start_compiler
         from clumpsim_client.wire import DEFAULT_PORT
 
@@ -106,13 +115,14 @@ def _serve(arguments: argparse.Namespace) -> int:
         simulation = build_and_prepare(build)
         notices.add_to_replies(simulation)
         collect_briefly()
-        if arguments.frozen:
+        if arguments.frozen or (opens_frozen(simulation) and not arguments.running):
             simulation.pacer.apply("freeze", None)
         return serve_until_stopped(simulation, listener, access)
 
 
 def _read_access(arguments: argparse.Namespace) -> "Access":
     import secrets
+    from urllib.parse import urlsplit
 
     from clumpsim.frontends.auth import read_host, read_origin
     from clumpsim.frontends.launch import Access
@@ -125,13 +135,16 @@ def _read_access(arguments: argparse.Namespace) -> "Access":
         raise InputError("the token that only watches must differ from the one that commands")
     if arguments.tls_key and not arguments.tls_cert:
         raise InputError("--tls-key needs --tls-cert")
+    origins = [read_origin(origin) for origin in arguments.allow_origin]
+    proxy_path = urlsplit(arguments.allow_origin[0].strip()).path if origins else ""
     return Access(
         host=arguments.host or DEFAULT_HOST,
         token=token,
         watch_token=watch_token or secrets.token_urlsafe(24),
         tls=arguments.tls_cert and load_certificate(arguments.tls_cert, arguments.tls_key),
-        origins=[read_origin(origin) for origin in arguments.allow_origin],
+        origins=origins,
         hosts=[read_host(host) for host in arguments.allow_host],
+        proxy_path=proxy_path.rstrip("/"),
     )
 
 

@@ -19,6 +19,7 @@ from clumpsim.frontends.server import serving
 from clumpsim.frontends.signals import on_stop_signal
 from clumpsim.host.playback import Playback
 from clumpsim.host.simulation import Simulation
+from clumpsim.host.startup import is_as_saved, source_kind
 from clumpsim_client.client import DEFAULT_URL
 from clumpsim_client.text import plain
 from clumpsim_client.tokens import TOKEN_VARIABLE, save_token, token_path
@@ -36,6 +37,7 @@ class Access:
     tls: ssl.SSLContext | None
     origins: Sequence[str]
     hosts: Sequence[str]
+    proxy_path: str = ""  # of the page at the first origin, without a slash at its end
 
 
 def serve_until_stopped(simulation: Simulation, listener: socket.socket, access: Access) -> int:
@@ -126,7 +128,7 @@ def _banner(simulation: Simulation, address: str, port: int, token: str, access:
     secure = "s" if access.tls else ""
     if secure and access.hosts:  # a certificate is for a name
         local = f"{access.hosts[0]}:{port}"
-    page = access.origins[0] if access.origins else f"http{secure}://{local}"
+    page = access.origins[0] + access.proxy_path if access.origins else f"http{secure}://{local}"
     url = "" if f"ws{secure}://{local}" == DEFAULT_URL else f" {'wss://' if secure else ''}{local}"
     hint = "tick unfreeze" if simulation.pacer.frozen else "status"
     return (
@@ -135,7 +137,17 @@ def _banner(simulation: Simulation, address: str, port: int, token: str, access:
         f"  in a terminal:  clumpsim watch{url}\n"
         f"  only to watch:  {page}/#token={quote(access.watch_token, safe='')}\n"
         f"{_describe_file(simulation)}"
+        f"{_describe_start(simulation)}"
         f"Type a command here, such as help or {hint}. Ctrl+C stops the server."
+    )
+
+
+def _describe_start(simulation: Simulation) -> str:
+    if not (simulation.pacer.frozen and is_as_saved(simulation)):
+        return ""
+    return (
+        f"The {source_kind(simulation)} is frozen, as it was saved. Press Start on the page, "
+        "or serve it with --running.\n"
     )
 
 

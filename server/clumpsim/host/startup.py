@@ -26,6 +26,29 @@ def new_run(scenario: Scenario, path: Path | None, recorded: bool) -> Build:
     return build
 
 
+def source_kind(simulation: Simulation) -> str | None:
+    """`save` or `build`, if the world was loaded from one."""
+    imported = simulation.run.scenario.imported
+    return None if imported is None else "build" if imported.is_build else "save"
+
+
+def is_as_saved(simulation: Simulation) -> bool:
+    """Whether it is a save or a build that no tick has changed yet."""
+    is_live = not isinstance(simulation, Playback)
+    return is_live and source_kind(simulation) is not None and simulation.world.now == 0
+
+
+def opens_frozen(simulation: Simulation) -> bool:
+    """Running, its items would merge and despawn before anyone saw them.
+
+    A scenario that starts the clock itself has its way.
+    """
+    first_steps = (step for step in simulation.run.scenario.steps if step.at == 0)
+    paces = (command.pace for step in first_steps for _, command in step.commands)
+    starts = any(pace and pace.action in ("unfreeze", "sprint", "step") for pace in paces)
+    return is_as_saved(simulation) and not starts
+
+
 def resumed_run(path: Path, recorded: bool, warn: Warn) -> Build:
     check_header(path)
 

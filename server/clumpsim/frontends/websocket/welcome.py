@@ -6,6 +6,7 @@ from clumpsim.core import limits
 from clumpsim.engine.journal import CAUSES
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.host.hosting import Host
+from clumpsim.host.startup import source_kind
 from clumpsim.rules import RULES, Rule, rules_on
 from clumpsim.servers import SERVERS
 from clumpsim_client import wire
@@ -19,6 +20,7 @@ def welcome_message(host: Host) -> wire.Message:
         "version": _version(),
         "world": {
             "kind": world.kind,
+            "source": source_kind(host.simulation),
             "seed": str(world.seed),
             "spawn": world.spawn,
             "floor": observer.section_encoder.entry(parse_state(world.floor))
