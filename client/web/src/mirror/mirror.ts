@@ -25,7 +25,16 @@ export interface Changes {
 const NO_WELCOME: Welcome = {
   type: "welcome",
   can_command: false,
-  world: { kind: "void", seed: "0", spawn: [0, 64, 0], floor: null },
+  world: {
+    kind: "void",
+    source: null,
+    seed: "0",
+    spawn: [0, 64, 0],
+    floor: null,
+    y_min: 0,
+    y_max: 0,
+    border: 0,
+  },
   servers: {},
   causes: [],
 };

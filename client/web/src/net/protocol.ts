@@ -2,6 +2,7 @@
 
 import type { SetUpStatus } from "../setup/status";
 import type { BodiesStatus } from "./bodies";
+import type { Places } from "./places";
 import type { Mark, Playback } from "./playback";
 
 export const PROTOCOL = 1;
@@ -32,7 +33,16 @@ export interface Rule {
 export interface Welcome {
   type: "welcome";
   can_command: boolean;
-  world: { kind: string; seed: string; spawn: Triple; floor: number | null };
+  world: {
+    kind: string;
+    source: "save" | "build" | null;
+    seed: string;
+    spawn: Triple;
+    floor: number | null;
+    y_min: number;
+    y_max: number;
+    border: number;
+  };
   /** For each server, the rules that can act on it. */
   servers: Record<string, Rule[]>;
   causes: string[];
@@ -110,6 +120,7 @@ export interface Piece extends Partial<Record<TableName, Record<string, Uint8Arr
 export type Message =
   | Welcome
   | Piece
+  | Places
   | ({ type: "reply"; id: number } & Reply)
   | { type: "pong"; busy_seconds: number }
   | { type: "error"; code: string; message: string };
