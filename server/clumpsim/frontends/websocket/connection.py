@@ -51,6 +51,7 @@ class Connection:
         self._backlog: asyncio.Queue[tuple[int, str, int]] = asyncio.Queue()  # id, text, bytes
         self._backlog_bytes = 0
         self._backlog_shrank = asyncio.Event()
+        self._pinged = asyncio.Event()
         self._replies = asyncio.Semaphore(REPLIES_WAITING_MAX)
         self._last_message_at = perf_counter()
         self._peer = (socket.remote_address or ("a client",))[0]
@@ -78,6 +79,7 @@ class Connection:
                 tasks.create_task(self._host.stream.deliver(self._viewer, self._send))
                 tasks.create_task(self._run_commands(tasks))
                 tasks.create_task(self._keep_alive())
+                tasks.create_task(self._answer_pings())
                 await self._read_messages()
         finally:
             self._clients.joined.remove(self)
@@ -114,6 +116,14 @@ class Connection:
             except ConnectionClosed:
                 return
 
+    async def _answer_pings(self) -> None:
+        """A pong does not wait for the engine, so a page can tell a busy server from a lost one."""
+        while True:
+            await self._pinged.wait()
+            self._pinged.clear()
+            busy = self._host.engine.busy_seconds
+            await self._send(wire.pack({"type": "pong", "busy_seconds": busy}))
+
     async def _handshake(self) -> None:
         self._clients.handshaking += 1
         try:
@@ -141,6 +151,8 @@ class Connection:
                 self._host.stream.acknowledge(self._viewer, wire.field(message, "frames", int))
             case "view":
                 self._set_view(message)
+            case "ping":
+                self._pinged.set()
             case "command":
                 number, line = wire.field(message, "id", int), wire.field(message, "text", str)
                 size += _COMMAND_OVERHEAD_BYTES
