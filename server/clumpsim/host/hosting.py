@@ -11,6 +11,7 @@ from typing import Any
 
 from clumpsim import commands
 from clumpsim.core.errors import InputError
+from clumpsim.host.places.search import PlaceSearch
 from clumpsim.host.rate_limit import RateLimit
 from clumpsim.host.simulation import Simulation, describe_fault
 from clumpsim.host.views.observer import Observer
@@ -50,6 +51,7 @@ class Host:
         self.engine = engine
         self.observer = Observer(simulation)
         self.stream = Stream(simulation, self.observer, engine)
+        self.places = PlaceSearch(simulation, engine)
         self.outcomes: Counter[str] = Counter()  # of commands: ok or refused
         self._stopping = False
         self._wake_clock = asyncio.Event()

@@ -50,6 +50,7 @@ class Connection:
         self._can_command = False
         self._backlog: asyncio.Queue[tuple[int, str, int]] = asyncio.Queue()  # id, text, bytes
         self._backlog_bytes = 0
+        self._places_wanted = asyncio.Event()
         self._backlog_shrank = asyncio.Event()
         self._pinged = asyncio.Event()
         self._replies = asyncio.Semaphore(REPLIES_WAITING_MAX)
@@ -77,6 +78,7 @@ class Connection:
             await self._send(wire.pack(welcome | {"can_command": self._can_command}))
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._host.stream.deliver(self._viewer, self._send))
+                tasks.create_task(self._send_places())
                 tasks.create_task(self._run_commands(tasks))
                 tasks.create_task(self._keep_alive())
                 tasks.create_task(self._answer_pings())
@@ -124,6 +126,14 @@ class Connection:
             busy = self._host.engine.busy_seconds
             await self._send(wire.pack({"type": "pong", "busy_seconds": busy}))
 
+    async def _send_places(self) -> None:
+        """Requests that come during a search are answered once, after it."""
+        while True:
+            await self._places_wanted.wait()
+            self._places_wanted.clear()
+            async for answer in self._host.places.answers():
+                await self._send(wire.pack(answer))
+
     async def _handshake(self) -> None:
         self._clients.handshaking += 1
         try:
@@ -151,6 +161,8 @@ class Connection:
                 self._host.stream.acknowledge(self._viewer, wire.field(message, "frames", int))
             case "view":
                 self._set_view(message)
+            case "places":
+                self._places_wanted.set()
             case "ping":
                 self._pinged.set()
             case "command":
