@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+import pytest
+
 TAPPING_FINGER = 9
 
 
@@ -38,14 +40,12 @@ def resize(tab, width, height):
     tab.read("new Promise(requestAnimationFrame)")
 
 
-@contextmanager
-def undrawn(tab):
-    """Spares a test that needs no picture the time of drawing."""
-    tab.stop_drawing()
-    try:
-        yield tab
-    finally:
-        tab.read("delete clumpsim.stage.draw")
+@pytest.fixture(scope="module")
+def undrawn(shared_tab):
+    """Spares a module that needs no picture the time of drawing."""
+    shared_tab.stop_drawing()
+    yield
+    shared_tab.read("delete clumpsim.stage.draw")
 
 
 @contextmanager

@@ -27,6 +27,13 @@ class Pace:
     amount: int | float | None = None
 
 
+class WalkOrder(NamedTuple):
+    """A command replaces whatever walk this player was on."""
+
+    player: str  # in lower case
+    while_connected: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Command:
     """Parsed once, without a world; executed any number of times."""
@@ -35,6 +42,7 @@ class Command:
     action: Callable[[Context], Reply] = field(compare=False, repr=False)
     pace: Pace | None = None
     sets_rule: str | None = None
+    walk: WalkOrder | None = None
     name: str = ""  # this and the following are filled in by the registry
     text: str = ""
     notes: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from clumpsim.commands import Command, Context, Reader, Reply, command
+from clumpsim.commands.model import WalkOrder
 from clumpsim.commands.player_items import (
     PlayerAction,
     read_drop,
@@ -33,6 +34,7 @@ _LETTER = re.compile(r"[A-Za-z]")
         "player NAME look at X Y Z": "Looks at a point",
         "player NAME turn left|right|back|YAW [PITCH]": "Turns by that much",
         "player NAME move forward|backward|left|right": "Keeps walking; also forward left and such",
+        "player NAME move WAY while_connected": "Walks until the client that sent this is gone",
         "player NAME patrol X Z [X Z ...]": "Walks to one place, or round several for ever",
         "player NAME stop": "Stops walking",
         "player NAME jump": "Jumps, if on the ground or in a fluid",
@@ -49,12 +51,15 @@ _LETTER = re.compile(r"[A-Za-z]")
 )
 def player(reader: Reader) -> Command:
     name = read_player_name(reader)
-    verb = "show" if reader.at_end else reader.choice(("spawn", "show", *_ACTIONS))
+    verb = "show" if reader.at_end else reader.choice(("spawn", "show", "move", *_ACTIONS))
     if verb == "show":
         return Command("query", lambda context: _describe(context.world.players[name]))
     if verb == "spawn":
-        return Command("world", _read_spawn(reader, name))
-    return _player_command(name, _ACTIONS[verb](reader))
+        return Command("world", _read_spawn(reader, name), walk=WalkOrder(name.lower()))
+    if verb == "move":
+        return _read_move(reader, name)
+    walk = WalkOrder(name.lower()) if verb in ("patrol", "stop", "kill") else None
+    return _player_command(name, _ACTIONS[verb](reader), walk)
 
 
 @command({"give NAME ITEM [COUNT]": "Gives a player new items; the surplus lands at its feet"})
@@ -73,13 +78,13 @@ def list_players(reader: Reader) -> Command:
     return Command("query", show)
 
 
-def _player_command(name: str, action: PlayerAction) -> Command:
+def _player_command(name: str, action: PlayerAction, walk: WalkOrder | None = None) -> Command:
     def run(context: Context) -> Reply:
         player = context.world.players[name]
         done = action(player, context)
         return Reply(f"{player.name} {done.message}", done.data)
 
-    return Command("world", run)
+    return Command("world", run, walk=walk)
 
 
 def _describe_briefly(player: Player) -> str:
@@ -100,9 +105,8 @@ def _describe(player: Player) -> Reply:
     slots: list[dict[str, Any]] = []
     for slot, kind, count in player.inventory:
         lines.append(f"  slot {slot}: {kind.display_name} x{count} {kind.components}".rstrip())
-        slots.append(
-            {"slot": slot, "item": kind.item, "count": count, "components": kind.components}
-        )
+        described = {"item": kind.item, "name": kind.display_name, "components": kind.components}
+        slots.append({"slot": slot, "count": count, **described})
     more = {"motion": list(player.motion), "frost_walk": player.frost_walk}
     return Reply("\n".join(lines), {**player.view(), **more, "inventory": slots})
 
@@ -158,16 +162,18 @@ def _read_turn(reader: Reader) -> PlayerAction:
     )
 
 
-def _read_move(reader: Reader) -> PlayerAction:
+def _read_move(reader: Reader, name: str) -> Command:
     gait = reader.choice(GAITS)
-    if gait in ("forward", "backward") and not reader.at_end:
+    while_connected = reader.accept("while_connected")
+    if gait in ("forward", "backward") and not (while_connected or reader.at_end):
         gait += "_" + reader.choice(("left", "right"))
+        while_connected = reader.accept("while_connected")
 
     def move(player: Player, context: Context) -> Reply:
         player.walk(gait)
         return Reply(f"walks {gait.replace('_', ' ')}")
 
-    return move
+    return _player_command(name, move, WalkOrder(name.lower(), while_connected))
 
 
 def _read_patrol(reader: Reader) -> PlayerAction:
@@ -222,7 +228,6 @@ def _kill(player: Player, context: Context) -> Reply:
 _ACTIONS: dict[str, Callable[[Reader], PlayerAction]] = {
     "look": _read_look,
     "turn": _read_turn,
-    "move": _read_move,
     "patrol": _read_patrol,
     "stop": lambda reader: _stop,
     "jump": lambda reader: _jump,

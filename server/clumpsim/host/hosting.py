@@ -16,6 +16,7 @@ from clumpsim.host.rate_limit import RateLimit
 from clumpsim.host.simulation import Simulation, describe_fault
 from clumpsim.host.views.observer import Observer
 from clumpsim.host.views.stream import Stream
+from clumpsim.host.walks import ClientWalks, stop_players
 from clumpsim.host.worker import Result, Worker
 from clumpsim.recording.recorder import Receipt
 from clumpsim.scenario import Scenario
@@ -53,6 +54,7 @@ class Host:
         self.stream = Stream(simulation, self.observer, engine)
         self.places = PlaceSearch(simulation, engine)
         self.outcomes: Counter[str] = Counter()  # of commands: ok or refused
+        self.walks = ClientWalks()
         self._stopping = False
         self._wake_clock = asyncio.Event()
         self._commanding = asyncio.Lock()
@@ -62,10 +64,13 @@ class Host:
         self._overdue: set[asyncio.Task[Answer]] = set()
         self._loops = [tasks.create_task(job) for job in (self._keep_time(), self.stream.run())]
 
-    async def submit(self, line: str, rate_limit: RateLimit | None = None) -> Answer:
+    async def submit(
+        self, line: str, rate_limit: RateLimit | None = None, client: object = None
+    ) -> Answer:
         """Runs a command between two ticks. Its reply is ready once that is durable.
 
         Commands reach the engine one at a time, so clients take turns with each other.
+        `client` stands for the sender, whose leaving ends a walk `while_connected`.
         """
         if self._stopping:
             await asyncio.sleep(0)  # a long backlog must not hold up the stop
@@ -77,7 +82,7 @@ class Host:
             command = await asyncio.to_thread(_timed, spent, commands.parse, line)
             if command.pace and command.pace.action in PACE_TIMEOUT_SECONDS:
                 return await self._execute_soon(command, command.pace.action, spent)
-            return await self._execute(command, spent)
+            return await self._execute(command, spent, client)
         except InputError as error:
             return self._refuse(str(error))
         except Exception as error:  # the simulation deals with those that may change the world
@@ -88,6 +93,16 @@ class Host:
             self._last_command_at = perf_counter()
             if rate_limit:
                 rate_limit.charge(started, sum(spent))
+
+    async def end_walks(self, client: object) -> None:
+        """Stops the players that walk only while this client is connected."""
+        if not self.walks.of(client):
+            return
+        async with self._commanding:
+            if not self._stopping:  # or else resuming the run stops them
+                await self.engine.run(stop_players, self.simulation, self.walks.take_from(client))
+        self.stream.notify()
+        self._wake_clock.set()
 
     async def stop(self) -> None:
         """Stops the clock and refuses further commands. It does not wait long for the engine."""
@@ -101,14 +116,18 @@ class Host:
             if not answer.done():
                 answer.set_result(_unfinished(since, "the server stopped before this was done"))
 
-    async def _execute(self, command: commands.Command, spent: list[float]) -> Answer:
+    async def _execute(
+        self, command: commands.Command, spent: list[float], client: object = None
+    ) -> Answer:
         try:
             async with self._commanding:
                 if self._stopping:
                     return self._refuse("the server is stopping")
+                self.walks.before(command, client)
                 reply, receipt = await self.engine.run(
                     _timed, spent, self.simulation.execute, command
                 )
+                self.walks.after(command, reply)
         finally:  # also if the client has left meanwhile, since its command may have run
             self.stream.notify()
             if command.pace or self.simulation.fault:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from clumpsim.host.playback import Playback
 from clumpsim.host.simulation import Simulation
+from clumpsim.host.walks import end_recorded_walks
 from clumpsim.recording import opening
 from clumpsim.recording.recording import Recording, check_header
 from clumpsim.scenario import Scenario
@@ -54,9 +55,12 @@ def resumed_run(path: Path, recorded: bool, warn: Warn) -> Build:
 
     def build() -> Simulation:
         if recorded:
-            return Simulation(*opening.resume(path, warn))
-        with Recording(path) as recording:
-            return Simulation(opening.catch_up(recording, warn))
+            simulation = Simulation(*opening.resume(path, warn))
+        else:
+            with Recording(path) as recording:
+                simulation = Simulation(opening.catch_up(recording, warn))
+        end_recorded_walks(simulation, path)
+        return simulation
 
     return build
 

@@ -1,6 +1,6 @@
 import { MathUtils, Spherical, Vector3 } from "three";
 import type { Viewer } from "../viewer";
-import { isTaken, STEPS } from "./keys";
+import { isOrbiting, isTaken, STEPS } from "./keys";
 
 // One step pans by this share of the camera's distance, turns by this angle, or zooms by this factor.
 const PAN_SHARE = 1 / 24;
@@ -45,10 +45,11 @@ export class CameraKeys {
     this.glide();
   }
 
-  private moveFor({ code, key, shiftKey }: KeyboardEvent): Move | null {
+  private moveFor(event: KeyboardEvent): Move | null {
+    const { code, key } = event;
     if (key in ZOOMS) return (steps) => this.orbit(0, 0, ZOOMS[key] * steps);
     const [right, ahead] = STEPS[code] ?? [0, 0];
-    if (code in STEPS && shiftKey) return (steps) => this.orbit(right * steps, ahead * steps, 0);
+    if (isOrbiting(event)) return (steps) => this.orbit(right * steps, ahead * steps, 0);
     if (this.viewer.driver.name !== null || !(code in STEPS || key in LIFTS)) return null;
     return (steps) => this.pan(new Vector3(right, LIFTS[key] ?? 0, -ahead).multiplyScalar(steps));
   }

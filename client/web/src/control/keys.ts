@@ -1,7 +1,9 @@
 /** Decides whether a key press is for the focused control or for the scene. */
 
-/** Physical key codes, which suit any layout. Each is a step to the right and one ahead. */
-export const STEPS: Record<string, [right: number, ahead: number]> = {
+export type Step = [right: number, ahead: number];
+
+/** By physical key codes, which suit any layout. */
+export const STEPS: Record<string, Step> = {
   KeyW: [0, 1],
   KeyA: [-1, 0],
   KeyS: [0, -1],
@@ -25,6 +27,11 @@ export function isTaken(event: KeyboardEvent): boolean {
   if (takesEveryKey(target)) return true;
   if (target.matches("select")) return key !== "Escape"; // letters choose among its options
   return PRESSING_KEY.test(key) || (MOVING_KEY.test(key) && !target.matches(".toolbar button"));
+}
+
+/** Shift and an arrow turn the camera, also during a walk. */
+export function isOrbiting({ shiftKey, code }: KeyboardEvent): boolean {
+  return shiftKey && code.startsWith("Arrow");
 }
 
 /** Gives the keyboard to the scene. Tab goes on from the control that had it. */

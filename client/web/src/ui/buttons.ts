@@ -15,10 +15,15 @@ const ICONS = {
   measure: "M3.5 15a7.5 7.5 0 1113 0zM10 12l3-4.5",
   rules: "M3 6h7M14 6h3M3 14h3M10 14h7M12 4a2 2 0 100 4 2 2 0 000-4M8 12a2 2 0 100 4 2 2 0 000-4",
   console: "M4 5l5 5-5 5M11 15h6",
+  jump: "M10 13V3M6 7l4-4 4 4M4 17h12",
+  eye: "M2 10c4-6.5 12-6.5 16 0-4 6.5-12 6.5-16 0zM10 8a2 2 0 100 4 2 2 0 000-4",
+  magnet: "M4 3v8a6 6 0 0012 0V3h-4v8a2 2 0 01-4 0V3zM4 6.5h4M12 6.5h4",
   close: "M5 5l10 10M15 5L5 15",
 };
 
-export function icon(name: keyof typeof ICONS): SVGElement {
+export type IconName = keyof typeof ICONS;
+
+export function icon(name: IconName): SVGElement {
   const path = drawing("path", { d: ICONS[name] });
   return drawing("svg", { class: "icon", viewBox: "0 0 20 20", "aria-hidden": "true" }, path);
 }
@@ -28,7 +33,7 @@ export function button(text: string, onclick: () => void): HTMLButtonElement {
 }
 
 /** A button whose text gives way to its icon where there is no room. */
-export function tool(name: keyof typeof ICONS, text: string, title: string, onclick: () => void) {
+export function tool(name: IconName, text: string, title: string, onclick: () => void) {
   const properties = {
     type: "button",
     className: "tool",

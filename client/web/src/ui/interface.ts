@@ -15,6 +15,7 @@ import { RulesPanel } from "./rules";
 import { StatsPanel } from "./stats";
 import { Timeline } from "./timeline";
 import { Toolbar } from "./toolbar";
+import { WalkBar } from "./walk-bar";
 
 const REFRESH_MS = 200;
 const largeWindow = matchMedia("(min-width: 1100px) and (min-height: 600px)");
@@ -35,7 +36,7 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
   const notices = new Notices(connection, mirror);
   const places = new PlacesPanel(viewer);
   const measure = new MeasurePanel(viewer);
-  const bars = [new CutawayBar(viewer), new ToolSettings(viewer)];
+  const bars = [new CutawayBar(viewer), new ToolSettings(viewer), new WalkBar(viewer)];
   const hints = new Hints(viewer, ...bars);
   const timeline = new Timeline(connection, mirror);
   const toolbar = new Toolbar(viewer, { rules, places, measure, commands });

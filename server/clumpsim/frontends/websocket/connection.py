@@ -18,6 +18,8 @@ from clumpsim_client.wire import CommandReply, Message, ProtocolError, View
 HELLO_SECONDS = 10.0
 PING_SECONDS = 20.0
 STALL_SECONDS = 60.0
+# A client that walks a player is checked far more often, since the player goes on meanwhile.
+WALK_PING_SECONDS, WALK_SILENCE_SECONDS = 1.0, 3.0
 # Commands are read well ahead of the engine, or the client's pings would wait behind them. Beyond
 # this much the socket is not read, which holds the client back.
 BACKLOG_BYTES_MAX = 64 * 2**20
@@ -82,10 +84,13 @@ class Connection:
                 tasks.create_task(self._run_commands(tasks))
                 tasks.create_task(self._keep_alive())
                 tasks.create_task(self._answer_pings())
+                if self._can_command:
+                    tasks.create_task(self._end_walks_in_silence())
                 await self._read_messages()
         finally:
             self._clients.joined.remove(self)
             log.debug("%s left", self._peer)
+            await self._host.end_walks(self)
 
     async def _read_messages(self) -> None:
         rate_limit = RateLimit(MESSAGES_PER_SECOND_MAX, MESSAGE_SHARE)
@@ -105,18 +110,29 @@ class Connection:
             raise
 
     async def _keep_alive(self) -> None:
-        """Drops a client that is gone. A pong may wait behind commands, so those count too."""
+        """Drops a client that is gone."""
         while True:
             await asyncio.sleep(PING_SECONDS)
-            asked_at = perf_counter()
-            try:
-                async with asyncio.timeout(STALL_SECONDS):
-                    await (await self._socket.ping())
-            except TimeoutError:
-                if self._last_message_at < asked_at and not self._backlog_full:
-                    self._socket.transport.abort()
-            except ConnectionClosed:
-                return
+            if await self._is_silent_for(STALL_SECONDS):
+                self._socket.transport.abort()
+
+    async def _end_walks_in_silence(self) -> None:
+        while True:
+            await asyncio.sleep(WALK_PING_SECONDS)
+            if self._host.walks.of(self) and await self._is_silent_for(WALK_SILENCE_SECONDS):
+                await self._host.end_walks(self)
+
+    async def _is_silent_for(self, seconds: float) -> bool:
+        """Pings the client. A pong may wait behind commands, so those count too."""
+        asked_at = perf_counter()
+        try:
+            async with asyncio.timeout(seconds):
+                await (await self._socket.ping())
+        except TimeoutError:
+            return self._last_message_at < asked_at and not self._backlog_full
+        except ConnectionClosed:
+            pass  # `_read_messages` ends the connection
+        return False
 
     async def _answer_pings(self) -> None:
         """A pong does not wait for the engine, so a page can tell a busy server from a lost one."""
@@ -184,7 +200,7 @@ class Connection:
             number, line, size = await self._backlog.get()
             if self._can_command:
                 await self._replies.acquire()
-                reply = await self._host.submit(line, rate_limit)
+                reply = await self._host.submit(line, rate_limit, self)
                 tasks.create_task(self._answer_later(number, reply))
             else:
                 refusal = self._host.simulation.refusal(f"a command {NEEDS_TOKEN}")

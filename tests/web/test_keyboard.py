@@ -1,0 +1,102 @@
+"""Shortcuts after a click, controls after Tab, and the camera's keys."""
+
+import math
+
+import pytest
+from playwright.sync_api import expect
+
+from .devices import undrawn  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("undrawn")
+
+
+@pytest.fixture
+def rules(tab):
+    panel = tab.page.locator(".rules")
+    tab.page.keyboard.press("r")
+    yield panel
+    panel.get_by_label("Close").click()
+
+
+def camera(tab):
+    """Its target, and its place as seen from there."""
+    target, place = tab.read(
+        "[clumpsim.rig.target.toArray(), clumpsim.rig.camera.position.toArray()]"
+    )
+    return target, [there - here for there, here in zip(place, target, strict=True)]
+
+
+def test_after_a_click_on_any_control_a_key_is_a_shortcut_and_changes_no_rule(tab, rules):
+    page = tab.page
+    tab.run("player Ada spawn at 0.5 64 0.5", "tick step 2")
+    page.keyboard.press("t")
+
+    def choose_in_menu():
+        rules.get_by_label("Merge survivor").click()
+        page.keyboard.press("Escape")  # closes the list, which has the keys while it is open
+
+    clicks = (
+        rules.get_by_label("Merge radius slider").click,
+        rules.get_by_role("switch", name="Vanilla cadence").click,
+        rules.get_by_text("Partial merge timers", exact=True).click,
+        page.get_by_role("button", name="Step").click,
+        choose_in_menu,
+    )
+    for click in clicks:
+        for key in ("ArrowDown", "Space"):
+            click()
+            before = tab.run("tick step 14", "gamerule"), tab.run("status")["tick"]
+            page.keyboard.down(key)
+            player = tab.run("player Ada")
+            page.keyboard.up(key)
+            assert player["motion"][1] > 0 if key == "Space" else player["walking"]
+            assert (tab.run("gamerule"), tab.run("status")["tick"]) == before
+    clicks[0]()
+    page.keyboard.press("p")
+    expect(page.locator(".state")).to_have_text("Live")
+
+
+def test_a_control_reached_with_tab_keeps_its_own_keys_and_no_others(tab, rules):
+    keyboard, start = tab.page.keyboard, camera(tab)
+    rules.get_by_label("Merge radius", exact=True).click()
+    keyboard.press("h")  # a field takes every key
+    keyboard.press("Backspace")
+    assert not tab.read("clumpsim.heat.on")
+    keyboard.press("Tab")
+    keyboard.press("ArrowRight")
+    tab.until("clumpsim.mirror.status.rules.merge_radius === 2")
+    keyboard.press("h")
+    assert tab.read("clumpsim.heat.on")
+    keyboard.press("h")
+
+    rules.get_by_role("switch", name="Vanilla cadence").click()
+    tab.until("clumpsim.mirror.status.rules.vanilla_cadence")
+    for key in ("Tab", "Shift+Tab", "Space"):
+        keyboard.press(key)
+    tab.until("!clumpsim.mirror.status.rules.vanilla_cadence")
+    assert camera(tab) == start
+
+
+def test_the_keys_pan_lift_orbit_and_zoom_the_camera(tab):
+    def after(key):
+        tab.aim((0, 64, 0), (9, 7, 0))  # looking west
+        tab.page.keyboard.press(key)
+        return camera(tab)
+
+    for key, way in (("w", (-1, 0, 0)), ("ArrowRight", (0, 0, -1)), ("PageUp", (0, 1, 0))):
+        target, offset = after(key)
+        moved = math.dist(target, (0, 64, 0))
+        assert moved > 0.4 and offset == pytest.approx([9, 7, 0], abs=1e-6)
+        expected = [way[0] * moved, 64 + way[1] * moved, way[2] * moved]
+        assert target == pytest.approx(expected, abs=1e-6)
+    target, offset = after("Shift+ArrowLeft")
+    assert target == pytest.approx([0, 64, 0]) and offset[2] < -0.5
+    assert after("Shift+ArrowUp")[1][1] > 7.5
+    assert math.hypot(*after("+")[1]) < math.hypot(9, 7) < math.hypot(*after("-")[1])
+
+    tab.page.keyboard.down("s")
+    tab.until("clumpsim.rig.target.x > 3")
+    tab.page.keyboard.up("s")
+    rested = camera(tab)
+    tab.settle()
+    assert camera(tab)[0] == pytest.approx(rested[0])
