@@ -161,8 +161,8 @@ def load_scenario(
     from clumpsim.scenario.functions import with_commands
 
     seed, ticks, rules, drops = read_options(arguments)
-    feeds = [_read_feed(words) for words in arguments.feed]
-    gauges = [_read_gauge(words) for words in arguments.gauge]
+    feeds = [read_feed(words) for words in arguments.feed]
+    gauges = [read_gauge(words) for words in arguments.gauge]
     commands = [_read_run(text) for text in arguments.run]
     place = arguments.place and read_place(arguments.place)
     with progress_bar() as progress:
@@ -233,10 +233,10 @@ def inflows_to_scale(scenario: "Scenario", item: str | None) -> tuple[int, ...]:
     return tuple(index for index in chosen if index not in supplies) or chosen
 
 
-def read_place(words: Sequence[str]) -> Cell:
-    x, y, z = map(math.floor, _read_coordinates("--place", words))
+def read_place(words: Sequence[str], option: str = "--place") -> Cell:
+    x, y, z = map(math.floor, _read_coordinates(option, words))
     if not Y_MIN <= y <= Y_MAX:
-        raise InputError(f"--place: the world spans y = {Y_MIN} to {Y_MAX}, not {y}")
+        raise InputError(f"{option}: the world spans y = {Y_MIN} to {Y_MAX}, not {y}")
     return x, y, z
 
 
@@ -293,7 +293,7 @@ def _read_drop(words: Sequence[str]) -> "Drop":
     return Drop(0, kind, _read_rate("--drop", words[1]), *_read_box("--drop", words[2:]), 1)
 
 
-def _read_feed(words: Sequence[str]) -> "Feed":
+def read_feed(words: Sequence[str]) -> "Feed":
     from clumpsim.commands.supplies import supply_from_text, with_setting
     from clumpsim.scenario.model import Feed
 
@@ -314,7 +314,7 @@ def _read_run(text: str) -> tuple[int, str]:
     return (to_ticks(timed[1], "the time of --run"), timed[2]) if timed else (0, text)
 
 
-def _read_gauge(words: Sequence[str]) -> "Gauge":
+def read_gauge(words: Sequence[str]) -> "Gauge":
     from clumpsim.scenario.model import Gauge
 
     return Gauge(0, *_read_box("--gauge", words))

@@ -15,6 +15,7 @@ class _Shape(NamedTuple):
 _OPTIONS = {
     "--counter": _Shape(0, 3),
     "--place": _Shape(0, 3),
+    "--farm": _Shape(0, 3),
     "--area": _Shape(0, 4),
     "--drop": _Shape(2, 6),
     "--feed": _Shape(2, 3),

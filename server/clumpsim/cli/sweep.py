@@ -16,28 +16,32 @@ from clumpsim.cli.options import (
     inflows_to_scale,
     load_scenario,
     progress_bar,
+    read_feed,
+    read_gauge,
     read_options,
     read_place,
     read_rate_option,
+    read_request,
 )
 from clumpsim.core.cores import usable_cores
 from clumpsim.core.errors import InputError
-from clumpsim.sweep.seeds import DEFAULT_SEEDS, STANDARD_SEEDS
+from clumpsim.sweep.defaults import DEFAULT_FARMS, DEFAULT_SEEDS, FARMS_MAX, STANDARD_SEEDS
 from clumpsim_client.text import plain
 
 if TYPE_CHECKING:
+    from clumpsim.importers.request import Progress
     from clumpsim.scenario import Scenario
     from clumpsim.sweep.capacity.axes import RateAxis
     from clumpsim.sweep.folder import Folder
     from clumpsim.sweep.pool import Pool
     from clumpsim.sweep.running import SomeOutcome, SomeTask
+    from clumpsim.sweep.save_source import SaveSource
 
 HELP = (
     "Test a server's merge settings on farms and say what to change, or find the highest rate "
     "that a machine holds."
 )
 
-_OF_A_FARM = ("drop", "feed", "counter", "gauge", "run", "area", "placing")
 _UNSWEPT: dict[str, Any] = {"rule": [], "rate": None, "place": None}
 
 
@@ -73,11 +77,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--places", metavar="N", type=int, help="how many places to try, the build's own first"
     )
     group.add_argument(
+        "--farm",
+        nargs=3,
+        metavar=("X", "Y", "Z"),
+        action="append",
+        default=[],
+        help="of the farms in a save, test only the one nearest to this place, and its neighbours; "
+        "may be repeated",
+    )
+    group.add_argument(
+        "--max-farms",
+        metavar="N",
+        type=int,
+        help=f"how many of the farms in a save to test (default: {DEFAULT_FARMS})",
+    )
+    group.add_argument(
         "--seeds",
         metavar="N",
         type=int,
         help="how many seeds to try, counting up from the world's (default: "
-        f"{DEFAULT_SEEDS}, and {STANDARD_SEEDS} for the standard farms)",
+        f"{DEFAULT_SEEDS}, and {STANDARD_SEEDS} for farms that are standard or found)",
     )
     group.add_argument(
         "--out",
@@ -98,6 +117,8 @@ def main(arguments: argparse.Namespace) -> int:
         raise InputError(f"--jobs must be 1 or more, not {arguments.jobs}")
     if arguments.scheduler is not None and not arguments.scheduler.strip():
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    if arguments.max_farms is not None and not 0 <= arguments.max_farms <= FARMS_MAX:
+        raise InputError(f"--max-farms must be from 0 to {FARMS_MAX}, not {arguments.max_farms}")
     with closing(Pool((arguments.jobs or usable_cores()) - 1)) as pool:  # this process works too
         if arguments.scheduler is None:
             # The runs are not counted yet, but there is at least one for each seed.
@@ -114,6 +135,7 @@ def main(arguments: argparse.Namespace) -> int:
 class _Sweep:
     def __init__(self, arguments: argparse.Namespace, pool: "Pool", folder: "Folder") -> None:
         self._arguments, self._pool, self._folder = arguments, pool, folder
+        self._logged: set[str] = set()
 
     def compare_settings(self) -> int:
         from clumpsim.measuring import Outcome
@@ -122,7 +144,9 @@ class _Sweep:
 
         arguments = self._arguments
         axes, make_runs = read_axes(arguments.rule), partial(self._carry_out, restore=Outcome)
-        found = compare(_load_for_advice(arguments), axes, arguments.seeds, make_runs, log)
+        with progress_bar() as progress:
+            source = _source_for_advice(arguments, progress)
+            found = compare(source, axes, arguments.seeds, make_runs, log)
         self._write(found.notes, found.files())
         self._print(found.paragraphs, {**found.advice, "runs": found.rows})
         return int(found.has_failed)
@@ -163,23 +187,31 @@ class _Sweep:
         self,
         batches: Sequence[tuple["Scenario", Sequence["SomeTask"]]],
         restore: Callable[..., "SomeOutcome"],
+        stage: str = "",
     ) -> dict["SomeTask", "SomeOutcome"]:
         from clumpsim.sweep.running import carry_out
 
         try:
-            with counting_bar("run", sum(len(jobs) for _, jobs in batches)) as show:
+            with counting_bar(f"{stage}: run" if stage else "run", sum(len(jobs) for _, jobs in batches)) as show:
                 return carry_out(
                     batches,
                     restore,
                     self._folder,
                     pool=self._pool,
                     scheduler=self._arguments.scheduler,
-                    log=log,
+                    log=self._log_once if stage else log,
                     on_progress=show,
+                    stage=stage,
                 )
         except KeyboardInterrupt:
             log("interrupted; the same command goes on from the runs that are finished")
             raise
+
+    def _log_once(self, message: str) -> None:
+        """Each round would repeat it."""
+        if message not in self._logged:
+            self._logged.add(message)
+            log(message)
 
     def _write(self, notes: Iterable[str], files: Mapping[str, bytes]) -> None:
         for note in notes:
@@ -197,20 +229,35 @@ class _Sweep:
 
 
 def _load(arguments: argparse.Namespace, **changes: object) -> "Scenario":
+    if arguments.farm or arguments.max_farms is not None:
+        raise InputError(
+            "--farm and --max-farms choose among the farms of a save or a server's folder, in a "
+            "sweep of its settings with no --run"
+        )
     return load_scenario(argparse.Namespace(**vars(arguments) | _UNSWEPT | changes))
 
 
-def _load_for_advice(arguments: argparse.Namespace) -> "Scenario":
-    """A server's world is not read unless a farm in it is named."""
-    from clumpsim.sweep.sources import is_a_server, load_settings
+def _source_for_advice(
+    arguments: argparse.Namespace, progress: "Progress"
+) -> "Scenario | SaveSource":
+    """A command may touch any part of a save, which is then one world and is not searched."""
+    from clumpsim.sweep.save_source import SaveSource, is_a_save
 
-    names_a_farm = any(getattr(arguments, name) for name in _OF_A_FARM)
-    if names_a_farm or not is_a_server(arguments.source):
+    if arguments.run or arguments.placing or not is_a_save(arguments.source):
         return _load(arguments)
-    seed, ticks, _, _ = read_options(argparse.Namespace(**vars(arguments) | _UNSWEPT))
-    with progress_bar() as progress:
-        scenario = load_settings(arguments.source, arguments.dimension, progress)
-    return scenario.override(seed=seed, ticks=ticks)
+    seed, ticks, _, drops = read_options(argparse.Namespace(**vars(arguments) | _UNSWEPT))
+    return SaveSource(
+        arguments.source,
+        read_request(arguments),
+        tuple(drops),
+        tuple(map(read_feed, arguments.feed)),
+        tuple(map(read_gauge, arguments.gauge)),
+        tuple(read_place(words, "--farm") for words in arguments.farm),
+        arguments.max_farms,
+        seed,
+        ticks,
+        progress,
+    )
 
 
 def _listing_rates(arguments: argparse.Namespace) -> list[tuple[str, int]]:

@@ -1,70 +1,71 @@
 """A sweep of rules from start to finish, for the command and for Python."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted
-from clumpsim.measuring import Outcome
-from clumpsim.rules import Value
 from clumpsim.scenario import Scenario
 from clumpsim.servers import DEFAULT_SERVER, clumping, item_clumps
 from clumpsim.sweep.advice import advise
 from clumpsim.sweep.assumptions import describe_defaults
-from clumpsim.sweep.folder import ADVICE, REPORT, TABLE
-from clumpsim.sweep.plan import make_plan
+from clumpsim.sweep.defaults import DEFAULT_SEEDS
+from clumpsim.sweep.plan import Axes, Log, MakeRuns, Setting, make_plan
 from clumpsim.sweep.report import render_report
 from clumpsim.sweep.results import Results
-from clumpsim.sweep.seeds import DEFAULT_SEEDS, STANDARD_SEEDS
-from clumpsim.sweep.sources import is_a_server
-from clumpsim.sweep.table import advice_data, render_table, setting_rows
+from clumpsim.sweep.save_source import SaveSource
+from clumpsim.sweep.sources import is_a_server, load_settings
+from clumpsim.sweep.table import Comparison, advice_data, setting_rows
 from clumpsim.sweep.terminal import paragraphs
-
-Axes = Mapping[str, Sequence[Value]]
-MakeRuns = Callable[[Sequence[tuple[Scenario, Sequence[Any]]]], Mapping[Any, Outcome]]
-Log = Callable[[str], None]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    rows: list[dict[str, Any]]  # a run each
-    advice: dict[str, Any]
-    page: bytes
-    paragraphs: list[str]
-    notes: list[str]
-    has_failed: bool  # whether a step did
-
-    def files(self) -> dict[str, bytes]:
-        advice = (json.dumps(self.advice, indent=2) + "\n").encode()
-        return {TABLE: render_table(self.rows), REPORT: self.page, ADVICE: advice}
 
 
 def compare(
-    scenario: Scenario, axes: Axes, seeds: int | None, make_runs: MakeRuns, log: Log
+    source: Scenario | SaveSource,
+    axes: Axes,
+    seeds: int | None,
+    make_runs: MakeRuns,
+    log: Log,
+    added: Sequence[Setting] = (),
 ) -> Comparison:
-    if _asks_about_the_mod(scenario, axes):
+    """The `added` settings get columns of their own, beside those of the servers in `axes`."""
+    if seeds is not None and seeds < 1:
+        raise InputError(f"--seeds is how many seeds to try, 1 or more, not {seeds}")
+    if not added and (scenario := _for_the_mod(source, axes)):
         axes = {name: values for name, values in axes.items() if name != "server"}
         named = {name: value for name, value in scenario.rules.items() if name != "server"}
         return _compare_mod_rules(replace(scenario, rules=named), axes, seeds, make_runs, log)
-    return _compare_on_servers(scenario, axes, seeds, make_runs, log)
+    # A small sweep of the mod's rules would notice the time that this takes to import.
+    from clumpsim.sweep.tuning.advising import compare_on_servers
+
+    return compare_on_servers(source, axes, seeds, make_runs, log, added)
+
+
+def _for_the_mod(source: Scenario | SaveSource, axes: Axes) -> Scenario | None:
+    """The one world to run, if there are no settings of a real server to compare with."""
+    if isinstance(source, Scenario):
+        return source if _asks_about_the_mod(source, axes) else None
+    if "server" in axes:
+        return source.load_as_one_world() if list(axes["server"]) == [DEFAULT_SERVER] else None
+    searches = source.chosen or source.farms_max is not None or not source.names_an_inflow
+    if searches or is_a_server(source.path):
+        return None
+    if source.request.area:  # it loads quickly, and need not be opened twice
+        return _for_the_mod(source.load_as_one_world(), axes)
+    settings = load_settings(source.path, source.request.dimension)
+    return source.load_as_one_world() if _asks_about_the_mod(settings, axes) else None
 
 
 def _asks_about_the_mod(scenario: Scenario, axes: Axes) -> bool:
-    """Whether there are no settings of a real server to compare with."""
     if "server" in axes:
         return list(axes["server"]) == [DEFAULT_SERVER]
     shown = scenario.server.name if scenario.server else DEFAULT_SERVER
-    if "server" in scenario.rules or _is_a_server(scenario):
+    of_a_server = scenario.format == "import" and is_a_server(Path(scenario.name))
+    if "server" in scenario.rules or of_a_server:
         return scenario.rules.get("server", shown) == DEFAULT_SERVER
     if shown == item_clumps.SERVER.name:
         return bool(axes)
     return shown in (DEFAULT_SERVER, clumping.VANILLA.name)
-
-
-def _is_a_server(scenario: Scenario) -> bool:
-    return scenario.format == "import" and is_a_server(Path(scenario.name))
 
 
 def _compare_mod_rules(
@@ -87,42 +88,3 @@ def _compare_mod_rules(
         results.notes,
         any(outcome.failures for outcome in results.outcomes),
     )
-
-
-def _compare_on_servers(
-    scenario: Scenario, axes: Axes, seeds: int | None, make_runs: MakeRuns, log: Log
-) -> Comparison:
-    # A small sweep of the mod's rules would notice the time that these take to import.
-    from clumpsim.sweep.tuning import candidates
-    from clumpsim.sweep.tuning.farms import own_farm, standard_farms
-    from clumpsim.sweep.tuning.outputs import Presentation
-    from clumpsim.sweep.tuning.portability import where_it_works
-    from clumpsim.sweep.tuning.recommendation import recommend
-    from clumpsim.sweep.tuning.subject import Subject
-    from clumpsim.sweep.tuning.survey import Evidence, Survey
-
-    imported = scenario.imported if scenario.format == "import" else None
-    is_a_save = imported is not None and not imported.is_build
-    has_inflow = bool(scenario.drops or scenario.feeds)
-    with_standard = _is_a_server(scenario) or (is_a_save and not has_inflow)
-    subject = Subject(scenario.name, scenario.server, scenario.rules, with_standard)
-    if compares_servers := len(axes.get("server", ())) > 1:
-        settings = candidates.settings_by_server(subject, axes)
-    else:
-        subject, asked = candidates.sort_out(subject, axes)
-        axes = asked or candidates.default_axes(subject)
-        settings = candidates.server_settings(subject, axes, all_combinations=bool(asked))
-    farms = []
-    if has_inflow or not with_standard:
-        farms.append((own_farm(scenario), DEFAULT_SEEDS if seeds is None else seeds))
-    if with_standard:
-        standard = standard_farms(None if farms else scenario)
-        farms += [(farm, STANDARD_SEEDS if seeds is None else seeds) for farm in standard]
-    survey = Survey(farms, settings)
-    log(survey.describe())
-    evidence = Evidence(survey, make_runs(survey.batches))
-    advice = where_it_works(evidence) if compares_servers else recommend(subject, evidence)
-    view = Presentation(subject, axes, evidence, advice)
-    rows, failed = view.rows(), any(outcome.failures for outcome in evidence.outcomes)
-    texts = list(view.paragraphs())
-    return Comparison(rows, view.data(), view.page(), texts, view.notes, failed)

@@ -1,11 +1,12 @@
 """Which runs a sweep makes."""
 
+import pickle
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.limits import SEED_MIN
@@ -28,6 +29,16 @@ RULES_WITHOUT_CLUMPING = frozenset(RULES).difference(
     ["enable_clumping"], idle_rules(Rules({"enable_clumping": False})), mod.LABEL_RULES
 )
 
+Axes = Mapping[str, Sequence[Value]]  # the values to try for each rule
+Log = Callable[[str], None]
+
+
+class MakeRuns(Protocol):
+    def __call__(
+        self, batches: Sequence[tuple[Scenario, Sequence[Any]]], *, stage: str = ""
+    ) -> Mapping[Any, Outcome]:
+        """A batch is a scenario with its jobs. `stage` names one round of several."""
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -35,6 +46,7 @@ class Setting:
 
     values: tuple[tuple[str, Value], ...] = ()
     name: str = ""
+    merge: bytes = field(default=b"", repr=False)  # a pickled function for World(merge=…)
 
     @property
     def rules(self) -> dict[str, Value]:
@@ -74,9 +86,13 @@ class Job(NamedTuple):
 
     @property
     def identity(self) -> object:
-        return self.setting.rules, self.seed
+        """None with a merge function: nothing shows all that its code depends on."""
+        return None if self.setting.merge else (self.setting.rules, self.seed)
 
     def perform(self, scenario: Scenario) -> Outcome:
+        if self.setting.merge:  # each run gets a fresh copy
+            world = {**scenario.world, "merge": pickle.loads(self.setting.merge)}
+            scenario = replace(scenario, world=world)
         return measure(scenario.override(seed=self.seed, rules=self.setting.rules))
 
 

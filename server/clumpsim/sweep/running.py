@@ -29,12 +29,18 @@ def carry_out(
     scheduler: str | None,
     log: Callable[[str], None],
     on_progress: Callable[[int], None],
+    stage: str = "",
 ) -> dict[SomeTask, SomeOutcome]:
-    """A batch is a scenario with its jobs. `restore` makes an outcome of its kept fields."""
+    """A batch is a scenario with its jobs. `restore` makes an outcome of its kept fields.
+
+    `stage` names one round of several, after which the workers stay. A job whose identity is None
+    is not kept.
+    """
     keys: dict[SomeTask, str] = {}  # a key covers all that can change a run's outcome
     for scenario, jobs in batches:
         shared = fingerprint((code_fingerprint(), replace(scenario, name="", seed=0)))
-        keys |= {job: fingerprint((shared, job.identity)) for job in jobs}
+        known = (job for job in jobs if job.identity is not None)
+        keys |= {job: fingerprint((shared, job.identity)) for job in known}
     kept = folder.recall(list(keys.values())) if folder else {}
     outcomes = {job: restore(**_with_tables(kept[key])) for job, key in keys.items() if key in kept}
     keeping, writes = threading.Lock(), list[Future[None]]()
@@ -43,13 +49,15 @@ def carry_out(
         with keeping:
             if writes and writes[-1].done():
                 writes.pop().result()  # a full disk stops the sweep
-            if folder:
+            if folder and job in keys:
                 writes.append(writer.submit(folder.keep, keys[job], vars(outcome)))
             outcomes[job] = outcome
             on_progress(len(outcomes))
 
     if folder and outcomes:
-        log(f"resuming: {len(outcomes):,} of {len(keys):,} runs are already in {folder.path}")
+        total = sum(len(jobs) for _, jobs in batches)
+        share = "some" if stage else f"{len(outcomes):,} of {total:,}"
+        log(f"resuming: {share} runs are already in {folder.path}")
     parcels: dict[Task, bytes] = {}
     for scenario, jobs in batches:
         if waiting := [job for job in jobs if job not in outcomes]:
@@ -58,7 +66,7 @@ def carry_out(
         on_progress(len(outcomes))
         with ThreadPoolExecutor(1) as writer:  # the next run need not wait for the disk
             if scheduler is None:
-                run_locally(parcels, pool, keep, log)
+                run_locally(parcels, pool, keep, log, keep_workers=bool(stage))
             else:
                 with closing(run_on_cluster(parcels, scheduler, log)) as finishing:
                     for job, outcome in finishing:

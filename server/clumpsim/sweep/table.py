@@ -1,12 +1,14 @@
-"""results.csv, with a row a run, and the same as JSON.
+"""What a sweep of rules yields: results.csv, with a row a run, and the advice as JSON.
 
-The file holds numbers and words of our own only. No name from a user's file gets in, so that
+The table holds numbers and words of our own only. No name from a user's file gets in, so that
 nothing in it can be a formula to a spreadsheet.
 """
 
 import csv
 import io
+import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
@@ -15,8 +17,23 @@ from clumpsim.rules import spell
 from clumpsim.scenario.rates import place_of_inflow
 from clumpsim.sweep.advice import Advice
 from clumpsim.sweep.comparison import STATUS, Shortfall
+from clumpsim.sweep.folder import ADVICE, REPORT, TABLE
 from clumpsim.sweep.plan import Job
 from clumpsim.sweep.results import Results, Trial, backup_per_hour
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rows: list[dict[str, Any]]  # a run each
+    advice: dict[str, Any]
+    page: bytes
+    paragraphs: list[str]
+    notes: list[str]
+    has_failed: bool  # whether a step did
+
+    def files(self) -> dict[str, bytes]:
+        advice = (json.dumps(self.advice, indent=2) + "\n").encode()
+        return {TABLE: render_table(self.rows), REPORT: self.page, ADVICE: advice}
 
 
 def setting_rows(results: Results) -> list[dict[str, object]]:

@@ -10,7 +10,7 @@ from clumpsim.rules import Rules, spell
 from clumpsim.scenario import Scenario
 from clumpsim.servers import DEFAULT_SERVER
 from clumpsim.sweep import mod
-from clumpsim.sweep.plan import RADII_OPTION, RULES_WITHOUT_CLUMPING, as_options
+from clumpsim.sweep.plan import PLAIN_GAME, RADII_OPTION, RULES_WITHOUT_CLUMPING, as_options
 from clumpsim.sweep.results import Results, Trial, amount, backup_per_hour
 
 DELIVERED_SHARE_MIN = 0.9  # of the inflow, for a farm to count as working
@@ -83,6 +83,8 @@ def _flow_problem(results: Results, trial: Trial) -> Finding | None:
     """Each cause here explains those after it, so only the first is named."""
     scenario = results.plan.scenario
     context = "With the game's own merging," if len(results.trials) > 1 else "In this run,"
+    if trial.setting == PLAIN_GAME:
+        context = "In the plain game,"
     if not results.has_inflow:
         return Finding(
             "No new items arrive",

@@ -1,4 +1,5 @@
 """Sweeps of a real server's settings, on its own farms and on the standard ones.
 
-subject -> farms and candidates -> survey -> evidence -> recommendation or portability -> outputs.
+worlds -> sites -> trying_out -> farms; subject -> candidates; both -> survey -> evidence ->
+recommendation or portability -> outputs. `advising` leads through these.
 """

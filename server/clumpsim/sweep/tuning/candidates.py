@@ -8,15 +8,13 @@ from clumpsim.idle_rules import effect_of, idle_rules
 from clumpsim.rules import RULES, Rules, Value, rules_on, spell
 from clumpsim.servers import SERVERS, merge_policy
 from clumpsim.sweep import mod
-from clumpsim.sweep.plan import PLAIN_GAME, Setting, check_settings
+from clumpsim.sweep.guide import GUIDE, GUIDE_RULES
+from clumpsim.sweep.plan import PLAIN_GAME, Axes, Setting, check_settings
 from clumpsim.sweep.tuning.subject import MOD, Subject
 
-Axes = Mapping[str, Sequence[Value]]
-
 TODAY = "today"
-GUIDE = "tuning guide"
-# What the most copied tuning guide, YouHaveTrouble/minecraft-optimization, sets.
-GUIDE_RULES: Mapping[str, Value] = {"server": "paper", "merge_radius": 3.5, "hopper_check": 8}
+BEYOND = "a step beyond"  # the widest radius that may be recommended
+RADIUS_STEP = 2  # to that setting
 _FRACTIONAL_RADII = (0.5, 1.0, 1.5, 2.5, 3.5)
 _WHOLE_RADII = (1, 2, 3, 4, 6)
 # These keep a wide radius from reaching into the next farm.
@@ -75,6 +73,19 @@ def _is_worth_trying(changed: Mapping[str, Value], axes: Axes) -> bool:
     """Each change alone. Several are tried only with the game's hoppers and one new barrier."""
     has_slow_hoppers = any(name in axes and name not in changed for name in _HOPPER_WAITS)
     return len(changed) < 2 or not (has_slow_hoppers or _BARRIERS.keys() <= changed.keys())
+
+
+def step_beyond(subject: Subject, start: Setting, settings: Sequence[Setting]) -> Setting | None:
+    """A wider radius than that of `start`, if none of the settings has one."""
+    rules = Rules(start.rules)
+    if "merge_radius" not in subject.keys or "merge_radius" in idle_rules(rules):
+        return None
+    widest = max(Rules(one.rules)["merge_radius"] for one in settings if one.name != BEYOND)
+    wider = widest + RADIUS_STEP
+    if rules["merge_radius"] < widest or wider > rules_on(rules["server"])["merge_radius"].maximum:
+        return None
+    beyond = Setting(_values(rules.with_rule("merge_radius", wider)), BEYOND)
+    return None if beyond in settings else beyond
 
 
 def settings_by_server(subject: Subject, axes: Axes) -> list[Setting]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from statistics import fmean
 
-from clumpsim.measuring.model import Ending
+from clumpsim.measuring.model import TOTAL, Ending
 from clumpsim.sweep.comparison import TOLERANCE, Shortfall, Verdict, judge, shortfall
 from clumpsim.sweep.results import Results, Trial
 from clumpsim.sweep.tuning.farms import Farm
@@ -21,10 +21,39 @@ def find_harm(farm: Farm, results: Results, trial: Trial) -> Shortfall:
     baseline = results.baseline(trial)
     if trial is baseline:
         return Shortfall(Verdict.SAFE)
+    if farm.neighbours:
+        return _exchange(farm, baseline, trial)
     found = shortfall(results, trial)
     if found.verdict:
         found = found._replace(text=_in_full(found, farm, baseline, trial))
     return max(found, _missorting(baseline, trial), key=lambda one: one.verdict)
+
+
+def _exchange(farm: Farm, baseline: Trial, trial: Trial) -> Shortfall:
+    """Items that merge across a wall or a floor, and so end in another farm's storage."""
+
+    def stored(of: Trial) -> list[int]:
+        return [sum(run.in_the_end.get(one, 0) for one in farm.counters) for run in of.outcomes]
+
+    def lacking(wanted: list[int], found: list[int]) -> list[float]:
+        return [one - other for one, other in zip(wanted, found, strict=True)]
+
+    wanted = max(fmean(stored(baseline)), 1)
+    gaps, tolerance = lacking(stored(baseline), stored(trial)), TOLERANCE * wanted
+    others = " or ".join(site.name for site in farm.neighbours)
+    lost = lacking(baseline.in_the_end(TOTAL), trial.in_the_end(TOTAL))
+    # With the same drops and as many items collected, a difference either way is no chance.
+    moved = fmean(max(abs(gap) - abs(loss), 0) for gap, loss in zip(gaps, lost, strict=True))
+    share = fmean(gaps) / wanted
+    if moved > tolerance:
+        text = f"swaps items with {others}"
+        if abs(share) > TOLERANCE:
+            loses = f"loses {share:.0%} of its items to {others}"
+            text = loses if share > 0 else f"takes items from {others}, {-share:.0%} of its own"
+        return Shortfall(Verdict.WORSE, moved / wanted, text)
+    if verdict := judge(gaps, tolerance):
+        return Shortfall(verdict, share, f"stores {share:.0%} less while {others} is at work")
+    return Shortfall(verdict)
 
 
 def _in_full(found: Shortfall, farm: Farm, baseline: Trial, trial: Trial) -> str:

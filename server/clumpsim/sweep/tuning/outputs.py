@@ -1,10 +1,11 @@
 """What a sweep of servers prints and writes."""
 
-from collections.abc import Iterator, Sequence
-from statistics import fmean
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from clumpsim.core.text import counted
+from clumpsim.core.text import counted, spell_place
 from clumpsim.idle_rules import why_idle
 from clumpsim.rules import Rules, spell
 from clumpsim.scenario.rates import choose_inflows, total_rate
@@ -17,50 +18,78 @@ from clumpsim.sweep.assumptions import (
     describe_setup,
     shortened,
 )
-from clumpsim.sweep.comparison import STATUS, Verdict
-from clumpsim.sweep.plan import Setting
+from clumpsim.sweep.defaults import FARMS_MAX
+from clumpsim.sweep.plan import PLAIN_GAME, Axes, Job, Setting
 from clumpsim.sweep.report import render_page
 from clumpsim.sweep.results import amount
 from clumpsim.sweep.table import run_figures, setting_data
-from clumpsim.sweep.terminal import align, paragraph
-from clumpsim.sweep.tuning.candidates import TODAY, Axes, changes
+from clumpsim.sweep.terminal import paragraph
+from clumpsim.sweep.tuning import maps, tables
+from clumpsim.sweep.tuning.candidates import changes
+from clumpsim.sweep.tuning.cards import FarmCard, make_card
 from clumpsim.sweep.tuning.edits import in_own_terms
-from clumpsim.sweep.tuning.portability import column_title
-from clumpsim.sweep.tuning.recommendation import Recommendation, objection
+from clumpsim.sweep.tuning.evidence import Evidence, FarmResults
+from clumpsim.sweep.tuning.recommendation import Recommendation
+from clumpsim.sweep.tuning.sites import Selection
 from clumpsim.sweep.tuning.subject import MOD, Subject
-from clumpsim.sweep.tuning.survey import Evidence, FarmResults
 from clumpsim.sweep.warnings import Finding, find_warnings
 
-
-class Standing(NamedTuple):
-    """A setting's row in the tables."""
-
-    setting: Setting
-    label: str
-    style: str
-    remark: str
+_DROP_OPTION = "--drop ITEM PER_HOUR X Y Z X Y Z"
 
 
+@dataclass(frozen=True)
 class Presentation:
-    def __init__(
-        self, subject: Subject, axes: Axes, evidence: Evidence, advice: Recommendation
-    ) -> None:
-        self.subject, self.evidence, self.advice, self._axes = subject, evidence, advice, axes
-        self.compares_servers = "server" in axes
-        self.standings = list(map(self._standing, evidence.settings))
-        self._own = [one for one in evidence.farms if not one.farm.is_standard]
-        self._all_rules = [Rules(setting.rules) for setting in evidence.settings]
-        self.warnings = list(self._warnings())
+    subject: Subject
+    axes: Axes
+    evidence: Evidence
+    advice: Recommendation
+    compares_servers: bool = False
+    selection: Selection | None = None  # if a save was searched
+    lead_in: str = ""  # the options without which a correction would ask another question
+    by_world: Mapping[str, "Presentation"] = field(default_factory=dict)  # of their own keys
 
     @property
+    def outcome(self) -> Setting:
+        """The setting that the advice ends on."""
+        return self.advice.choice or self.evidence.settings[1]
+
+    @cached_property
+    def standings(self) -> list[tables.Standing]:
+        evidence = self.evidence
+        if self.compares_servers:
+            return [tables.standing_of_server(evidence, one) for one in evidence.settings]
+        return [
+            tables.standing_of_setting(self.subject, self.axes, evidence, one, self.advice.choice)
+            for one in evidence.settings
+        ]
+
+    @cached_property
+    def cards(self) -> dict[str, FarmCard]:
+        """By name: the farms that today's settings harm, those that work, and the untested."""
+        cards = {}
+        for name, cases in self.evidence.by_name.items():
+            if cases[0].farm.site:
+                view = next((v for v in self.by_world.values() if name in v.evidence.by_name), self)
+                if view is not self and not view.advice.choice:
+                    view = self
+                outcome = None if self.compares_servers else view.outcome
+                cards[name] = make_card(view.subject, view.evidence, name, outcome, self.lead_in)
+        order = {"breaks": 0, "works": 2, "untested": 3}
+        return dict(sorted(cards.items(), key=lambda pair: order.get(pair[1].status, 1)))
+
+    @cached_property
     def notes(self) -> list[str]:
-        """Of the runs of the server's own farms, and of rules that were named in vain."""
-        notes = [note for one in self._own for note in one.results.notes]
-        for name in dict.fromkeys([*self.subject.named, *self._axes]):
+        """Of the runs of a scenario or a build, and of rules that were named in vain."""
+        notes = [note for one in self._own if not one.farm.site for note in one.notes]
+        for name in dict.fromkeys([*self.subject.named, *self.axes]):
             causes = [why_idle(name, rules) for rules in self._all_rules[1:]]
             if all(causes):
                 notes.append(f"{name} does nothing while {causes[0]}")
-        return list(dict.fromkeys(notes))
+        return list(dict.fromkeys([*notes, *(self.selection.notes if self.selection else ())]))
+
+    @cached_property
+    def warnings(self) -> list[Finding]:
+        return [*self._warnings_on_runs(), *self._warnings_on_coverage()]
 
     @property
     def how_to_apply(self) -> str:
@@ -86,7 +115,13 @@ class Presentation:
         yield from blocks
         if self.caution:
             yield paragraph(self.caution)
-        yield self._table_of_servers() if self.compares_servers else self._table_of_settings()
+        if self.compares_servers:
+            yield tables.table_of_servers(self.evidence)
+        else:
+            yield tables.table_of_settings(
+                self.subject, self.evidence, self.standings, advice.choice
+            )
+        yield from self._paragraphs_on_farms()
         for warning in self.warnings:
             yield paragraph(f"{warning.title}. {warning.text}", warning.options)
         server = "" if self.compares_servers else f"The server is {self.subject.title}. "
@@ -96,148 +131,151 @@ class Presentation:
     def rows(self) -> list[dict[str, Any]]:
         first, *others = self._all_rules
         shown = {"server", *(name for one in others for name in changes(others[0], one))}
-        names = [name for name in first if name in shown or name in self._axes]
-        return [
-            {"farm": one.farm.key, "inflow": one.farm.inflow}
-            | {name: outcome.rules[name] for name in names}
-            | {"status": self.status(one, job.setting)}
-            | run_figures(one.results, job, outcome)
-            for one in self.evidence.farms
-            for job, outcome in zip(one.results.plan.jobs, one.results.outcomes, strict=True)
-        ]
+        shown.update(self.axes, *(one.farm.own_rules for one in self._own))
+        names = [name for name in first if name in shown]
+        with_merge = any(setting.merge for setting in self.evidence.settings)
+        rows: dict[object, dict[str, Any]] = {}
+        for view in (self, *self.by_world.values()):
+            for one in view.evidence.farms:
+                for setting, results in one.results.items():
+                    trial, farm = one.trials[setting], one.farm
+                    for seed, outcome in zip(results.plan.seeds, trial.outcomes, strict=True):
+                        # Settings that differ only in a key which its world ignores share a run.
+                        run = farm.label, farm.as_run(setting) if farm.site else setting, seed
+                        rows[run] = (
+                            {"farm": farm.key, "inflow": farm.inflow}
+                            | {name: outcome.rules[name] for name in names}
+                            | ({"merge": setting.name if setting.merge else None} if with_merge else {})
+                            | {"status": one.status(setting)}
+                            | run_figures(results, Job(setting, seed), outcome)
+                        )
+        return list(rows.values())
 
     def data(self) -> dict[str, Any]:
         advice, subject = self.advice, self.subject
         files = subject.own_files
         server = {"name": subject.server, "version": files and files.version}
+        by_world = {title: dict(view.advice.changes) for title, view in self.by_world.items()}
+        others = self.selection.others if self.selection else ()
         return {
             "headline": advice.headline,
             "reason": " ".join([*advice.reasons, *advice.effects]),
             "next_options": advice.next_options,
             "server": None if self.compares_servers else server | {"rules": dict(subject.today)},
             "recommended": dict(advice.changes) or None,
+            "recommended_by_world": {title: rules for title, rules in by_world.items() if rules},
             "apply": list(advice.lines),
-            "farms": list(map(_farm_data, self.evidence.farms)),
+            "farms": list(map(self._farm_data, self.evidence.farms)),
+            "other_farms": [
+                {"name": site.name, "place": site.place, "dimension": site.world.dimension}
+                for site in others
+            ],
             "warnings": [finding._asdict() for finding in self.warnings],
             "notes": [f"the runs assume that {PLAYER_NEARBY}", *self._file_notes, *self.notes],
         }
 
     def page(self) -> bytes:
-        by_name: dict[str, list[FarmResults]] = {}
-        for one in self.evidence.farms:
-            by_name.setdefault(one.farm.name, []).append(one)
         return render_page(
             "tuning.html.jinja",
             self.subject.name,
             view=self,
             advice=self.advice,
-            farms=by_name,
             assumptions=self._assumptions(),
+            short_name=tables.short_name,
+            maps=maps,
         )
 
-    @staticmethod
-    def status(farm: FarmResults, setting: Setting) -> str:
-        return "untested" if farm.problem else STATUS[farm.shortfalls[setting].verdict]
+    @property
+    def _own(self) -> list[FarmResults]:
+        return [one for one in self.evidence.farms if not one.farm.is_standard]
+
+    @cached_property
+    def _all_rules(self) -> list[Rules]:
+        return [Rules(setting.rules) for setting in self.evidence.settings]
 
     @property
     def _file_notes(self) -> list[str]:
         files = self.subject.files
         if not self.compares_servers:
-            return self.subject.notes
-        return list(files.notes) if files and files.name in self._axes["server"] else []
+            return [*self.subject.notes, *self._describe_own_rules()]
+        return list(files.notes) if files and files.name in self.axes["server"] else []
 
-    def _standing(self, setting: Setting) -> Standing:
-        label, remarks = setting.name, []
-        if self.compares_servers:
-            label = column_title(setting)
-        elif not setting.is_baseline:
-            rules, today = Rules(setting.rules), self.subject.today
-            if setting.name == TODAY:
-                shown = {name: today[name] for name in self._shown}
-                remarks.append(in_own_terms(self.subject, shown, ", "))
-            else:
-                changed = {name: rules[name] for name in self._axes if rules[name] != today[name]}
-                if rules["server"] != today["server"]:
-                    changed = {name: rules[name] for name in self._axes}
-                label = in_own_terms(self.subject, changed or changes(today, rules), ", ")
-            if reason := objection(self.subject, setting):
-                remarks.append(f"never recommended, as {reason}")
-        worst = max((one.found.verdict for one in self.evidence.harms(setting)), default=0)
-        style = "harmful" if worst >= Verdict.UNSURE else "plain"
-        style = "baseline" if setting.is_baseline else style
-        if setting is self.advice.choice:
-            style, remarks = "chosen", ["recommended"]
-        return Standing(setting, label, style, "; ".join(filter(None, remarks)))
+    def _describe_own_rules(self) -> Iterator[str]:
+        by_world = {one.farm.site.world: one.farm.own_rules for one in self._own if one.farm.site}
+        for world, rules in by_world.items():
+            if own := {name: value for name, value in rules.items() if name != "server"}:
+                values = in_own_terms(self.subject, own, ", ")
+                yield f"farms in {world.title or 'the Overworld'} run with its own {values}"
 
-    @property
-    def _shown(self) -> Sequence[str]:
-        return list(self._axes) if self.subject.server == self.subject.advised_server else []
+    def _paragraphs_on_farms(self) -> Iterator[str]:
+        if not self.cards:
+            return
+        yield paragraph(
+            "Your farms. A save does not show what a farm yields, so the report says what was "
+            "assumed for each, and has the options that correct it."
+        )
+        for card in self.cards.values():
+            is_tested = card.status != "untested"
+            text = f"{card.site.where}, {card.description}. {'Not tested. ' * (not is_tested)}"
+            options = "" if is_tested or card.site.has_named_inflow else card.drop_options
+            yield paragraph(text + card.verdict, options)
 
-    def _table_of_settings(self) -> str:
-        """The settings that are one change from the choice. The report has them all."""
-        evidence, advice = self.evidence, self.advice
-        if not evidence.tested:
-            return "No setting is recommended."
-        plain, today, *_ = self.standings
-        centre = next((row for row in self.standings if row.setting is advice.choice), today)
-        rows = {plain.label: plain, today.label: today}
-        rows |= {"recommended": centre} if advice.choice else {}
-        start = Rules(centre.setting.rules)
-        for row in self.standings[2:]:
-            rules = Rules(row.setting.rules)
-            if rules["server"] != start["server"]:
-                rows[f"the mod, {row.label}"] = row
-            elif len(changed := changes(start, rules)) == 1:
-                rows[f"  but {in_own_terms(self.subject, changed)}"] = row
-            elif changed and not advice.choice and self.subject.server == MOD:
-                rows[row.label] = row
-        entities = [amount(evidence.entities(row.setting)) for row in rows.values()]
-        table = align([["", *rows], ["entities", *entities]]).splitlines()
-        remarks = ["", *map(self._in_brief, rows.values())]
-        return "\n".join(f"{a}  {b}".rstrip() for a, b in zip(table, remarks, strict=True))
+    def _farm_data(self, one: FarmResults) -> dict[str, Any]:
+        farm, problem, card = one.farm, one.problem, self.cards.get(one.farm.name)
+        return {
+            "name": farm.name,
+            "key": farm.key,
+            "standard": farm.is_standard,
+            "inflow": farm.inflow,
+            "place": farm.place,
+            "untested": problem and problem.title,
+            **(card.data() if card else {}),
+            "settings": [setting_data(t, one.shortfalls.get(s)) for s, t in one.trials.items()],
+        }
 
-    def _in_brief(self, row: Standing) -> str:
-        harmed: dict[str, list[str]] = {}
-        for harm in self.evidence.harms(row.setting):
-            farm = harm.farm
-            name = farm.key.replace("_", " ") if farm.is_standard else farm.name
-            harmed.setdefault(STATUS[harm.found.verdict], []).append(name)
-        parts = [f"{status}: {', '.join(names)}" for status, names in harmed.items()]
-        if not row.setting.is_baseline and objection(self.subject, row.setting):
-            parts.append("never recommended")
-        return "; ".join(parts)
-
-    def _table_of_servers(self) -> str:
-        settings, rows = self.evidence.settings, []
-        for one in self.evidence.farms:
-            rows.append([one.farm.label, *(self.status(one, setting) for setting in settings)])
-            if not one.farm.is_standard:
-                trials = [one.trials[setting] for setting in settings]
-                rates = (amount(fmean(t.rates())) if t.rates() else "-" for t in trials)
-                rows.append(["delivered/h", *rates])
-                rows.append(["entities", *(amount(t.mean("mean_entities")) for t in trials)])
-        return align(list(zip(["", *map(column_title, settings)], *rows, strict=True)))
-
-    def _warnings(self) -> Iterator[Finding]:
+    def _warnings_on_runs(self) -> Iterator[Finding]:
+        """A farm of a save has its reason on its card."""
         evidence = self.evidence
         for one in evidence.untested if evidence.tested else ():
-            if problem := one.problem:
+            if (problem := one.problem) and not one.farm.site:
                 text = f"{problem.title}. {problem.text}"
                 yield Finding(f"Not tested: {one.farm.label}", text, problem.options)
         for one in self._own:
-            yield from find_warnings(one.results, None)
-        if not self.subject.with_standard_farms:
+            if not one.farm.site:
+                yield from find_warnings(list(one.results.values())[-1], None)
+        for name, card in self.cards.items():
+            runs = (run for one in card.cases for t in one.trials.values() for run in t.outcomes)
+            if any(run.figures["reached_edge"] for run in runs):
+                text = f"Some items of {name} reached the edge of what is loaded, and stayed there."
+                yield Finding("Items at the edge", text)
+
+    def _warnings_on_coverage(self) -> Iterator[Finding]:
+        selection, farms = self.selection, self.evidence.farms
+        if not any(one.farm.is_standard for one in farms):
             return
-        if any(not one.problem for one in self._own):
-            text = "Of this server's farms, only those are tested that a --drop names."
-            yield Finding("Your other farms are not tested", text)
-        else:
-            yield Finding(
-                "Only the standard farms are tested",
-                "They are our own designs, not this server's. Its farms are tested only where "
-                "--drop names them, with the item, the rate and the box in which it falls:",
-                "--drop ITEM PER_HOUR X Y Z X Y Z",
+        found = sum(1 for site in selection.sites if site.found) if selection else 0
+        if selection and selection.total > found:
+            title = f"{found:,} of the {counted(selection.total, 'farm')} that were found "
+            title += f"{'is' if found == 1 else 'are'} tested"
+            text = (
+                f"The advice says nothing of the others, which the report lists. Raise --max-farms, "
+                f"up to {FARMS_MAX}, search one part with --area, or choose farms by their places:"
             )
+            options = (f"--farm {spell_place(site.place)}" for site in selection.others[:1])
+            yield Finding(title, text, "".join(options))
+        if untested := [card for card in self.cards.values() if card.status == "untested"]:
+            title = f"{len(untested):,} of your farms {'is' if len(untested) == 1 else 'are'}"
+            text = "Such a farm fails in the plain game as it is run here, so the advice says "
+            yield Finding(f"{title} not tested", text + "nothing of it.")
+        if all(one.problem for one in self._own):
+            text = "They are our own designs, not this server's."
+            if selection and selection.searched and not selection.total:
+                text += " No farm was found in its save."
+            text += " To test one of yours, name the item, the rate and the box in which it falls:"
+            yield Finding("Only the standard farms are tested", text, _DROP_OPTION)
+        elif not selection:
+            text = "With --run or a scenario, only the farms that a drop names are tested."
+            yield Finding("Your other farms are not tested", text)
 
     def _assumptions(self) -> dict[str, list[str]]:
         subject, assumptions = self.subject, {}
@@ -247,12 +285,13 @@ class Presentation:
             assumptions["Server"] = [subject.title, PLAYER_NEARBY, *self._file_notes]
             assumptions["Rules today"] = [describe_rules([subject.today], ())]
         assumptions["Rules tried"] = [
-            f"{name}={','.join(map(spell, values))}" for name, values in self._axes.items()
+            f"{name}={','.join(map(spell, values))}" for name, values in self.axes.items()
         ]
         for one in self._own:
-            results = one.results
-            assumptions |= describe_setup(one.farm.scenario, results.counters, results.notes)
-            assumptions["Runs"] = [describe_length(one.farm.scenario.ticks, results.plan.seeds)]
+            if not one.farm.site:
+                plain = one.results[PLAIN_GAME]
+                assumptions |= describe_setup(one.farm.scenario, plain.counters, one.notes)
+                assumptions["Runs"] = [describe_length(one.farm.scenario.ticks, plain.plan.seeds)]
         standard = [one for one in self.evidence.farms if one.farm.is_standard]
         assumptions["Standard farms"] = list(_describe_standard_farms(standard))
         counters = assumptions.get("Counters", ())
@@ -267,17 +306,5 @@ def _describe_standard_farms(farms: Sequence[FarmResults]) -> Iterator[str]:
     for name, listed in rates.items():
         yield f"{name}, at {' and '.join(listed)} items an hour"
     for one in farms[:1]:
-        length = describe_length(one.farm.scenario.ticks, one.results.plan.seeds)
+        length = describe_length(one.farm.scenario.ticks, one.results[PLAIN_GAME].plan.seeds)
         yield f"each of the {counted(len(farms), 'case')} for {length}"
-
-
-def _farm_data(one: FarmResults) -> dict[str, Any]:
-    farm, problem = one.farm, one.problem
-    return {
-        "name": farm.name,
-        "standard": farm.is_standard,
-        "inflow": farm.inflow,
-        "place": farm.place,
-        "untested": problem and problem.title,
-        "settings": [setting_data(t, one.shortfalls.get(s)) for s, t in one.trials.items()],
-    }

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from clumpsim.sweep.advice import Tone
+from clumpsim.sweep.guide import GUIDE, GUIDE_RULES
 from clumpsim.sweep.plan import PLAIN_GAME, Setting
-from clumpsim.sweep.tuning.candidates import GUIDE, GUIDE_RULES, describe
+from clumpsim.sweep.tuning.candidates import describe
+from clumpsim.sweep.tuning.evidence import Evidence
 from clumpsim.sweep.tuning.recommendation import (
     Recommendation,
     describe_harms,
     list_names,
     nothing_tested,
 )
-from clumpsim.sweep.tuning.survey import Evidence
 
 
 def column_title(setting: Setting) -> str:
@@ -40,6 +41,17 @@ def where_it_works(evidence: Evidence) -> Recommendation:
     )
     tone: Tone = "bad" if breaks else "neutral" if doubts else "good"
     return Recommendation(tone, "; ".join(filter(None, parts)), [reason], effects=details)
+
+
+def where_it_breaks(evidence: Evidence, name: str) -> tuple[str, list[str]]:
+    """One farm's worst status, and a sentence for each server on which it is harmed."""
+    found = {setting: evidence.harm_to(name, setting) for setting in evidence.settings}
+    harms = {setting: harm for setting, harm in found.items() if harm}
+    if not harms:
+        return "works", ["It works on every server that was tried."]
+    worst = max(harms, key=lambda setting: harms[setting].found.verdict)
+    texts = (f"{_on([setting])}, {harm.describe()}." for setting, harm in harms.items())
+    return evidence.status(name, worst), [text[0].upper() + text[1:] for text in texts]
 
 
 def _on(settings: Sequence[Setting]) -> str:

@@ -1,8 +1,9 @@
 """What to change on a server, what that gains, and what a bolder step would break."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from clumpsim.core.text import counted
 from clumpsim.idle_rules import effect_of
 from clumpsim.measuring.old_piles import SETTLED_TICKS
 from clumpsim.rules import Rules, Value
@@ -11,10 +12,12 @@ from clumpsim.sweep.advice import NEARLY_ALL, Tone, is_worthwhile
 from clumpsim.sweep.comparison import TOLERANCE, Verdict
 from clumpsim.sweep.plan import PLAIN_GAME, Setting
 from clumpsim.sweep.results import amount
-from clumpsim.sweep.tuning.candidates import changes
+from clumpsim.sweep.tuning.candidates import BEYOND, changes
 from clumpsim.sweep.tuning.edits import in_own_terms, key_name, key_value, lines_to_apply
+from clumpsim.sweep.tuning.evidence import Evidence, Harm
 from clumpsim.sweep.tuning.subject import MOD, Subject
-from clumpsim.sweep.tuning.survey import Evidence, Harm
+
+_FARMS_NAMED_MAX = 3
 
 
 @dataclass(frozen=True)
@@ -27,10 +30,19 @@ class Recommendation:
     changes: Mapping[str, Value] = field(default_factory=dict)  # from today's rules
     lines: Sequence[str] = ()
     effects: Sequence[str] = ()  # of each change, and then of the next step
+    rests_on: Sequence[Setting] = ()  # it is said of these that farms work under them
 
 
-def recommend(subject: Subject, evidence: Evidence) -> Recommendation:
-    return _Adviser(subject, evidence).recommend() if evidence.tested else nothing_tested(evidence)
+def recommend(
+    subject: Subject, evidence: Evidence, repaired_elsewhere: Collection[str] = ()
+) -> Recommendation:
+    """Some farms, by name, may be repaired by lines for their own world."""
+    if not evidence.tested:
+        return nothing_tested(evidence)
+    adviser = _Adviser(subject, evidence, repaired_elsewhere)
+    advice = adviser.recommend()
+    start = advice.choice or evidence.settings[1]
+    return replace(advice, rests_on=[start, *adviser.wider_than(start)[:1]])
 
 
 def nothing_tested(evidence: Evidence) -> Recommendation:
@@ -40,6 +52,8 @@ def nothing_tested(evidence: Evidence) -> Recommendation:
 
 def objection(subject: Subject, setting: Setting) -> str:
     """Why a setting is never recommended, or nothing if it can be."""
+    if setting.name == BEYOND:
+        return "it only shows what a wider radius would do"
     rules = Rules(setting.rules)
     clumps = rules["server"] == MOD and rules["enable_clumping"]
     if clumps and rules["max_clump_size"] > mod.CLUMP_SIZE_MAX:
@@ -57,17 +71,32 @@ def list_names(names: Sequence[str]) -> str:
 def describe_harms(harms: Sequence[Harm], *, just_named: bool = True) -> str:
     """A single farm that was just named is not named again."""
     named = just_named and len(harms) == 1
-    texts = (f"{harm.farm.name}: " * (not named) + harm.describe() for harm in harms)
+    texts = (f"{harm.farm.name}: " * (not named) + harm.describe() for harm in _told(harms))
     return " ".join(f"{text[0].upper()}{text[1:]}." for text in texts)
 
 
+def _told(harms: Sequence[Harm]) -> Sequence[Harm]:
+    """Of many, only the first few. The tables have them all."""
+    return harms if len(harms) <= _FARMS_NAMED_MAX + 1 else harms[:_FARMS_NAMED_MAX]
+
+
 def _farms(harms: Sequence[Harm]) -> str:
-    return list_names([harm.farm.name for harm in harms])
+    """The server's own by their places. Beside those, several standard ones are only counted."""
+    own = [harm for harm in harms if harm.farm.site]
+    places = [harm.farm.site.where for harm in _told(own) if harm.farm.site]
+    others = [harm.farm.name for harm in harms if not harm.farm.site]
+    if not own:
+        return list_names(others)
+    if len(own) > len(places):
+        places.append(f"{len(own) - len(places):,} other places")
+    yours = f"your farm{'s' * (len(own) > 1)} at {list_names(places)}"
+    rest = counted(len(others), "standard farm") if len(others) > 1 else "".join(others)
+    return f"{',' * (len(own) > 1)} and ".join(filter(None, (yours, rest)))
 
 
 class _Adviser:
-    def __init__(self, subject: Subject, evidence: Evidence) -> None:
-        self._subject, self._evidence = subject, evidence
+    def __init__(self, subject: Subject, evidence: Evidence, repaired: Collection[str]) -> None:
+        self._subject, self._evidence, self._repaired = subject, evidence, repaired
         _, self._today, *_ = tried = evidence.settings
         self._rules = {setting: Rules(setting.rules) for setting in tried[1:]}
         self._by_effect = {effect_of(rules): one for one, rules in self._rules.items()}
@@ -163,6 +192,10 @@ class _Adviser:
     def _why_keep(self, is_broken: bool) -> str:
         entities = self._evidence.entities
         now, best = entities(self._today), min(map(entities, self._safe))
+        if is_broken and self._repaired:
+            left = self._left(self._today)
+            rest = f" No setting that was tried repairs {_farms(left)}." if left else ""
+            return f"The cause lies in a world's own settings, which the lines below change.{rest}"
         if is_broken:
             return "No setting that was tried repairs that, so nothing is recommended."
         gain = f"the best leaves {amount(best)}, which is too small a gain"
@@ -173,10 +206,13 @@ class _Adviser:
             f"{amount(now)} entities on average; of the settings that harm no farm, {gain}."
         )
 
+    def _left(self, setting: Setting) -> list[Harm]:
+        return [one for one in self._evidence.harms(setting) if one.farm.name not in self._repaired]
+
     def _sum_up(self, choice: Setting) -> str:
         after, now, plain = map(self._evidence.entities, (choice, self._today, PLAIN_GAME))
         result = "every farm that was tested keeps up with the plain game"
-        if left := self._evidence.harms(choice):
+        if left := self._left(choice):
             result = f"no farm fares worse, but no setting that was tried repairs {_farms(left)}"
         return (
             f"With the lines below, {result}. The farms then hold {amount(after)} entities on "
@@ -211,31 +247,47 @@ class _Adviser:
             parts.append(f"leaves {share:.0%} {more} entities ({amount(new)}, not {amount(old)})")
         return ", and ".join(parts)
 
-    def _next_step(self, start: Setting) -> tuple[list[str], str]:
-        """The first wider radius that harms a farm, and the options that would settle a doubt."""
+    def wider_than(self, start: Setting) -> list[Setting]:
+        """The same with each wider radius; for the plain game, each radius of the mod."""
         rules = self._rules[start]
         if rules["server"] == MOD and not rules["enable_clumping"]:
-            return [], ""
+            return []
         if rules["server"] != self._subject.advised_server:
-            ladder = [setting for setting in self._possible if setting is not start]
-        else:
-            radii = {one["merge_radius"] for one in self._rules.values()}
-            wider = (rules.with_rule("merge_radius", r) for r in radii if r > self._radius(start))
-            found = (self._by_effect.get(effect_of(one)) for one in wider)
-            ladder = [setting for setting in found if setting and setting is not start]
+            return sorted((one for one in self._possible if one is not start), key=self._radius)
+        radii = sorted({one["merge_radius"] for one in self._rules.values()})
+        wider = (rules.with_rule("merge_radius", r) for r in radii if r > self._radius(start))
+        found = (self._by_effect.get(effect_of(one)) for one in wider)
+        return [setting for setting in found if setting and setting is not start]
+
+    def _next_step(self, start: Setting) -> tuple[list[str], str]:
+        """The first wider radius that harms a farm, and the first that harms one of the server's.
+
+        With them come the options that would settle a doubt.
+        """
+        rules, ladder = self._rules[start], self.wider_than(start)
+        if rules["server"] == MOD and not rules["enable_clumping"]:
+            return [], ""
+        if not ladder:
+            return ["No wider radius was tried."] * ("merge_radius" in self._subject.keys), ""
         known = {harm.farm.name for harm in self._evidence.harms(start)}
-        for steps, setting in enumerate(sorted(ladder, key=self._radius)):
+        has_own = any(not one.farm.is_standard for one in self._evidence.tested)
+        texts: list[str] = []
+        for steps, setting in enumerate(ladder):
             harms = [one for one in self._evidence.harms(setting) if one.farm.name not in known]
+            harms = [one for one in harms if not (texts and one.farm.is_standard)]
             if not harms:
                 continue
-            radius = {"merge_radius": self._rules[setting]["merge_radius"]}
-            step = f"{'A later' if steps else 'The next'} step, "
-            step += in_own_terms(self._subject, radius)
+            step = f"{'A later' if steps else 'The next'} step, {self._name_radius(setting)}"
             step += " with the mod" * (rules["server"] != self._rules[setting]["server"])
-            if broken := [harm for harm in harms if harm.is_certain]:
-                return [f"{step}, would break {_farms(broken)}. {describe_harms(broken)}"], ""
-            text = f"{step}, may harm {_farms(harms)}. {describe_harms(harms)} To tell, add:"
-            return [text], self._to_settle(setting, harms[0])
-        if ladder:
-            return ["No wider radius that was tried breaks another farm."], ""
-        return ["No wider radius was tried."], ""
+            if not (broken := [harm for harm in harms if harm.is_certain]):
+                text = f"{step}, may harm {_farms(harms)}. {describe_harms(harms)} To tell, add:"
+                return [*texts, text], self._to_settle(setting, harms[0])
+            texts.append(f"{step}, would break {_farms(broken)}. {describe_harms(broken)}")
+            if not (has_own and broken[0].farm.is_standard):
+                return texts, ""
+        which = "a farm of yours" if texts else "another farm"
+        widest = self._name_radius(ladder[-1])
+        return [*texts, f"No wider radius that was tried, up to {widest}, breaks {which}."], ""
+
+    def _name_radius(self, setting: Setting) -> str:
+        return in_own_terms(self._subject, {"merge_radius": self._rules[setting]["merge_radius"]})

@@ -8,6 +8,7 @@ from clumpsim.rules import NAMESPACE, RULES, Rules, Value
 from clumpsim.servers import SERVERS, clumping, item_clumps
 
 MOD = item_clumps.SERVER.name
+SERVERS_OF_THE_MOD = (clumping.VANILLA.name, MOD)  # it has the mod, or could get it
 
 
 def _in_file(file: str, section: str, paths: Mapping[str, str]) -> dict[str, Origin]:
@@ -57,7 +58,7 @@ class Subject:
     name: str  # of the source
     files: DetectedServer | None  # what the source shows, whichever server is asked for
     named: Mapping[str, Value] = field(default_factory=dict)  # the rules that beat the files
-    with_standard_farms: bool = False
+    only_keys: frozenset[str] | None = None  # for a world that shares its other keys
 
     def rules_with(self, changes: Mapping[str, Value]) -> dict[str, Value]:
         named = {**self.named, **changes}
@@ -85,7 +86,8 @@ class Subject:
         """The rules that one line can set, and where."""
         files = self.own_files
         keys = files.origins if files and files.origins else _USUAL_KEYS[self.advised_server]
-        return {name: origin for name, origin in keys.items() if RULES[name].type != "table"}
+        names = keys.keys() if self.only_keys is None else self.only_keys
+        return {name: keys[name] for name in keys if name in names and RULES[name].type != "table"}
 
     @property
     def title(self) -> str:

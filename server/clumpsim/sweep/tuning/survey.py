@@ -1,24 +1,19 @@
-"""Every farm under every setting, and what that does to each."""
+"""The runs of farms under settings. They are made in rounds, and none is made twice."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from statistics import fmean
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from clumpsim.core.text import counted
-from clumpsim.measuring import Outcome
+from clumpsim.measuring import TOTAL, Flow, Outcome, Rate
 from clumpsim.scenario import Scenario
-from clumpsim.sweep.advice import too_short_to_compare
-from clumpsim.sweep.comparison import Shortfall, Verdict
-from clumpsim.sweep.plan import PLAIN_GAME, Job, Plan, Setting, check_runs, count_up_seeds
-from clumpsim.sweep.results import Results, Trial
+from clumpsim.sweep.plan import PLAIN_GAME, Job, MakeRuns, Plan, Setting, count_up_seeds
+from clumpsim.sweep.results import Results
+from clumpsim.sweep.tuning.evidence import Evidence, FarmResults
 from clumpsim.sweep.tuning.farms import Farm
-from clumpsim.sweep.tuning.harm import find_harm
-from clumpsim.sweep.warnings import find_problems
 
 
 class FarmJob(NamedTuple):
-    farm: int  # its number in the survey
+    scenario: int  # its number in the survey
     job: Job
 
     @property
@@ -30,86 +25,68 @@ class FarmJob(NamedTuple):
 
 
 class Survey:
-    def __init__(self, farms: Sequence[tuple[Farm, int]], settings: Sequence[Setting]) -> None:
-        """Each farm comes with its number of seeds. The plain game is added to the settings."""
-        self.farms = [farm for farm, _ in farms]
-        self.settings = tuple(dict.fromkeys([PLAIN_GAME, *settings]))
-        check_runs(len(self.settings) * sum(seeds for _, seeds in farms))
-        self.plans = [
-            Plan(farm.scenario, {}, self.settings, count_up_seeds(farm.scenario, seeds))
-            for farm, seeds in farms
-        ]
+    def __init__(self, make_runs: MakeRuns) -> None:
+        self._make_runs = make_runs
+        self._scenarios: list[Scenario] = []
+        self._numbers: dict[int, int] = {}  # by the id of each of those
+        self._outcomes: dict[FarmJob, Outcome] = {}
 
-    @property
-    def batches(self) -> list[tuple[Scenario, list[FarmJob]]]:
-        return [
-            (plan.scenario, [FarmJob(number, job) for job in plan.jobs])
-            for number, plan in enumerate(self.plans)
-        ]
+    def run(
+        self, pairs: Iterable[tuple[Farm, Setting]], stage: str, seeds: int | None = None
+    ) -> bool:
+        """On all of a farm's seeds, or on the first few. Returns whether any run was missing."""
+        batches: dict[int, dict[FarmJob, None]] = {}
+        for farm, setting in pairs:
+            for job in self._jobs(farm, setting)[:seeds]:
+                if job not in self._outcomes:
+                    batches.setdefault(job.scenario, {})[job] = None
+        if batches:
+            listed = [(self._scenarios[number], list(jobs)) for number, jobs in batches.items()]
+            self._outcomes |= self._make_runs(listed, stage=stage)
+        return bool(batches)
 
-    def describe(self) -> str:
-        farms = counted(len({farm.name for farm in self.farms}), "farm")
-        runs = counted(sum(len(plan.jobs) for plan in self.plans), "run")
-        return f"{farms}, {counted(len(self.settings), 'setting')} with the plain game, {runs}"
+    def results(self, farm: Farm, settings: Sequence[Setting] = ()) -> FarmResults:
+        """Of the plain game, and of those settings that have been run."""
+        results = {}
+        plain = self._finished(farm, PLAIN_GAME)
+        for setting in dict.fromkeys([PLAIN_GAME, *settings]):
+            if own := self._finished(farm, setting):
+                compared = tuple(dict.fromkeys([PLAIN_GAME, setting]))
+                outcomes = {Job(PLAIN_GAME, seed): plain[seed] for seed in own}
+                outcomes |= {Job(setting, seed): outcome for seed, outcome in own.items()}
+                results[setting] = Results(Plan(farm.scenario, {}, compared, (*own,)), outcomes)
+        return FarmResults(farm, results)
 
+    def evidence(self, farms: Sequence[Farm], settings: Sequence[Setting]) -> Evidence:
+        return Evidence(settings, [self.results(farm, settings) for farm in farms])
 
-class FarmResults:
-    """One farm under one inflow. It tests a setting only if it works in the plain game."""
+    def _jobs(self, farm: Farm, setting: Setting) -> list[FarmJob]:
+        if farm.obstacle:
+            return []
+        number = self._numbers.setdefault(id(farm.scenario), len(self._scenarios))
+        if number == len(self._scenarios):
+            self._scenarios.append(farm.scenario)
+        as_run, seeds = farm.as_run(setting), count_up_seeds(farm.scenario, farm.seeds)
+        return [FarmJob(number, Job(as_run, seed)) for seed in seeds]
 
-    def __init__(self, farm: Farm, results: Results) -> None:
-        self.farm, self.results = farm, results
-        self.trials: Mapping[Setting, Trial] = {one.setting: one for one in results.trials}
-        self.problem = next(iter(find_problems(results) or too_short_to_compare(results)), None)
-        self.shortfalls: Mapping[Setting, Shortfall] = {
-            setting: find_harm(farm, results, trial)
-            for setting, trial in self.trials.items()
-            if not self.problem
-        }
-
-
-@dataclass(frozen=True)
-class Harm:
-    farm: Farm
-    found: Shortfall
-
-    @property
-    def is_certain(self) -> bool:
-        return self.found.verdict == Verdict.WORSE
-
-    def describe(self) -> str:
-        """It follows the farm's name."""
-        inflow = f"under a {self.farm.inflow} inflow " * bool(self.farm.inflow)
-        caveat = ", though the seeds disagree" * (self.found.verdict == Verdict.UNSURE)
-        return f"{inflow}it {self.found.text}{caveat}"
+    def _finished(self, farm: Farm, setting: Setting) -> dict[int, Outcome]:
+        jobs = (job for job in self._jobs(farm, setting) if job in self._outcomes)
+        as_one = farm.site is not None and farm.site.counts_as_one and not farm.neighbours
+        outcomes = {job.job.seed: self._outcomes[job] for job in jobs}
+        return {seed: _pooled(one) if as_one else one for seed, one in outcomes.items()}
 
 
-class Evidence:
-    def __init__(self, survey: Survey, outcomes: Mapping[FarmJob, Outcome]) -> None:
-        self.settings = survey.settings
-        self.farms = [
-            FarmResults(farm, Results(plan, {job: outcomes[FarmJob(n, job)] for job in plan.jobs}))
-            for n, (farm, plan) in enumerate(zip(survey.farms, survey.plans, strict=True))
-        ]
-        self.tested = [one for one in self.farms if not one.problem]
-        self.untested = [one for one in self.farms if one.problem]
+def _pooled(outcome: Outcome) -> Outcome:
+    """With its counters as one, so that it does not matter which end an item reaches.
 
-    @property
-    def outcomes(self) -> Iterator[Outcome]:
-        return (outcome for one in self.farms for outcome in one.results.outcomes)
-
-    def entities(self, setting: Setting) -> float:
-        """The mean of each farm that is tested, over its inflows, added up."""
-        means: dict[str, list[float]] = {}
-        for one in self.tested:
-            means.setdefault(one.farm.name, []).append(one.trials[setting].mean("mean_entities"))
-        return sum(map(fmean, means.values()))
-
-    def harms(self, setting: Setting) -> list[Harm]:
-        """The worst for each farm. The surest come first, and of those the server's own."""
-        harms = [Harm(one.farm, one.shortfalls[setting]) for one in self.tested]
-        harms.sort(key=lambda one: (-one.found.verdict, one.farm.is_standard, -one.found.share))
-        worst: dict[str, Harm] = {}
-        for harm in harms:
-            if harm.found.verdict:
-                worst.setdefault(harm.farm.name, harm)
-        return list(worst.values())
+    Unlike the total's, their rates do not depend on other machines in the area.
+    """
+    counters = dict(outcome.flow["rates"])
+    total = counters.pop(TOTAL)
+    rates = [rate["per_hour"] for rate in counters.values() if rate["per_hour"] is not None]
+    reasons = (rate["incomplete"] for rate in counters.values())
+    pooled: Rate = {**total, "incomplete": next(filter(None, reasons), None)}
+    if total["per_hour"] is None and counters and len(rates) == len(counters):
+        pooled["per_hour"], pooled["why_none"] = sum(rates), None
+    flow: Flow = {**outcome.flow, "rates": {TOTAL: pooled}}
+    return replace(outcome, flow=flow)

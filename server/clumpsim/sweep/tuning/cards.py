@@ -1,0 +1,158 @@
+"""What is said of each farm in a save: how it fares, what was assumed, and how to correct that."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from clumpsim.core.text import counted, spell_place
+from clumpsim.rules import Rules
+from clumpsim.scenario.model import Drop
+from clumpsim.scenario.rates import inflows
+from clumpsim.sweep.assumptions import describe_length
+from clumpsim.sweep.plan import Setting
+from clumpsim.sweep.results import amount
+from clumpsim.sweep.tuning.candidates import changes
+from clumpsim.sweep.tuning.edits import in_own_terms
+from clumpsim.sweep.tuning.evidence import Evidence, FarmResults
+from clumpsim.sweep.tuning.farms import Farm
+from clumpsim.sweep.tuning.maps import MapView, draw_map
+from clumpsim.sweep.tuning.portability import where_it_breaks
+from clumpsim.sweep.tuning.recommendation import list_names
+from clumpsim.sweep.tuning.sites import Site
+from clumpsim.sweep.tuning.subject import Subject
+
+
+@dataclass(frozen=True)
+class FarmCard:
+    site: Site
+    cases: Sequence[FarmResults]  # the lightest first
+    status: str  # as in the tables
+    verdict: str  # whole sentences
+    lead_in: str = ""  # options that a correction needs first
+
+    @property
+    def description(self) -> str:
+        return self.site.found.description if self.site.found else "as the options describe it"
+
+    @property
+    def assumptions(self) -> list[str]:
+        site, alone = self.site, [one.farm for one in self._alone]
+        guessed = site.found.assumptions if site.found and not site.has_named_inflow else ()
+        said = [sentence for farm in alone for sentence in farm.assumed]
+        return list(dict.fromkeys([*guessed, *self._describe_runs(), *said]))
+
+    @property
+    def drop_options(self) -> str:
+        """Those of its heaviest inflow."""
+        drops = map(_drop_option, self._heaviest.scenario.drops)
+        return " ".join(filter(None, (self.lead_in, *drops))) * bool(self._heaviest.scenario.drops)
+
+    @property
+    def counter_options(self) -> str:
+        return " ".join(f"--counter {spell_place(cell)}" for cell in self.site.ends)
+
+    @property
+    def maps(self) -> list[MapView]:
+        site, drops = self.site, self._heaviest.scenario.drops
+        entries = site.named_boxes or [(*drop.low, *drop.high) for drop in drops]
+        parts = {str(kind): cells for kind, cells in site.found.parts.items()} if site.found else {}
+        return draw_map(parts, entries or (site.found.entries if site.found else ()), site.ends)
+
+    def data(self) -> dict[str, Any]:
+        site = self.site
+        return {
+            "dimension": site.world.dimension,
+            "world": site.world.folder or None,
+            "description": self.description,
+            "verdict": self.verdict,
+            "area": list(site.area),
+            "assumptions": self.assumptions,
+            "options": " ".join(filter(None, (self.drop_options, self.counter_options))),
+        }
+
+    @property
+    def _alone(self) -> list[FarmResults]:
+        return [one for one in self.cases if not one.farm.neighbours]
+
+    @property
+    def _heaviest(self) -> Farm:
+        return self._alone[-1].farm
+
+    def _describe_runs(self) -> Iterator[str]:
+        if self._heaviest.obstacle:
+            return
+        drops = self._heaviest.scenario.drops
+        items = dict.fromkeys(drop.kind.item.removeprefix("minecraft:") for drop in drops)
+        rates = (sum(its.per_hour for its in inflows(one.farm.scenario)) for one in self._alone)
+        source = "as the options say" if self.site.has_named_inflow else "a rate of our choosing"
+        what = f" ({', '.join(items)})" * bool(items)
+        yield f"It gets {' and then '.join(map(amount, rates))} items an hour{what}, {source}."
+        if self.site.ends:
+            yield f"Its storage never fills, at {counted(len(self.site.ends), 'end')}."
+        for one in self.cases:
+            if others := [site.name for site in one.farm.neighbours]:
+                yield f"It is also run while {list_names(others)} gets the same item."
+        west, north, east, south = self.site.area
+        plan = next(iter(self._alone[-1].results.values())).plan
+        yield (
+            f"The chunks from x {west}, z {north} to x {east}, z {south} are loaded, for "
+            f"{describe_length(plan.scenario.ticks, plan.seeds)}."
+        )
+
+
+def make_card(
+    subject: Subject, evidence: Evidence, name: str, outcome: Setting | None, lead_in: str
+) -> FarmCard:
+    """`outcome` is the setting that the advice ends on; None in a table of servers."""
+    cases = evidence.by_name[name]
+    site = cases[0].farm.site
+    assert site
+    problems = [(one.farm, one.problem) for one in cases if one.problem]
+    if len(problems) == len(cases):
+        _, problem = problems[-1]
+        text = " ".join(filter(None, (f"{problem.title}.", problem.text, problem.options)))
+        return FarmCard(site, cases, "untested", text, lead_in)
+    if outcome is None:
+        status, sentences = where_it_breaks(evidence, name)
+    else:
+        status, sentences = _how_it_fares(subject, evidence, name, outcome)
+    sentences += (f"Not tested under a {farm.case}: {why.title}." for farm, why in problems)
+    return FarmCard(site, cases, status, " ".join(sentences), lead_in)
+
+
+def _how_it_fares(
+    subject: Subject, evidence: Evidence, name: str, outcome: Setting
+) -> tuple[str, list[str]]:
+    today = evidence.settings[1]
+    now, after = evidence.harm_to(name, today), evidence.harm_to(name, outcome)
+    status, sentences = evidence.status(name, today), ["It works today."]
+    if now:
+        verb = "break" if now.is_certain else "may harm"
+        sentences = [f"Today's settings {verb} it: {now.describe()}."]
+        sentences += ["The advice repairs that."] * (after is None)
+    if after:
+        return status, sentences
+    start = Rules(outcome.rules)
+    steps = {
+        setting: changes(start, Rules(setting.rules))
+        for setting in evidence.settings[1:]
+        if (harm := evidence.harm_to(name, setting)) and harm.is_certain
+    }
+    if not steps:
+        return status, [*sentences, "No setting that was tried breaks it."]
+    nearest = min(steps, key=lambda one: (len(steps[one]), Rules(one.rules)["merge_radius"]))
+    if nearest is not today:
+        step, harm = steps[nearest], evidence.harm_to(name, nearest)
+        assert harm
+        if "server" in step:
+            change = f"The mod with merge_radius {Rules(nearest.rules)['merge_radius']}"
+        else:
+            change = f"Going {'on ' * (outcome is not today)}to {in_own_terms(subject, step)}"
+        sentences.append(f"{change} would break it: {harm.describe()}.")
+    return status, sentences
+
+
+def _drop_option(drop: Drop) -> str:
+    item = shlex.quote(drop.kind.item.removeprefix("minecraft:"))
+    return f"--drop {item} {drop.per_hour:.10g} {spell_place(drop.low)} {spell_place(drop.high)}"

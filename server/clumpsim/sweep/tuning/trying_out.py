@@ -1,0 +1,174 @@
+"""Trying the server's farms in the plain game, to find the inflows under which each works."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from clumpsim.core.errors import InputError
+from clumpsim.gamedata.traits import COLOURS
+from clumpsim.measuring import TOTAL
+from clumpsim.rules import Value
+from clumpsim.scenario import Run, Scenario
+from clumpsim.scenario.counters import counter_cells
+from clumpsim.sweep.defaults import DEFAULT_SEEDS, STANDARD_SEEDS
+from clumpsim.sweep.plan import PLAIN_GAME, check_length
+from clumpsim.sweep.results import amount
+from clumpsim.sweep.save_source import SaveSource
+from clumpsim.sweep.tuning.evidence import FarmResults
+from clumpsim.sweep.tuning.farms import BESIDE, INFLOWS, Farm
+from clumpsim.sweep.tuning.inflows import (
+    HEAVY_MIN,
+    Setup,
+    drops_for,
+    first_setup,
+    load_place,
+    set_up,
+    stocked_cells,
+    without_loose_items,
+)
+from clumpsim.sweep.tuning.sites import Site, neighbours
+from clumpsim.sweep.tuning.survey import Survey
+from clumpsim.sweep.tuning.worlds import WorldName, Worlds
+from clumpsim.sweep.warnings import Finding
+
+_STAGE = "trying out the farms"
+
+
+@dataclass
+class _Candidate:
+    site: Site
+    blank: Farm  # with its place, and no inflow yet
+    cases: list[Farm] = field(default_factory=list)  # the lightest first
+    working: list[Setup] = field(default_factory=list)  # likewise
+
+
+class TryOut:
+    def __init__(
+        self, source: SaveSource, worlds: Worlds, survey: Survey, seeds: int | None
+    ) -> None:
+        self._source, self._worlds, self._survey, self._seeds = source, worlds, survey, seeds
+
+    def farms(
+        self,
+        sites: Sequence[Site],
+        own_rules: Mapping[WorldName, Mapping[str, Value]],
+        reach: float,
+    ) -> list[Farm]:
+        """Each under its inflows, and once more beside the neighbours within `reach`."""
+        candidates = {}
+        for number, site in enumerate(sites):
+            self._source.progress("loading", number / len(sites))
+            candidates[site] = self._load(site, f"own_{number + 1}", own_rules[site.world])
+        self._source.progress("loading", 1.0)
+        loaded = [one for one in candidates.values() if not one.cases]
+        self._settle([(one, first_setup(one.site)) for one in loaded], "heavy")
+        lighter = [
+            (one, replace(heavy, per_hour=heavy.per_hour * INFLOWS["light"]))
+            for one in loaded
+            for heavy in one.working
+            if heavy.per_hour
+        ]
+        self._settle(lighter, "light")
+        working = [site for site, one in candidates.items() if one.working]
+        for site in working:
+            own = candidates[site]
+            alike = (other for other in working if _items(candidates[other]) & _items(own))
+            if near := [candidates[other] for other in neighbours(site, alike, reach)]:
+                own.cases += self._beside(own, near)
+        return [farm for one in candidates.values() for farm in one.cases]
+
+    def _load(self, site: Site, key: str, own_rules: Mapping[str, Value]) -> _Candidate:
+        """A fault in what the options name is an error. Any other leaves one farm untested."""
+        seeds = self._seeds or (DEFAULT_SEEDS if site.has_named_inflow else STANDARD_SEEDS)
+        empty = Scenario(self._source.name, "import", "")
+        blank = Farm(key, site.name, empty, seeds, place=site.place, site=site, own_rules=own_rules)
+        try:
+            place, said = without_loose_items(load_place(self._worlds, [site], site.ends))
+            place = place.gauging(site.gauges)
+            Run(set_up(place, site, first_setup(site), self._source.ticks), threads=1)
+        except InputError as error:
+            if site.has_named_inflow or site.counters or site.gauges:
+                raise
+            cause = str(error).removeprefix(f"{self._source.name}: ")
+            obstacle = Finding("It cannot be run", f"Here {cause}.")
+            return _Candidate(site, blank, [replace(blank, obstacle=obstacle)])
+        return _Candidate(site, replace(blank, scenario=place, assumed=tuple(said)))
+
+    def _settle(self, trying: Sequence[tuple[_Candidate, Setup]], inflow: str) -> None:
+        """Changes each setup until it works, or nothing is left to try."""
+        while trying:
+            farms = [self._farm(candidate, setup, inflow) for candidate, setup in trying]
+            self._survey.run(((farm, PLAIN_GAME) for farm in farms), _STAGE)
+            again = []
+            for (candidate, setup), farm in zip(trying, farms, strict=True):
+                results = self._survey.results(farm)
+                if results.problem and (other := self._remedy(candidate, setup, results)):
+                    again.append((candidate, other))
+                    continue
+                candidate.working[:0] = [] if results.problem else [setup]
+                candidate.cases.insert(0, farm if candidate.working else replace(farm, inflow=None))
+            trying = again
+
+    def _farm(self, candidate: _Candidate, setup: Setup, inflow: str) -> Farm:
+        blank, site = candidate.blank, candidate.site
+        scenario = set_up(blank.scenario, site, setup, self._source.ticks)
+        check_length(scenario)
+        said = list(blank.assumed)
+        if setup.emptied:
+            said.append("Its hoppers and storage are emptied first, as their stock hid its rate.")
+        if setup.only_main_entry:
+            said.append("Only its main entry and its likeliest item are used: with all, it failed.")
+        first = first_setup(site).per_hour
+        if inflow == "heavy" and first and setup.per_hour != first:
+            said.append(f"In the plain game it did not work at {amount(first)} items an hour.")
+        named = inflow if setup.per_hour else None
+        return replace(blank, scenario=scenario, inflow=named, assumed=tuple(said))
+
+    def _remedy(self, candidate: _Candidate, setup: Setup, results: FarmResults) -> Setup | None:
+        site, plain = candidate.site, results.results[PLAIN_GAME]
+        if plain.incomplete and plain.collects:
+            return None
+        if not setup.emptied and site.found and stocked_cells(candidate.blank.scenario, site.found):
+            return replace(setup, emptied=True)
+        flows = [outcome.flow for outcome in plain.outcomes]
+        backs_up = any(flow["backups"] and not flow["only_spills"] for flow in flows)
+        unsettled = any(flow["rates"][TOTAL]["per_hour"] is None for flow in flows)
+        if unsettled and not (backs_up or setup.longer) and self._source.ticks is None:
+            return replace(setup, longer=True)
+        if setup.per_hour is None or candidate.working:  # its rate is given, or is the light one
+            return None
+        if plain.collects and setup.per_hour > HEAVY_MIN and (backs_up or not unsettled):
+            return replace(setup, per_hour=setup.per_hour / 2)
+        if len(drops_for(site, setup)) > 1:
+            return replace(setup, per_hour=first_setup(site).per_hour, only_main_entry=True)
+        return None
+
+    def _beside(self, own: _Candidate, near: Sequence[_Candidate]) -> Iterator[Farm]:
+        """Under its lightest inflow and their heaviest, since the larger stack survives a merge."""
+        ends, sites = own.site.ends, [own.site, *(one.site for one in near)]
+        theirs = [cell for one in near for cell in one.site.ends]
+        for counters in ([*ends, *theirs][: len(COLOURS)], ends) if ends else ():
+            try:
+                place = load_place(self._worlds, sites, list(dict.fromkeys(counters)))
+                scenario, _ = without_loose_items(place)
+                for one in near:
+                    scenario = set_up(scenario, one.site, one.working[-1], None)
+                scenario = set_up(scenario, own.site, own.working[0], self._source.ticks)
+                cells = counter_cells(Run(scenario, threads=1).world)
+            except InputError:  # wool in the area has taken some of the colours
+                continue
+            colours = [colour for colour in cells if not set(ends).isdisjoint(cells[colour])]
+            yield replace(
+                own.blank,
+                scenario=scenario,
+                inflow=BESIDE,
+                neighbours=tuple(sites[1:]),
+                counters=dict.fromkeys(colours, ""),
+            )
+            return
+
+
+def _items(candidate: _Candidate) -> set[str]:
+    """Only farms that have one of these in common can take each other's items."""
+    site = candidate.site
+    fed = {kind.item for feed in site.feeds for kind, _ in feed.supply.mix}
+    return fed | {drop.kind.item for drop in drops_for(site, candidate.working[0])}
