@@ -263,15 +263,92 @@ fixes:
 }
 
 
-def write_paper_server(folder):
-    """With a tuning guide's settings, and two neighbours' streams that share a wall."""
-    blocks = box((-1, 65, -1), (17, 66, 7), "glass") | stream(0, 64, 0, 17) | stream(0, 64, 4, 17)
-    blocks |= box((0, 65, 0), (16, 66, 2), "air") | box((0, 65, 4), (16, 66, 6), "air")
-    write_save(folder / "world", blocks)
+class Farm(NamedTuple):
+    """Its blocks, with the contents of its containers and with its minecarts."""
+
+    blocks: dict
+    containers: list
+    entities: tuple = ()
+
+
+def walled_stream(west, y, north, length, *stored):
+    """A stream under a wall of glass, with some of these items in its chest."""
+    east, south = west + length - 1, north + 2
+    blocks = box((west - 1, y + 1, north - 1), (east + 1, y + 2, south + 1), "glass")
+    blocks |= box((west, y + 1, north), (east, y + 2, south), "air")
+    blocks |= stream(west, y, north, length)
+    chest = container("chest", (east + 1, y - 1, north + 1), *((name, 64) for name in stored))
+    return Farm(blocks, [chest])
+
+
+def hopper_floor(west, y, north, size, *stored):
+    """A killing floor, whose rows of hoppers lead east into a chest each."""
+    east, south = west + size - 1, north + size - 1
+    blocks = box((west - 1, y + 1, north - 1), (east + 1, y + 3, south + 1), "glass")
+    blocks |= box((west, y + 1, north), (east, y + 3, south), "air")
+    blocks |= box((west, y, north), (east, y, south), "hopper[facing=east]")
+    chests = box((east + 1, y, north), (east + 1, y, south), "chest")
+    stacks = [(name, 40) for name in stored]
+    return Farm(blocks | chests, [container("chest", cell, *stacks) for cell in chests])
+
+
+def sorter(x, y, north, *sorted_items):
+    """A road of ice that runs south over two filters for each item, and ends in lava."""
+    first, last = north + 10, north + 9 + 2 * len(sorted_items)
+    blocks = box((x - 1, y - 1, north - 1), (x + 1, y + 2, north + 19), "glass")
+    blocks |= box((x, y, north), (x, y + 2, north + 18), "air")
+    blocks |= box((x, y - 1, north), (x, y - 1, north + 16), "packed_ice")
+    blocks |= box((x, y - 2, north + 17), (x, y - 2, north + 18), "glass")
+    blocks |= box((x, y - 1, north + 17), (x, y - 1, north + 18), "lava")
+    for step in range(17):
+        state = "oak_sign" if step in (8, 16) else f"water[level={step % 9}]"
+        blocks[x, y, north + step] = state
+    wire = "redstone_wire[east=side,west=side,power={}]".format
+    containers = []
+    for z in range(first, last + 1):
+        sides = ",north=side" * (z > first) + ",south=side" * (z < last)
+        one_slice = {
+            (0, -1): "hopper[facing=east]",
+            (0, -2): "hopper[facing=west,enabled=false]",
+            (-1, -2): "chest",
+            (1, -1): "comparator[facing=west,powered=true]",
+            (2, -1): wire(f"2{sides}"),
+            (3, -1): wire(f"1{sides}"),
+            (4, -2): wire(f"0{sides}"),
+            (3, -3): "repeater[facing=east]",
+            (1, -3): "redstone_wall_torch[facing=west]",
+            **dict.fromkeys([(1, -2), (2, -2), (3, -2), (2, -3), (4, -3), (3, -4)], "smooth_stone"),
+        }
+        blocks |= {(x + east, y + up, z): state for (east, up), state in one_slice.items()}
+        stacks = [(sorted_items[(z - first) // 2], 41), *[("stick", 1)] * 4]
+        containers.append(container("hopper", (x, y - 1, z), *stacks))
+        output = {"id": "minecraft:comparator", "x": x + 1, "y": y - 1, "z": z, "OutputSignal": 2}
+        containers.append(output)
+    return Farm(blocks, containers)
+
+
+def write_farms(folder, farms, write=write_save):
+    blocks = {cell: state for farm in farms for cell, state in farm.blocks.items()}
+    containers = [one for farm in farms for one in farm.containers]
+    entities = [one for farm in farms for one in farm.entities]
+    return write(folder, blocks, entities, block_entities=containers)
+
+
+def write_server_files(folder):
     for name, text in SERVER_FILES.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     return folder
+
+
+def write_paper_server(folder):
+    """With a tuning guide's settings. Two neighbours' streams share a wall, a sorter stands far
+    off, and the Nether has a killing floor."""
+    streams = [walled_stream(0, 64, north, 17, "bone") for north in (0, 4)]
+    write_farms(folder / "world", [*streams, sorter(400, 68, -220, "iron_ingot", "poppy")])
+    nether = folder / "world/dimensions/minecraft/the_nether"
+    write_farms(nether, [hopper_floor(-40, 130, 24, 4, "gold_nugget")], write_dimension)
+    return write_server_files(folder)
 
 
 def main():

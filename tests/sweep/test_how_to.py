@@ -18,8 +18,11 @@ SCENARIO = re.compile(r"^```toml\n# (\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 def test_commands(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("clumpsim.cli.sweep.usable_cores", lambda: 1)  # workers are slow to start
-    for name in ("DEFAULT_SEEDS", "STANDARD_SEEDS"):  # what the pages show of these needs no more
-        monkeypatch.setattr(f"clumpsim.sweep.comparing.{name}", 1)
+    # What the pages show of these needs no more seeds.
+    monkeypatch.setattr("clumpsim.sweep.comparing.DEFAULT_SEEDS", 1)
+    for name in ("DEFAULT_SEEDS", "STANDARD_SEEDS"):
+        for module in ("advising", "trying_out"):
+            monkeypatch.setattr(f"clumpsim.sweep.tuning.{module}.{name}", 1)
     monkeypatch.setattr("sys.argv", ["make_examples.py", "examples"])
     make_examples.main()
     capsys.readouterr()

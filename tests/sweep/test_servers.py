@@ -12,41 +12,16 @@ from clumpsim.scenario import from_text
 from clumpsim.sweep.tuning import farms
 from scripts import make_examples
 from tests.sweep.farms import chute, read_rows
+from tests.sweep.servers import OUT, SPIGOT, run_command, set_spigot
 
 STANDARD = Path(farms.__file__).parent / "standard"
-SPIGOT = make_examples.SERVER_FILES["spigot.yml"]
-NEIGHBOURS = (
-    "--drop bone 8000 1 65 0 5 65 3 --counter 16 63 1 --drop bone 4000 1 65 4 5 65 7 "
-    "--counter 16 63 5"
-)
-OUT = Path("sweeps/server")
+
 
 
 @pytest.fixture(autouse=True)
 def server(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return make_examples.write_paper_server(Path("server"))
-
-
-@pytest.fixture
-def only(monkeypatch):
-    """Leaves only some of the standard farms, under the heavy inflow."""
-
-    def keep(*keys):
-        monkeypatch.setattr(farms, "_STANDARD", {key: farms._STANDARD[key] for key in keys})
-        monkeypatch.setattr(farms, "INFLOWS", {"heavy": 1.0})
-
-    return keep
-
-
-def run_command(options="", source="server"):
-    assert main(["sweep", source, "--seeds=1", "--jobs=1", f"--out={OUT}", *options.split()]) == 0
-    return json.loads((OUT / "advice.json").read_text("utf-8"))
-
-
-def set_spigot(server, radius, check):
-    text = SPIGOT.replace("3.5", str(radius)).replace("check: 8", f"check: {check}")
-    (server / "spigot.yml").write_text(text)
+    return make_examples.write_server_files(Path("server"))
 
 
 def test_each_standard_farm_works_on_an_untuned_paper_server_under_both_inflows(server):
@@ -87,44 +62,12 @@ def test_what_todays_settings_break_is_the_headline_and_the_diff_repairs_it(serv
     for text in (capsys.readouterr().out, (OUT / "report.html").read_text("utf-8")):
         words = " ".join(text.split())
         assert "gamerule" not in words
-        for part in ("Paper 26.1", "a player is nearby", "only where --drop", "activation-range"):
+        for part in ("Paper 26.1", "a player is nearby", "Only the standard farms", "activation-range"):
             assert part in words
     assert {file: file.read_bytes() for file in before} == before
 
     set_spigot(server, 1.5, 1)
     assert run_command("--rule merge_radius=1.5,3.5")["headline"] == "Keep today's settings"
-
-
-def test_the_servers_own_farm_is_named_by_its_place_and_can_change_the_advice(server, only):
-    only("stream")
-    set_spigot(server, 0.5, 1)
-    options = "--rule merge_radius=3.5"
-    assert run_command(options)["recommended"] == {"merge_radius": 3.5}
-    advice = run_command(f"{options} {NEIGHBOURS}")
-    assert advice["recommended"] is None
-    assert "at the orange counter (16 63 5)" in advice["reason"]
-    assert [farm["standard"] for farm in advice["farms"]] == [False, True]
-
-    advice = run_command(f"{options} {NEIGHBOURS} --rule merge_through_walls=true,false")
-    assert advice["recommended"] == {"merge_radius": 3.5, "merge_through_walls": False}
-    assert advice["apply"][-1] == "+   fix-items-merging-through-walls: true"
-
-
-def test_replay_gives_a_rows_digest(only, capsys):
-    only()
-    run_command(f"--rule merge_radius=1.5 {NEIGHBOURS} --ticks 100")
-    capsys.readouterr()
-    for row, rule in zip(read_rows(OUT), ("server=vanilla", "", "merge_radius=1.5"), strict=True):
-        options = [*NEIGHBOURS.split(), *[f"--rule={rule}"] * bool(rule)]
-        main(["replay", "server", "--json", "--ticks=100", *options])
-        assert json.loads(capsys.readouterr().out)["digest"] == row["digest"]
-
-
-def test_a_farm_that_fails_in_the_plain_game_is_listed_as_untested(only):
-    only("stream")
-    advice = run_command("--rule merge_radius=1 --drop bone 30000 1 65 0 5 65 3")
-    assert advice["farms"][0]["untested"].startswith("The line backs up at 16 ")
-    assert advice["warnings"][0]["title"] == "Not tested: your farm at 3 65 1"
 
 
 def test_only_keys_that_the_server_has_are_tried_or_recommended(server, only):
@@ -134,7 +77,8 @@ def test_only_keys_that_the_server_has_are_tried_or_recommended(server, only):
     (server / "version_history.json").unlink()
     rows, advice = sweep.run(server, seeds=1, ticks=3000)
     assert advice["server"]["name"] == "spigot"
-    assert [row["merge_radius"] for row in rows[1:]] == [0.5, 1, 1.5, 2.5, 3.5]
+    assert [row["merge_radius"] for row in rows[1:]] == [0.5, 1, 1.5, 2.5, 3.5, 5.5]
+    assert advice["recommended"] == {"merge_radius": 3.5}  # the widest is only a probe
     rules = {"merge_radius": 3.5, "merge_through_walls": [True, False]}
     _, advice = sweep.run(server, rules, seeds=1, ticks=3000)
     assert advice["recommended"] == {"merge_radius": 3.5}
@@ -144,12 +88,6 @@ def test_a_rule_that_does_nothing_on_the_server_is_noted(server, only):
     only("stream")
     _, advice = sweep.run(server, {"max_clump_size": [64, 99]}, seeds=1, ticks=20)
     assert "max_clump_size does nothing while server is paper" in advice["notes"]
-
-
-def test_a_paper_save_gets_no_game_rules_even_if_a_rule_of_the_mod_is_named(only, capsys):
-    advice = run_command(f"--rule merge_radius=1,3 {NEIGHBOURS}", source="server/world")
-    assert advice["server"]["name"] == "paper"
-    assert "gamerule" not in capsys.readouterr().out
 
 
 def test_the_mod_gets_game_rules_and_a_cap_that_can_be_saved():
@@ -182,6 +120,29 @@ def test_several_servers_give_a_table_with_the_guides_settings(capsys):
     assert lines[lines.index("vanilla paper tuning guide") + 1] == "your farm works works breaks"
     assert "items are lost (lava) at 0 6" in advice["reason"]
     assert advice["recommended"] is None
+
+
+def test_a_sweep_of_rates_on_several_servers_has_a_column_for_the_guide(capsys):
+    options = "--server vanilla,paper --rate 6000 --ticks 3000 --seeds 1 --jobs 1"
+    assert main(["sweep", str(STANDARD / "ice_road.toml"), f"--out={OUT}", *options.split()]) == 0
+    head, row, *_ = (" ".join(line.split()) for line in capsys.readouterr().out.splitlines())
+    assert (head, row) == ("offered/h vanilla paper tuning guide", "6,000 holds holds fails")
+    assert [row["hopper_check"] for row in read_rows(OUT)] == ["1", "1", "8"]
+    assert "Where it works" in (OUT / "report.html").read_text("utf-8")
+
+
+def test_a_fed_build_gets_the_guides_column_too():
+    text = """
+        [[step]]
+        run = ["fill 0 64 0 3 64 0 hopper[facing=east]", "setblock 4 64 0 lime_wool"]
+        [[feed]]
+        item = "bone"
+        per_hour = 6000
+        at = [0, 64, 0]
+    """
+    _, advice = sweep.run(from_text(text), {"server": ["vanilla", "spigot"]}, seeds=1)
+    columns = {one["name"]: one["status"] for one in advice["farms"][0]["settings"]}
+    assert columns == dict.fromkeys(["the plain game", "spigot", "tuning guide"], "works")
 
 
 def test_names_from_a_servers_files_stay_text(server, only):

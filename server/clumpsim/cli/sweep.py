@@ -192,7 +192,9 @@ class _Sweep:
         from clumpsim.sweep.running import carry_out
 
         try:
-            with counting_bar(f"{stage}: run" if stage else "run", sum(len(jobs) for _, jobs in batches)) as show:
+            with counting_bar(
+                f"{stage}: run" if stage else "run", sum(len(jobs) for _, jobs in batches)
+            ) as show:
                 return carry_out(
                     batches,
                     restore,

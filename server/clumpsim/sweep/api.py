@@ -17,7 +17,7 @@ from clumpsim.sweep.folder import Folder, choose_folder
 from clumpsim.sweep.plan import in_order
 from clumpsim.sweep.pool import Pool
 from clumpsim.sweep.running import carry_out
-from clumpsim.sweep.sources import is_a_server, load_settings
+from clumpsim.sweep.save_source import SaveSource, is_a_save
 
 
 class SweepResult(NamedTuple):
@@ -61,11 +61,11 @@ def run(
     return SweepResult(found.rows, found.advice)
 
 
-def _load(source: str | os.PathLike[str] | Scenario) -> Scenario:
+def _load(source: str | os.PathLike[str] | Scenario) -> Scenario | SaveSource:
     if isinstance(source, Scenario):
         return source
     path = Path(source)
-    return load_settings(path) if is_a_server(path) else load_source(path)
+    return SaveSource(path) if is_a_save(path) else load_source(path)
 
 
 def _read_values(name: str, given: object) -> list[Value]:

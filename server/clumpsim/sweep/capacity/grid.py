@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from math import prod
 from typing import NamedTuple
 
 from clumpsim.core.errors import InputError
@@ -18,11 +17,14 @@ from clumpsim.scenario.model import Drop, Feed
 from clumpsim.scenario.rates import at_rate, inflows, total_rate
 from clumpsim.sweep.capacity.axes import RateAxis
 from clumpsim.sweep.capacity.load_test import LoadTest, run_load_test, ticks_needed
+from clumpsim.sweep.guide import GUIDE, GUIDE_RULES
 from clumpsim.sweep.plan import check_runs, check_settings, count_up_seeds
 
 HOURS_MAX = 100  # that a sweep gives a slow feed by itself
 
 RuleValues = tuple[tuple[str, Value], ...]
+
+_GUIDE: RuleValues = tuple(GUIDE_RULES.items())
 
 
 class Point(NamedTuple):
@@ -56,7 +58,12 @@ class Grid:
 
     @cached_property
     def settings(self) -> list[RuleValues]:
-        return [tuple(zip(self.axes, one, strict=True)) for one in product(*self.axes.values())]
+        named = [tuple(zip(self.axes, one, strict=True)) for one in product(*self.axes.values())]
+        return list(dict.fromkeys([*named, *[_GUIDE] * self.compares_servers]))
+
+    @property
+    def compares_servers(self) -> bool:
+        return "server" in self.varied
 
     @cached_property
     def jobs(self) -> list[Point]:
@@ -79,7 +86,13 @@ class Grid:
 
     def label(self, rules: RuleValues) -> str:
         """What tells a setting from the others; nothing if it is the only one."""
+        if self.compares_servers and rules == _GUIDE:
+            return f"the {GUIDE}'s settings"
         return ", ".join(f"{name} {spell(value)}" for name, value in rules if name in self.varied)
+
+    def column_title(self, rules: RuleValues) -> str:
+        """In a table of servers."""
+        return GUIDE if rules == _GUIDE else self.label(rules).replace("server ", "", 1)
 
 
 def make_grid(
@@ -111,10 +124,11 @@ def make_grid(
     if min(ticks.values()) < 1:
         raise InputError(f"{scenario.name}: a sweep needs at least one tick; give --ticks")
     check_settings(axes)
-    for values in product(*axes.values()):  # each must suit its server
-        scenario.override(rules=dict(zip(axes, values, strict=True)))
-    check_runs(prod(map(len, axes.values())) * len(rates.values) * len(places) * seeds)
-    return Grid(scenario, axes, rates, ticks, places, count_up_seeds(scenario, seeds))
+    grid = Grid(scenario, axes, rates, ticks, places, ())
+    for rules in grid.settings:  # each must suit its server
+        scenario.override(rules=dict(rules))
+    check_runs(len(grid.settings) * len(rates.values) * len(places) * seeds)
+    return replace(grid, seeds=count_up_seeds(scenario, seeds))
 
 
 def _stops(inflow: Feed | Drop) -> bool:

@@ -1,6 +1,6 @@
 """A sweep of rates and places as text, as results.csv and as JSON."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from statistics import fmean
 from typing import Any
 
@@ -25,6 +25,8 @@ def capacity_paragraphs(capacity: Capacity, replay: str) -> Iterator[str]:
     """`replay` is the command that all runs have in common."""
     grid = capacity.grid
     conclusions = [conclude(capacity, ladder) for ladder in capacity.ladders]
+    if grid.compares_servers:
+        yield align(list(zip(*table_of_servers(capacity), strict=True)))
     for one in conclusions:
         yield paragraph(f"{one.headline}. {one.reason}", one.next_options)
     for finding in filter(None, (place_finding(capacity), *list_warnings(capacity))):
@@ -40,7 +42,8 @@ def capacity_paragraphs(capacity: Capacity, replay: str) -> Iterator[str]:
 
 def capacity_rows(capacity: Capacity) -> list[dict[str, object]]:
     """They hold numbers and words of our own only, so that none is a formula to a spreadsheet."""
-    return [_row(capacity, run) for run in capacity.runs]
+    names = dict.fromkeys(name for rules in capacity.grid.settings for name, _ in rules)
+    return [_row(capacity, run, names) for run in capacity.runs]
 
 
 def capacity_data(capacity: Capacity) -> dict[str, Any]:
@@ -62,6 +65,21 @@ def capacity_data(capacity: Capacity) -> dict[str, Any]:
             for row, run in runs
         ],
     }
+
+
+def table_of_servers(capacity: Capacity) -> list[list[str]]:
+    """Its head, with a column for each server and the guide, and then a row for each rate."""
+    ladders = capacity.ladders
+    rows = [
+        [
+            "offered/h" * capacity.has_inflow,
+            *(capacity.grid.column_title(one.rules) for one in ladders),
+        ]
+    ]
+    for levels in zip(*(ladder.levels for ladder in ladders), strict=True):
+        rate = f"{levels[0].per_hour:,.10g}" * capacity.has_inflow
+        rows.append([rate, *(one.status + "?" * bool(one.incomplete) for one in levels)])
+    return rows
 
 
 def describe_held(level: TestedRate) -> str:
@@ -100,12 +118,12 @@ def _place_table(capacity: Capacity, ladder: Ladder) -> str:
     return align(columns)
 
 
-def _row(capacity: Capacity, run: TestedPoint) -> dict[str, object]:
+def _row(capacity: Capacity, run: TestedPoint, rules: Iterable[str]) -> dict[str, object]:
     point, test = run
     first = test.faults[0] if test.faults else None
     x, y, z = (first and first["pos"]) or (None, None, None)
     return {
-        **{name: spell(value) for name, value in point.rules},
+        **{name: spell(dict(point.rules).get(name, test.rules[name])) for name in rules},
         "per_hour": spell_rate(point.per_hour),
         **dict(zip(("place_x", "place_y", "place_z"), point.place, strict=True)),
         "seed": point.seed,

@@ -19,8 +19,10 @@ from clumpsim.sweep.assumptions import (
 from clumpsim.sweep.capacity import conclusion
 from clumpsim.sweep.capacity.faults import FAILS, HOLDS, UNSETTLED
 from clumpsim.sweep.capacity.levels import Capacity, Ladder, TestedPoint, TestedRate
-from clumpsim.sweep.capacity.outputs import describe_held
+from clumpsim.sweep.capacity.outputs import describe_held, table_of_servers
 from clumpsim.sweep.charts import Bar, Chart, Curve, bar_chart, line_chart
+from clumpsim.sweep.guide import GUIDE_RULES
+from clumpsim.sweep.plan import as_options
 from clumpsim.sweep.report import render_page
 
 _COLOURS = {HOLDS: plots.CHOSEN, UNSETTLED: plots.BASELINE, FAILS: plots.HARMFUL}
@@ -35,6 +37,7 @@ def render_capacity(capacity: Capacity) -> bytes:
         grid=grid,
         words=conclusion,
         describe_held=describe_held,
+        servers=table_of_servers(capacity) if grid.compares_servers else None,
         total=TOTAL,
         place_finding=conclusion.place_finding(capacity),
         warnings=list(conclusion.list_warnings(capacity)),
@@ -90,6 +93,7 @@ def _assumptions(capacity: Capacity) -> dict[str, list[str]]:
     rates.append(f"the feeds and drops are shown at {conclusion.per_hour(level)}")
     setup = describe_setup(scenario, capacity.counters, capacity.notes)
     expectations = len(scenario.expectations)
+    varied = [*grid.varied, *(GUIDE_RULES if grid.compares_servers else ())]
     return shortened(
         {
             "Server": describe_servers([run.test.rules for run in capacity.runs]),
@@ -101,7 +105,8 @@ def _assumptions(capacity: Capacity) -> dict[str, list[str]]:
             "Rules tried": [
                 f"{name}={','.join(map(spell, grid.axes[name]))}" for name in grid.varied
             ],
-            "Rules": [describe_rules([run.test.rules for run in capacity.runs], grid.varied)],
+            "Rules": [describe_rules([run.test.rules for run in capacity.runs], varied)],
+            "Tuning guide": [as_options(GUIDE_RULES)] * grid.compares_servers,
             "Notes": [note for note in capacity.notes if note not in setup["Counters"]],
         }
     )

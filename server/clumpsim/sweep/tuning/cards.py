@@ -131,26 +131,29 @@ def _how_it_fares(
         verb = "break" if now.is_certain else "may harm"
         sentences = [f"Today's settings {verb} it: {now.describe()}."]
         sentences += ["The advice repairs that."] * (after is None)
-    if after:
-        return status, sentences
-    start = Rules(outcome.rules)
-    steps = {
-        setting: changes(start, Rules(setting.rules))
-        for setting in evidence.settings[1:]
-        if (harm := evidence.harm_to(name, setting)) and harm.is_certain
-    }
-    if not steps:
-        return status, [*sentences, "No setting that was tried breaks it."]
-    nearest = min(steps, key=lambda one: (len(steps[one]), Rules(one.rules)["merge_radius"]))
-    if nearest is not today:
-        step, harm = steps[nearest], evidence.harm_to(name, nearest)
-        assert harm
-        if "server" in step:
-            change = f"The mod with merge_radius {Rules(nearest.rules)['merge_radius']}"
-        else:
-            change = f"Going {'on ' * (outcome is not today)}to {in_own_terms(subject, step)}"
-        sentences.append(f"{change} would break it: {harm.describe()}.")
+    if after is None:
+        sentences.append(_nearest_break(subject, evidence, name, outcome))
     return status, sentences
+
+
+def _nearest_break(subject: Subject, evidence: Evidence, name: str, outcome: Setting) -> str:
+    """The least change from the advice that breaks a farm, unless today's values do that."""
+    start, today = Rules(outcome.rules), evidence.settings[1]
+    is_broken, usual, breaking = evidence.harm_to(name, today) is not None, subject.today, []
+    for setting in evidence.settings[2:]:
+        rules, harm = Rules(setting.rules), evidence.harm_to(name, setting)
+        step = changes(start, rules)
+        goes_back = any(value == usual[rule] for rule, value in step.items())
+        if harm and harm.is_certain and not (is_broken and goes_back):
+            breaking.append((len(step), rules["merge_radius"], step, harm))
+    if not breaking:
+        return f"No {'other ' * is_broken}setting that was tried breaks it."
+    _, radius, step, harm = min(breaking, key=lambda one: one[:2])
+    change = (
+        f"the mod at merge_radius {radius}" if "server" in step else in_own_terms(subject, step)
+    )
+    base = "" if outcome is today or "server" in step else "the advice, but "
+    return f"With {base}{change}, it would break: {harm.describe()}."
 
 
 def _drop_option(drop: Drop) -> str:

@@ -78,11 +78,16 @@ def set_up(place: Scenario, site: Site, setup: Setup, ticks: int | None) -> Scen
     scenario = place.adding(drops_for(site, setup), ()).feeding(site.feeds)
     if setup.emptied and site.found:
         cells = map(spell_place, stocked_cells(place, site.found))
-        scenario = with_commands(scenario, [(0, f"data merge block {c} {{Items:[]}}") for c in cells])
-    per_hour = sum(one.per_hour for one in (*drops_for(site, setup), *site.feeds))
+        scenario = with_commands(
+            scenario, [(0, f"data merge block {c} {{Items:[]}}") for c in cells]
+        )
+    named = sum(one.per_hour for one in site.drops) + sum(one.per_hour for one in site.feeds)
+    per_hour = setup.per_hour or named
     needed = 2.2 * ITEMS_MEASURED_MIN * TICKS_PER_HOUR / per_hour  # the second half is measured
     length = min(max(DEFAULT_TICKS, 1000 * ceil(needed / 1000)), TICKS_PER_HOUR)
-    return scenario.override(ticks=length * (LONGER if setup.longer else 1) if ticks is None else ticks)
+    return scenario.override(
+        ticks=length * (LONGER if setup.longer else 1) if ticks is None else ticks
+    )
 
 
 def stocked_cells(place: Scenario, farm: FoundFarm) -> list[Cell]:

@@ -145,7 +145,11 @@ class Presentation:
                         rows[run] = (
                             {"farm": farm.key, "inflow": farm.inflow}
                             | {name: outcome.rules[name] for name in names}
-                            | ({"merge": setting.name if setting.merge else None} if with_merge else {})
+                            | (
+                                {"merge": setting.name if setting.merge else None}
+                                if with_merge
+                                else {}
+                            )
                             | {"status": one.status(setting)}
                             | run_figures(results, Job(setting, seed), outcome)
                         )
@@ -258,7 +262,7 @@ class Presentation:
             title = f"{found:,} of the {counted(selection.total, 'farm')} that were found "
             title += f"{'is' if found == 1 else 'are'} tested"
             text = (
-                f"The advice says nothing of the others, which the report lists. Raise --max-farms, "
+                "The advice says nothing of the others, which the report lists. Raise --max-farms, "
                 f"up to {FARMS_MAX}, search one part with --area, or choose farms by their places:"
             )
             options = (f"--farm {spell_place(site.place)}" for site in selection.others[:1])

@@ -179,7 +179,7 @@ class _Adviser:
     def _to_settle(self, setting: Setting, harm: Harm) -> str:
         farm = next(one for one in self._evidence.tested if one.farm is harm.farm)
         if harm.found.verdict == Verdict.UNSURE:
-            return f"--seeds {4 * len(farm.results.plan.seeds)}"
+            return f"--seeds {4 * farm.farm.seeds}"
         ticks = SETTLED_TICKS if farm.trials[setting].old_pile else 2 * harm.farm.scenario.ticks
         return f"--ticks {ticks}"
 

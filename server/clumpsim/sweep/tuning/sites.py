@@ -82,13 +82,14 @@ class Site:
         cells = [cell for kind in _UNDER_LOOSE_ITEMS for cell in parts.get(kind, ())]
         boxes = self.found.entries if self.found else self.named_boxes
         cells += (_middle(box) for box in boxes)
-        return np.array([*cells, *(() if self.found else self.counters)], float) + 0.5
+        return np.asarray(np.add([*cells, *(() if self.found else self.counters)], 0.5))
 
     def gap_to(self, other: "Site") -> float:
         """The least distance between loose items of the two, on the axis where it is largest."""
         if self.world != other.world or not _overlap(self.area, other.area, _SAME_FARM):
             return np.inf
-        return min(abs(other.loose_places - one).max(axis=1).min() for one in self.loose_places)
+        gaps = (abs(other.loose_places - one).max(axis=1).min() for one in self.loose_places)
+        return float(min(gaps))
 
 
 @dataclass(frozen=True)

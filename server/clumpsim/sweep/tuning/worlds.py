@@ -1,6 +1,6 @@
 """The worlds of a save or a server: their farms, their settings, and small parts of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -65,9 +65,9 @@ class Worlds:
                 self._servers[world] = server
         return self._servers[world]
 
-    def search(self, area: Sequence[float] | None = None) -> Sightings:
+    def search(self, area: tuple[float, ...] | None = None) -> Sightings:
         """A world that cannot be searched is noted. A copy of a farm is listed once."""
-        request = Request(area=area and tuple(area), dimension=self._source.request.dimension)
+        request = Request(area=area, dimension=self._source.request.dimension)
         listed: dict[object, Sighting] = {}
         total, notes = 0, []
         for name, folder in self._folders.items():

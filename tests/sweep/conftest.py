@@ -1,0 +1,14 @@
+import pytest
+
+from clumpsim.sweep.tuning import farms
+
+
+@pytest.fixture
+def only(monkeypatch):
+    """Leaves only some of the standard farms, under the heavy inflow."""
+
+    def keep(*keys):
+        monkeypatch.setattr(farms, "_STANDARD", {key: farms._STANDARD[key] for key in keys})
+        monkeypatch.setattr(farms, "INFLOWS", {"heavy": 1.0})
+
+    return keep
