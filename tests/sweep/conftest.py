@@ -7,8 +7,10 @@ from clumpsim.sweep.tuning import farms
 def only(monkeypatch):
     """Leaves only some of the standard farms, under the heavy inflow."""
 
+    standard = farms._STANDARD
+
     def keep(*keys):
-        monkeypatch.setattr(farms, "_STANDARD", {key: farms._STANDARD[key] for key in keys})
+        monkeypatch.setattr(farms, "_STANDARD", {key: standard[key] for key in keys})
         monkeypatch.setattr(farms, "INFLOWS", {"heavy": 1.0})
 
     return keep

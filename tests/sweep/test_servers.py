@@ -17,7 +17,6 @@ from tests.sweep.servers import OUT, SPIGOT, run_command, set_spigot
 STANDARD = Path(farms.__file__).parent / "standard"
 
 
-
 @pytest.fixture(autouse=True)
 def server(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -62,7 +61,12 @@ def test_what_todays_settings_break_is_the_headline_and_the_diff_repairs_it(serv
     for text in (capsys.readouterr().out, (OUT / "report.html").read_text("utf-8")):
         words = " ".join(text.split())
         assert "gamerule" not in words
-        for part in ("Paper 26.1", "a player is nearby", "Only the standard farms", "activation-range"):
+        for part in (
+            "Paper 26.1",
+            "a player is nearby",
+            "Only the standard farms",
+            "activation-range",
+        ):
             assert part in words
     assert {file: file.read_bytes() for file in before} == before
 
@@ -123,7 +127,7 @@ def test_several_servers_give_a_table_with_the_guides_settings(capsys):
 
 
 def test_a_sweep_of_rates_on_several_servers_has_a_column_for_the_guide(capsys):
-    options = "--server vanilla,paper --rate 6000 --ticks 3000 --seeds 1 --jobs 1"
+    options = "--server vanilla,paper --rate 6000 --ticks 10000 --seeds 1 --jobs 1"
     assert main(["sweep", str(STANDARD / "ice_road.toml"), f"--out={OUT}", *options.split()]) == 0
     head, row, *_ = (" ".join(line.split()) for line in capsys.readouterr().out.splitlines())
     assert (head, row) == ("offered/h vanilla paper tuning guide", "6,000 holds holds fails")
