@@ -16,7 +16,7 @@ from clumpsim.sweep.tuning.candidates import changes
 from clumpsim.sweep.tuning.edits import in_own_terms
 from clumpsim.sweep.tuning.evidence import Evidence, FarmResults
 from clumpsim.sweep.tuning.farms import Farm
-from clumpsim.sweep.tuning.maps import MapView, draw_map
+from clumpsim.sweep.tuning.maps import Drawing, draw_map
 from clumpsim.sweep.tuning.portability import where_it_breaks
 from clumpsim.sweep.tuning.recommendation import list_names
 from clumpsim.sweep.tuning.sites import Site
@@ -53,7 +53,7 @@ class FarmCard:
         return " ".join(f"--counter {spell_place(cell)}" for cell in self.site.ends)
 
     @property
-    def maps(self) -> list[MapView]:
+    def maps(self) -> list[Drawing]:
         site, drops = self.site, self._heaviest.scenario.drops
         entries = site.named_boxes or [(*drop.low, *drop.high) for drop in drops]
         parts = {str(kind): cells for kind, cells in site.found.parts.items()} if site.found else {}

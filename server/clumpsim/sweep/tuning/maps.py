@@ -31,7 +31,7 @@ class Rectangle(NamedTuple):
     height: float
 
 
-class MapView(NamedTuple):
+class Drawing(NamedTuple):
     caption: str
     height: float
     paths: dict[str, str]  # by the kind of part
@@ -41,7 +41,7 @@ class MapView(NamedTuple):
 
 def draw_map(
     parts: Mapping[str, Sequence[Cell]], entries: Sequence[Box], ends: Sequence[Cell]
-) -> list[MapView]:
+) -> list[Drawing]:
     """North is at the top. The side that is shown is the longer one."""
     end_boxes = [(x, y, z, x + 1, y + 1, z + 1) for x, y, z in ends]
     cells = [cell for own in parts.values() for cell in own] + list(ends)
@@ -54,7 +54,7 @@ def draw_map(
         _Projection(f"from the {'west' if along else 'south'}", along, 1, spans),
     )
     return [
-        MapView(
+        Drawing(
             view.caption,
             view.height,
             {kind: view.path(parts[kind]) for kind in PART_TITLES if kind in parts},
