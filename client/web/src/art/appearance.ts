@@ -1,4 +1,4 @@
-import type { BlockState } from "../net/protocol";
+import type { BlockState, Box } from "../net/protocol";
 import { hashedColour, withoutNamespace } from "./colours";
 import { blockMaterial, materialOf } from "./materials";
 import { growsWild, modelOf, type Part } from "./models";
@@ -31,4 +31,9 @@ export function appearanceOf(state: BlockState): Appearance {
     appearances.set(state, appearance);
   }
   return appearance;
+}
+
+/** The boxes that a click can hit, from the cell's lowest corner. */
+export function drawnBoxes(state: BlockState): Box[] {
+  return appearanceOf(state).parts.map((part) => part.box);
 }
