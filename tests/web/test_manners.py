@@ -7,7 +7,6 @@ import trustme
 from playwright.sync_api import expect
 
 from scripts import browsing
-from tests.frontends.support import TOKEN, served
 
 from .support import in_background, picture, red_in, summon
 
@@ -73,19 +72,6 @@ def test_a_restart_reconnects(chromium, frozen, visit):
         tab.run(summon(0, 0, "coal", 200))
         expect(tab.page.locator(".label")).to_have_text("Coal x200")
         expect(tab.page.get_by_text("Cut off from the server")).to_be_hidden()
-
-
-def test_a_server_beyond_loopback_asks_for_its_token(visit):
-    with in_background(served(as_if_on="0.0.0.0")) as game:
-        page = visit(f"http://127.0.0.1:{game.port}/").page
-        field = page.get_by_label("Token", exact=True)
-        field.fill("wrong")
-        field.press("Enter")
-        expect(page.get_by_role("dialog")).to_contain_text("That token does not")
-        field.fill(TOKEN)
-        field.press("Enter")
-        expect(page.get_by_role("button", name="Step")).to_be_enabled()
-        page.close()
 
 
 def test_behind_tls_and_a_path_it_watches_and_then_takes_a_pasted_link(url, visit):

@@ -65,7 +65,7 @@ export class StatsPanel {
   refresh(): void {
     const { status } = this.mirror;
     const { pace } = status;
-    const state = this.connection.state === "live" ? paceInWords(status) : this.connection.state;
+    const state = stateInWords(this.connection, status);
     write(this.state, inWords(state));
     this.state.dataset.state = state;
     const short = (number: number) => (number < 1e7 ? whole(number) : compact.format(number));
@@ -84,7 +84,9 @@ export class StatsPanel {
   }
 }
 
-function paceInWords({ pace, playback }: Status): string {
+function stateInWords({ state, pulse }: Connection, { pace, playback }: Status): string {
+  if (state !== "live") return state;
+  if (pulse.delay) return pulse.delay === "busy" ? "busy" : "no answer";
   if (pace.sprint) return "sprinting";
   if (pace.frozen) return "frozen";
   return playback ? "playback" : "live";
