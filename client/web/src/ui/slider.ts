@@ -5,6 +5,7 @@ import { element } from "./dom";
 const GRIP_PX = 22;
 // A finger that has moved less than this is neither dragging nor scrolling yet.
 const SLOP_PX = 8;
+// A thumb's width, unless the style sets another.
 const THUMB_PX = 12;
 
 export interface SliderOptions {
@@ -105,15 +106,20 @@ export class Slider {
     }
   }
 
+  private get thumbWidth(): number {
+    const width = getComputedStyle(this.element).getPropertyValue("--thumb");
+    return Number.parseFloat(width) || THUMB_PX;
+  }
+
   private get valuePerPixel(): number {
     const { min, max, offsetWidth } = this.element;
-    return (Number(max) - Number(min)) / (offsetWidth - THUMB_PX);
+    return (Number(max) - Number(min)) / (offsetWidth - this.thumbWidth);
   }
 
   private touch(event: TouchEvent): void {
     if (this.finger || this.element.matches(":disabled")) return;
     const { clientX: x, clientY: y } = event.changedTouches[0];
-    const left = this.element.getBoundingClientRect().left + THUMB_PX / 2;
+    const left = this.element.getBoundingClientRect().left + this.thumbWidth / 2;
     const under = Number(this.element.min) + (x - left) * this.valuePerPixel;
     const onThumb = Math.abs(under - this.shown) <= GRIP_PX * this.valuePerPixel;
     const gesture = onThumb || this.options.jumps ? "undecided" : "ignored";
