@@ -88,7 +88,6 @@ def test_a_busy_server_is_waited_for_and_a_stalled_one_may_have_run_commands(own
             engine._busy_since -= 60
             type_command(page, summon(0, 0, "bone"))
             page.evaluate(BEAT_AND_HEAR, 30)
-            page.wait_for_function("() => (beat(), clumpsim.connection.pulse.delay === 'busy')")
             expect(state).to_have_text("Busy")
             expect(page.get_by_text("What you send will wait")).to_be_visible()
         expect(answers).to_contain_text("Summoned")

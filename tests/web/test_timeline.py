@@ -91,7 +91,6 @@ def test_by_touch_it_shows_a_mark_holds_still_and_restarts_at_its_end(playback):
     restart = page.get_by_role("button", name="Restart")
     with touch_screen(playback, 320, 640) as fingers:
         mark = page.get_by_role("button", name="1 command from 0:30")
-        playback.until("document.querySelector('.marks button').offsetWidth < 80")
         fingers.tap(mark)
         expect(page.get_by_role("tooltip")).to_have_text("tick 600 kill 1")
         expect(slider).to_have_value("600")
@@ -107,6 +106,7 @@ def test_by_touch_it_shows_a_mark_holds_still_and_restarts_at_its_end(playback):
         assert (slider.input_value(), slider.bounding_box()) == (held, box)
         fingers.lift(0)
 
+        playback.run("tick freeze")
         expect(restart).to_be_hidden()
         swipe(fingers, point_on(slider, 0.9))
         playback.until(f"{TICK} > 2000")

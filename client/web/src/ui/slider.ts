@@ -117,7 +117,7 @@ export class Slider {
   }
 
   private touch(event: TouchEvent): void {
-    if (this.finger || this.element.matches(":disabled")) return;
+    if (event.targetTouches.length > 1 || this.element.matches(":disabled")) return;
     const { clientX: x, clientY: y } = event.changedTouches[0];
     const left = this.element.getBoundingClientRect().left + this.thumbWidth / 2;
     const under = Number(this.element.min) + (x - left) * this.valuePerPixel;
