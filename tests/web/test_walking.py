@@ -1,9 +1,16 @@
 """Walking by keys and by touch, and what happens when the page is cut off."""
 
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
 
+from clumpsim.host import startup
+from clumpsim.scenario import from_text
+from tests.frontends.support import FROZEN, TOKEN, served
+
 from .devices import middle_of, touch_screen, undrawn  # noqa: F401
+from .support import in_background
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -29,14 +36,30 @@ def test_a_held_key_walks_no_further_once_the_connection_drops(tab, walk):
     assert tab.run("tick step 20", "player Ada")["pos"] == pytest.approx(rested, abs=0.01)
 
 
+def test_a_held_key_walks_no_further_after_the_server_restarts(visit, tmp_path):
+    path = tmp_path / "run.clump"
+    with (
+        closing(startup.new_run(from_text(FROZEN), path, True)()) as simulation,
+        in_background(served(simulation=simulation)) as game,
+    ):
+        tab = visit(f"http://127.0.0.1:{game.port}/#token={TOKEN}")
+        tab.stop_drawing()
+        tab.page.get_by_role("button", name="Walk").click()
+        tab.until("clumpsim.driver.name === 'Walker'")
+        tab.page.keyboard.down("w")
+        assert tab.run("tick step 5", "player Walker")["walking"]
+    with closing(startup.resumed_run(path, True, print)()) as resumed:
+        assert resumed.world.players["Walker"].gait is None
+
+
 def test_a_walk_shows_the_magnet_what_is_held_and_why_nothing_happens(tab, walk):
     keyboard, magnet = tab.page.keyboard, walk.get_by_role("button", name="Magnet")
     expect(walk).to_contain_text("Ada holds nothing")
-    expect(walk).to_contain_text("The world is frozen")
+    expect(walk).to_contain_text("Resume the world")
     keyboard.press("q")
     expect(walk).to_contain_text("Nothing to drop")
     tab.run("give Ada oak_log 70")
-    expect(walk).to_contain_text("Ada holds Oak Log x64 and 6 more items")
+    expect(walk).to_contain_text("Ada holds Oak Log x64 and 6 more")
     expect(walk).not_to_contain_text("Nothing to drop")
     keyboard.press("q")
     expect(walk.locator("p").first).to_have_text("Ada holds Oak Log x6")

@@ -1,7 +1,7 @@
 import type { Player } from "../net/protocol";
 import type { Viewer } from "../viewer";
 import { type IconName, icon, press } from "./buttons";
-import { counted, element, write } from "./dom";
+import { counted, element, whole, write } from "./dom";
 import { stick } from "./stick";
 
 const EXCUSE_MS = 6000;
@@ -71,13 +71,13 @@ export class WalkBar {
     const [first, ...others] = name === this.answer.name ? this.answer.inventory : [];
     if (!first) return counted(items, "item");
     const more = others.reduce((sum, stack) => sum + stack.count, 0);
-    return `${first.name} x${first.count}${more ? ` and ${counted(more, "more item")}` : ""}`;
+    return `${first.name} x${first.count}${more ? ` and ${whole(more)} more` : ""}`;
   }
 
   private whyNothingHappens({ items }: Player): string {
     if (!items && performance.now() - this.droppedNothingAt < EXCUSE_MS)
       return "Nothing to drop. Walk over items to pick them up.";
-    return this.viewer.mirror.status.pace.frozen ? "The world is frozen. Resume to move." : "";
+    return this.viewer.mirror.status.pace.frozen ? "Resume the world to move." : "";
   }
 
   private async askForInventory(name: string): Promise<void> {
