@@ -3,7 +3,7 @@
 import argparse
 import json
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from clumpsim.cli.options import (
     read_request,
 )
 from clumpsim.core.errors import InputError
+from clumpsim.core.geometry import Chunk
 from clumpsim.core.text import counted, spell_place
 from clumpsim.rules import rules_on, spell
 from clumpsim_client.text import plain
@@ -105,16 +106,19 @@ def _survey(
     arguments: argparse.Namespace, on_items: Callable[[Mapping[str, Any]], None] | None
 ) -> dict[str, Any]:
     """`on_items` may hear of a save's items before its terrain is read."""
+    from clumpsim.importers.anvil.save import Save
     from clumpsim.importers.census import read_whole
     from clumpsim.importers.reading import SourceContents
     from clumpsim.importers.survey import read_world, survey, survey_items
+    from clumpsim.inspection.farms.listing import survey_farms
+    from clumpsim.inspection.farms.search import find_farms_in_contents, find_farms_in_save
     from clumpsim.inspection.overview import survey_ports
     from clumpsim.jit.families import announce_with
     from clumpsim.kernels import start_compiler
     from clumpsim.scenario import Run
 
     seed, _, rules, _ = read_options(arguments)
-    reading, early = None, dict[str, Any]()
+    reading, early, farms = None, dict[str, Any](), dict[str, Any]()
 
     def show_items(contents: SourceContents) -> None:
         start_compiler(log)
@@ -123,11 +127,16 @@ def _survey(
             progress("", 1.0)
             on_items(early)
 
+    def find_farms(save: Save, candidates: Set[Chunk]) -> None:
+        farms.update(survey_farms(find_farms_in_save(save, request, progress, candidates)))
+
     announce_with(log)
     if _is_import(arguments.source):
         with progress_bar() as progress:
             request = read_request(arguments)
-            reading = read_whole(arguments.source, request, progress, on_items and show_items)
+            reading = read_whole(
+                arguments.source, request, progress, rules, on_items and show_items, find_farms
+            )
     if reading and not reading.is_build:
         # All of a save may be too much for one world, so it has no digest.
         start_compiler(log)
@@ -138,8 +147,10 @@ def _survey(
             reading.notes.append(
                 "this area has no terrain; --area takes block coordinates, X Z X Z"
             )
-        merging = early["merging"] if early.get("entities") == len(reading.loaded.items) else None
-        figures = survey(reading, reading.server.rules_under(rules), merging)
+        merging = (
+            early["merging"] if early.get("entities") == reading.loaded.item_entities else None
+        )
+        figures = survey(reading, reading.server.rules_under(rules), merging) | farms
         figures |= {} if seed is None else {"seed": seed}
         if arguments.area and reading.bounds:
             figures |= _survey_area(arguments)
@@ -152,6 +163,7 @@ def _survey(
     figures = survey(contents, {**scenario.start_rules, **run.world.rules.changed()})
     if contents.bounds and (reading or scenario.imported):
         figures |= survey_ports(contents.loaded, contents.bounds)
+    figures |= survey_farms(find_farms_in_contents(contents))
     summary = run.summary()
     gaps = [*figures["gaps"], *summary.get("gaps", ())]
     return figures | summary | {"server": figures["server"], "notes": run.notes, "gaps": gaps}
@@ -176,6 +188,7 @@ def _suggest_command(arguments: argparse.Namespace, options: Sequence[str]) -> s
 
 
 def _describe(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iterator[str]:
+    from clumpsim.inspection.farms.listing import describe_farms
     from clumpsim.inspection.overview import describe_ports
     from clumpsim.scenario import describe_failure
 
@@ -193,6 +206,7 @@ def _describe(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iter
     water, bubbles = figures["streams"].values()
     yield f"streams: {counted(water, 'block')} of flowing water, {bubbles:,} of bubble column"
     yield f"in containers: {counted(figures['ledger']['stored'], 'item')}"
+    yield from describe_farms(figures, str(arguments.source))
     yield from describe_ports(figures)
     if options := figures.get("suggested_options"):
         yield f"\na guess to start from:\n  {_suggest_command(arguments, options)}"

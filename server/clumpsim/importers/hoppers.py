@@ -11,6 +11,7 @@ from clumpsim.core.text import spell_place
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.engine.registry import block_tables
 from clumpsim.gamedata.traits import traits
+from clumpsim.importers.area import chunk_of
 from clumpsim.importers.loaded_chunks import LoadedChunks
 
 REACH = 16  # a gap this near to a counter's line, or to a drop, is taken to affect its rate
@@ -26,9 +27,12 @@ class ForeseenGap:
 
 def last_hoppers(loaded: LoadedChunks) -> list[Cell]:
     """Those that pass their items to no other hopper: the places to count at."""
-    hoppers = set(loaded.hoppers)
+    hoppers, unknown = set(loaded.hoppers), loaded.tallies.hoppers
     return [
-        cell for cell in loaded.hoppers if not {_faced(loaded, cell), beside(cell, DOWN)} & hoppers
+        cell
+        for cell in loaded.hoppers
+        if not {(ahead := _faced(loaded, cell)), beside(cell, DOWN)} & hoppers
+        and chunk_of(ahead) not in unknown
     ]
 
 

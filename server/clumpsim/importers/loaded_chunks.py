@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clumpsim.core.geometry import Cell, Vector
+from clumpsim.core.geometry import Cell, Chunk, Vector
 from clumpsim.core.limits import Y_MAX, Y_MIN
 from clumpsim.engine.blocks.stored import pack_section, unpack_section
 from clumpsim.engine.entities.frames.store import ItemFrame
@@ -62,6 +62,20 @@ class ScheduledTick(NamedTuple):
 
 
 @dataclass
+class Tallies:
+    """What a census has counted and then let go, so that a save of any size fits in memory."""
+
+    item_entities: int = 0
+    on_ground: Counter[str] = field(default_factory=Counter)  # by item id
+    left_by_merging: Counter[str] = field(default_factory=Counter)  # see `entities_left`
+    stored: Counter[str] = field(default_factory=Counter)
+    packed: int = 0
+    minecarts: Counter[str] = field(default_factory=Counter)  # by type
+    falling: int = 0
+    hoppers: Counter[Chunk] = field(default_factory=Counter)
+
+
+@dataclass
 class LoadedChunks:
     palettes: Palettes
     sections: dict[Cell, bytes] = field(default_factory=dict)  # see `pack_section`
@@ -83,6 +97,7 @@ class LoadedChunks:
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)  # by heading and name
     has_terrain: bool = False
     exceeds_height: bool = False  # blocks above or below the world were left out
+    tallies: Tallies = field(default_factory=Tallies)
 
     @property
     def items(self) -> NDArray[Any]:
@@ -95,6 +110,16 @@ class LoadedChunks:
             for cell, entry in self.inventory_blocks.items()
             if entry.name == "minecraft:hopper"
         ]
+
+    @property
+    def item_entities(self) -> int:
+        return len(self.item_rows) // ITEM.itemsize + self.tallies.item_entities
+
+    def hopper_counts(self) -> Counter[Chunk]:
+        return Counter((x >> 4, z >> 4) for x, _, z in self.hoppers) + self.tallies.hoppers
+
+    def minecart_counts(self) -> Counter[str]:
+        return Counter(cart.type for cart, _ in self.minecarts) + self.tallies.minecarts
 
     def add_section(self, place: Cell, palette: list[int], indexes: Indexes | None) -> None:
         """`indexes`, in the order y, z, x, point into the section's own palette of entries."""
@@ -165,22 +190,23 @@ class LoadedChunks:
         """The dropped items, by id."""
         items, totals = self.items, np.zeros(len(self.palettes.kinds), np.int64)
         np.add.at(totals, items["kind"], items["count"])
-        return self._by_item(enumerate(totals.tolist()))
+        return self._by_item(enumerate(totals.tolist())) + self.tallies.on_ground
 
     def stored(self) -> Counter[str]:
         """The items in containers and minecarts, by id."""
-        return self._by_item(self._stored_stacks())
+        return self._by_item(self.stored_stacks()) + self.tallies.stored
 
     def packed(self) -> int:
         """How many items are inside the boxes and bundles, wherever those are."""
         counts = np.zeros(len(self.palettes.kinds), np.int64)
         np.add.at(counts, self.items["kind"], self.items["count"])
-        for number, count in self._stored_stacks():
+        for number, count in self.stored_stacks():
             counts[number] += count
         present = zip(self.palettes.kinds, counts.tolist(), strict=True)
-        return sum(count * items_in(kind).total() for kind, count in present if count)
+        inside = sum(count * items_in(kind).total() for kind, count in present if count)
+        return inside + self.tallies.packed
 
-    def _stored_stacks(self) -> Iterator[tuple[int, int]]:
+    def stored_stacks(self) -> Iterator[tuple[int, int]]:
         for container in self.containers.values():
             yield from container.stacks.values()
         for _, stacks in self.minecarts:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import TypeVar
 
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Cell, Chunk, Vector
@@ -27,6 +28,8 @@ from clumpsim.importers.schematics.formats import read_build
 
 AREA_CHUNKS_MAX = 2**14
 MARGIN = 2  # chunks around those with items or hoppers
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -58,8 +61,9 @@ def read_source(
     path: Path,
     request: Request,
     progress: Progress,
-    read_save: Callable[[Save, DetectedServer], SourceContents],
-) -> SourceContents:
+    read_save: Callable[[Save, DetectedServer], Result],
+) -> SourceContents | Result:
+    """A build is read whole; a save is handed to `read_save` while it is open."""
     with _errors_naming(path):
         if _is_build(path):
             return _read_build(path, request)
@@ -81,7 +85,7 @@ def _read_area(
     found += scanner.read("loading", regions, wanted)
     # This order decides the ids and the hoppers' turns, so it must not depend on the search.
     found.sort(key=lambda one: (one[1], one[0].file.parent.name.lower()))
-    gathering = Gathering(scanner.palettes, keeps_terrain=True)
+    gathering = Gathering(scanner.palettes)
     gathering.add_all(found)
     contents = contents_of(save, server, gathering, scanner.damage)
     if not contents.chunks:

@@ -1,8 +1,6 @@
 """What a source holds, for `inspect`: figures that JSON can carry."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
 from math import floor
 from typing import Any
 
@@ -11,27 +9,22 @@ from numpy.typing import NDArray
 
 from clumpsim.core.limits import BORDER
 from clumpsim.engine.blocks.chunk_table import FLOOR_Y
-from clumpsim.engine.snapshot import import_parts
 from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import AIR, parse_state, state_name
 from clumpsim.gamedata.traits import WATER, traits
 from clumpsim.importers import hoppers
-from clumpsim.importers.area import chunk_of
-from clumpsim.importers.census import worst_chunks
 from clumpsim.importers.installation.detected import DetectedServer
 from clumpsim.importers.loaded_chunks import ITEM, Container, LoadedChunks
 from clumpsim.importers.loading import suggest_drop
 from clumpsim.importers.omissions import commonest_first, count_omissions, describe_omissions
 from clumpsim.importers.palettes import Palettes
+from clumpsim.importers.piles import entities_left, worst_chunks
 from clumpsim.importers.reading import MARGIN, SourceContents
 from clumpsim.importers.redstone import find_redstone_gaps
 from clumpsim.importers.unprompted import find_unprompted_gaps
 from clumpsim.importers.verdict import judge
-from clumpsim.rules import RULES, Rules, Value
-from clumpsim.servers import DEFAULT_SERVER, SERVERS
-from clumpsim.servers.clumping import VANILLA
-
-_ROUNDS_MAX = 25
+from clumpsim.rules import Rules, Value
+from clumpsim.servers import SERVERS
 
 
 def survey_items(
@@ -39,11 +32,11 @@ def survey_items(
 ) -> dict[str, Any]:
     """The figures that need no terrain but the worst chunks'. `merging` may be known already."""
     loaded, on_ground = contents.loaded, contents.loaded.on_ground()
-    merging = merging or _entities_left(loaded, rules)
+    merging = merging or _describe_merging(loaded, rules)
     return {
         "verdict": judge(contents, min(merging["by_radius"].values())),
         "server": _describe_server(contents.server, Rules(rules)),
-        "entities": len(loaded.items),
+        "entities": loaded.item_entities,
         "items": on_ground.total(),
         "by_item": commonest_first(on_ground),
         "worst_chunks": _worst_chunks(contents),
@@ -73,9 +66,9 @@ def survey(
         "seed": contents.seed,
         "bounds": contents.bounds,
         "blocks": commonest_first(loaded.block_counts()),
-        "hoppers": len(loaded.hoppers),
-        "minecarts": len(loaded.minecarts),
-        "minecarts_by_type": commonest_first(Counter(cart.type for cart, _ in loaded.minecarts)),
+        "hoppers": loaded.hopper_counts().total(),
+        "minecarts": loaded.minecart_counts().total(),
+        "minecarts_by_type": commonest_first(loaded.minecart_counts()),
         "last_hoppers": sorted(hoppers.last_hoppers(loaded)),
         "streams": _streams(loaded),
         "suggested_drop": suggest_drop(contents) if has_ground else None,
@@ -146,10 +139,10 @@ def _streams(loaded: LoadedChunks) -> dict[str, int]:
 
 def _worst_chunks(contents: SourceContents) -> list[dict[str, Any]]:
     loaded = contents.loaded
-    items, hoppers_in = loaded.items, Counter(map(chunk_of, loaded.hoppers))
+    items, hoppers_in = loaded.items, loaded.hopper_counts()
     xs, zs = (np.floor(items[axis]).astype(np.int64) >> 4 for axis in "xz")
     worst = []
-    for x, z in worst_chunks(loaded):
+    for x, z in worst_chunks(items):
         own = items[(xs == x) & (zs == z)]
         middle = _middle_item(own)
         worst.append(
@@ -186,42 +179,8 @@ def _middle_item(items: NDArray[Any]) -> Sequence[float]:
     return place
 
 
-def _entities_left(loaded: LoadedChunks, rules: Mapping[str, Value]) -> dict[str, Any]:
-    """On a server that has no radius, the radii are those of clumping."""
-    radius, server = RULES["merge_radius"], rules.get("server", DEFAULT_SERVER)
-    cadence = rules.get("vanilla_cadence", True)
-    game, own = {**rules, "enable_clumping": False}, {}
-    if server not in (DEFAULT_SERVER, VANILLA.name):
-        game, own = {"server": VANILLA.name}, {"now": _merge_in_place(loaded, rules)}
-    by_radius = {
-        str(blocks): _merge_in_place(
-            loaded, {**rules, "enable_clumping": True, radius.name: blocks}
-        )
-        for blocks in range(radius.minimum, radius.maximum + 1)
-    }
-    left = _merge_in_place(loaded, game)
-    return {"vanilla_cadence": cadence, "game": left, **own, "by_radius": by_radius}
-
-
-def _merge_in_place(loaded: LoadedChunks, rules: Mapping[str, Value]) -> int:
-    """The engine's own merging, on the items as they lie: no motion, no walls, no despawning."""
-    items = loaded.items
-    if len(items) < 2:
-        return len(items)
-    # Under the game's cadence, loaded items that lie still all search in the same tick, one in
-    # forty. Leaving out the ticks between gives the same merges.
-    quick = {"vanilla_cadence": False, "stack_on_spawn": True}
-    endless = {"despawn_ticks": RULES["despawn_ticks"].maximum, "despawn_ticks_by_item": {}}
-    world = World(kind="void", rules={**rules, **quick, **endless})
-    columns = {name: items[name] for name in ("x", "y", "z", "count", "kind", "pickup_delay")}
-    columns["age"], columns["tags"] = np.minimum(items["age"], 0), np.zeros(len(items), np.int32)
-    columns["health"], columns["no_gravity"] = items["health"], np.ones(len(items), bool)
-    kinds = [astuple(kind) for kind in loaded.palettes.kinds]
-    parts = {"items": {"kinds": kinds, "tag_sets": [[]], "columns": columns}}
-    import_parts(parts, world.level, world.systems)
-    for _ in range(_ROUNDS_MAX):
-        before = world.entities
-        world.tick()
-        if world.entities == before:
-            break
-    return world.entities
+def _describe_merging(loaded: LoadedChunks, rules: Mapping[str, Value]) -> dict[str, Any]:
+    left = entities_left(loaded.items, list(loaded.palettes.kinds), rules)
+    left = {name: count + loaded.tallies.left_by_merging[name] for name, count in left.items()}
+    named: dict[str, int] = {name: left.pop(name) for name in ("game", "now") if name in left}
+    return {"vanilla_cadence": rules.get("vanilla_cadence", True), **named, "by_radius": left}

@@ -16,7 +16,7 @@ _KINDS_NAMED = 3
 
 def judge(contents: SourceContents, items_left: int) -> dict[str, Any]:
     """`items_left` is how many item entities the widest radius would leave."""
-    others, items = _count_others(contents), len(contents.loaded.items)
+    others, items = _count_others(contents), contents.loaded.item_entities
     total, removed = items + others.total(), items - items_left
     can_help = removed >= max(REMOVED_MIN, SHARE_MIN * total)
     text = "it holds no entities" if contents.server.has_world else "there is no world to judge"
@@ -43,9 +43,9 @@ def _describe_gain(removed: int, total: int, can_help: bool) -> str:
 
 
 def _count_others(contents: SourceContents) -> Counter[str]:
-    others = Counter(cart.type for cart, _ in contents.loaded.minecarts)
+    others = contents.loaded.minecart_counts()
     others.update(frame.type for frame in contents.frames)
-    others[FALLING_TYPE] += len(contents.loaded.falling)
+    others[FALLING_TYPE] += len(contents.loaded.falling) + contents.loaded.tallies.falling
     for (heading, name), count in contents.loaded.left_out.items():
         if heading in ("entities", "riders"):
             others[name] += count

@@ -1,7 +1,7 @@
 """Questions about the blocks of a build, as they were saved."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from clumpsim.core.geometry import EAST, NORTH, SOUTH, UP, WEST, Cell, beside
@@ -10,12 +10,14 @@ from clumpsim.engine.registry import block_tables
 from clumpsim.gamedata.circuits import circuit_traits
 from clumpsim.gamedata.traits import WATER, traits
 from clumpsim.importers.loaded_chunks import LoadedChunks
+from clumpsim.importers.palettes import PaletteEntry
 from clumpsim.inspection.stacks import Stack, short, stacks_by_cell
 
 SIDES = (NORTH, SOUTH, WEST, EAST)
 FURNACES = ("furnace", "blast_furnace", "smoker")
 
 _WITHIN_TWO = [step for step in product(range(-2, 3), repeat=3) if 0 < sum(map(abs, step)) <= 2]
+_short_name = lru_cache(maxsize=4096)(short)
 
 
 class Blueprint:
@@ -27,7 +29,7 @@ class Blueprint:
         self.slots = stacks_by_cell(loaded)
 
     def name(self, cell: Cell) -> str:
-        return short(self.block(cell).name)
+        return _short_name(self.block(cell).name)
 
     def is_container(self, cell: Cell) -> bool:
         """A composter does not count, since most are lids."""
@@ -50,8 +52,7 @@ class Blueprint:
 
     def water_level(self, cell: Cell) -> int | None:
         """0 for a source or falling water, and 1 to 7 as it thins out."""
-        trait = traits()[self.block(cell).state]
-        return 8 - int(trait["amount"]) if trait["fluid"] == WATER else None
+        return _water_level(self.block(cell).state)
 
     def has_shape(self, cell: Cell) -> bool:
         return bool(traits()["boxes"][self.block(cell).state])
@@ -62,8 +63,7 @@ class Blueprint:
 
     def is_open(self, cell: Cell) -> bool:
         """Whether it is a hopper that takes loose items from above."""
-        above = self.block(beside(cell, UP)).state
-        return self.lines.is_hopper(cell) and not traits()["stops_search"][above]
+        return takes_loose_items(self.block(cell), self.block(beside(cell, UP)))
 
     def is_read(self, cell: Cell) -> bool:
         """By a comparator beside it, or behind one block."""
@@ -79,6 +79,18 @@ class Blueprint:
         """Whether any source of power is near enough, by quasi-connectivity too."""
         near = (one for at in (cell, beside(cell, UP)) for one in cells_within_two(at))
         return any(circuit_traits()["is_source"][self.block(one).state] for one in near)
+
+
+def takes_loose_items(block: PaletteEntry, above: PaletteEntry) -> bool:
+    """A hopper under a container or a composter takes only from that."""
+    is_hopper = block.name == "minecraft:hopper"
+    return is_hopper and not above.slots and not traits()["stops_search"][above.state]
+
+
+@cache
+def _water_level(state: int) -> int | None:
+    trait = traits()[state]
+    return 8 - int(trait["amount"]) if trait["fluid"] == WATER else None
 
 
 def cells_within_two(cell: Cell) -> Iterator[Cell]:

@@ -17,8 +17,8 @@ _SUPPLY_RATE = 1000  # of boxes: far more than is used, so that the first comes 
 _LONG_WAY = 1000  # blocks
 _FEEDS_MAX = 8
 _OUTPUTS_MAX = 6
-_ANY_ITEM = "cobblestone"  # it stacks, and a furnace smelts it
-_ACCEPTED = {"smoker": "potato", "blast_furnace": "raw_iron", "composter": "wheat"}
+ANY_ITEM = "cobblestone"  # it stacks, and a furnace smelts it
+ACCEPTED = {"smoker": "potato", "blast_furnace": "raw_iron", "composter": "wheat"}
 
 
 def suggest_run(
@@ -64,9 +64,9 @@ def _choose_item(paths: ItemPaths, main: InputPort, filters: Mapping[Cell, ItemF
             for kind, _ in filters[at].passed if at in filters else ():
                 if not kind.components:
                     return _bare(kind.item)
-        if paths.name(cell) in _ACCEPTED and cell not in paths.box_places:
-            return _ACCEPTED[paths.name(cell)]
-    return _ANY_ITEM
+        if paths.name(cell) in ACCEPTED and cell not in paths.box_places:
+            return ACCEPTED[paths.name(cell)]
+    return ANY_ITEM
 
 
 def _companions(

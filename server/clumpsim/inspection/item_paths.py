@@ -7,10 +7,14 @@ from math import inf
 
 from clumpsim.core.geometry import DOWN, STEPS, UP, Cell, beside
 from clumpsim.engine.block_entities.cart_routes import beyond_ends
+from clumpsim.importers.hoppers import cell_of
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.inspection.blueprint import FURNACES, SIDES, Blueprint, moved
 from clumpsim.inspection.streams import find_flow_starts, follow_item, middle_lanes
 
+HOPPER_CART = "minecraft:hopper_minecart"
+
+_CART_HALF_WIDTH = 0.49
 _CART_REACH = 2  # blocks above its rail from which a hopper minecart may collect
 _CARRYING_CARTS = ("hopper_minecart", "chest_minecart")
 # From the place of a broken box to the hoppers that may catch it.
@@ -27,7 +31,9 @@ class ItemPaths(Blueprint):
         self.way_ends: set[Cell] = set()  # where loose items stop or leave the build
         self.box_dispensers = set(filter(self._places_boxes, self.containers))
         self.box_places = set(map(self.ahead, self.box_dispensers))
-        self._tracks = self._find_tracks()
+        self.hopper_carts = find_hopper_carts(loaded)
+        self.tracks = self._find_tracks()
+        self._collecting = self._find_collecting_tracks()
         self._travelled: set[tuple[Cell, int | None]] = set()
         for cell in self.containers:
             self._link_container(cell)
@@ -37,10 +43,11 @@ class ItemPaths(Blueprint):
             face = self.facing(cell)
             self._link(cell, self.ahead(cell))
             self._travel(self.ahead(cell), face if face in SIDES else None)
-        starts = find_flow_starts(self)
-        for cell in starts:
+        self.flow_starts = find_flow_starts(self)
+        for cell in self.flow_starts:
             self._link_stream(cell)
-        self.stream_heads = list(middle_lanes({cell for cell in starts if cell not in self.back}))
+        self.stream_heads = list(middle_lanes(set(self.flow_starts) - self.back.keys()))
+        self.loose_ways = {cell for cell, _ in self._travelled}
 
     def is_filled(self, place: Cell) -> bool:
         """Whether something puts items into the block or the box at this place."""
@@ -92,7 +99,10 @@ class ItemPaths(Blueprint):
         return (cell in self.back or is_free) and self.can_fire(cell)
 
     def _find_tracks(self) -> dict[Cell, Cell]:
-        """For each rail, one that stands for its whole track. Without carts, rails are wiring."""
+        """For each rail, one that stands for its whole track. Without carts, rails are wiring.
+
+        The cells that a hopper minecart covers off the rails are a track too.
+        """
         held = (kind.item for kind in self.loaded.palettes.kinds)
         standing = (cart.type for cart, _ in self.loaded.minecarts)
         if not any(name.endswith(_CARRYING_CARTS) for name in (*held, *standing)):
@@ -105,7 +115,17 @@ class ItemPaths(Blueprint):
                 if (cell := pending.pop()) in rails and cell not in tracks:
                     tracks[cell] = first
                     pending += beyond_ends(cell, self.block(cell).state)
+        for cell, covered in self.hopper_carts.items():
+            for one in covered if cell not in tracks else ():
+                tracks.setdefault(one, cell)
         return tracks
+
+    def _find_collecting_tracks(self) -> set[Cell]:
+        """Those with a hopper minecart; or all, if a machine can put one down."""
+        dispensers = (cell for cell in self.containers if self.name(cell) == "dispenser")
+        if any(kind.item == HOPPER_CART for cell in dispensers for kind, _ in self.stacks(cell)):
+            return set(self.tracks.values())
+        return {self.tracks[cell] for cell in self.hopper_carts}
 
     def _link_container(self, cell: Cell) -> None:
         above, below, ahead = beside(cell, UP), beside(cell, DOWN), self.ahead(cell)
@@ -113,14 +133,14 @@ class ItemPaths(Blueprint):
             return  # it is a lid
         if self.lines.is_hopper(below):
             self._link(cell, below)
-        if below in self._tracks:
-            self._link(cell, self._tracks[below])
-        if above in self._tracks and self.lines.is_hopper(cell):
-            self._link(self._tracks[above], cell)
+        if below in self.tracks:
+            self._link(cell, self.tracks[below])
+        if above in self.tracks and self.lines.is_hopper(cell):
+            self._link(self.tracks[above], cell)
         if cell in self.box_dispensers:
             self._link(cell, ahead)
-        elif self._inserts(cell) and ahead in self._tracks:
-            self._link(cell, self._tracks[ahead])
+        elif self._inserts(cell) and ahead in self.tracks:
+            self._link(cell, self.tracks[ahead])
         elif self._inserts(cell) and self._is_receiver(ahead) and not self._faces_lid(cell):
             self._link(cell, ahead)
             if self.lines.is_hopper(beside(ahead, DOWN)):
@@ -155,8 +175,8 @@ class ItemPaths(Blueprint):
 
     def _link_stream(self, start: Cell) -> None:
         for near in (beside(start, side) for side in SIDES):
-            if near in self._tracks and self.water_level(near) == 0:
-                self._link(self._tracks[near], start)  # it carries off what broken carts spill
+            if near in self.tracks and self.water_level(near) == 0:
+                self._link(self.tracks[near], start)  # it carries off what broken carts spill
         self._travel(start, None)
 
     def _travel(self, start: Cell, heading: int | None) -> None:
@@ -181,5 +201,15 @@ class ItemPaths(Blueprint):
 
     def _link_to_tracks(self, cell: Cell) -> None:
         for depth in range(_CART_REACH + 1):
-            if (rail := moved(cell, (0, -depth, 0))) in self._tracks:
-                self._link(cell, self._tracks[rail])
+            if (track := self.tracks.get(moved(cell, (0, -depth, 0)))) in self._collecting:
+                self._link(cell, track)
+
+
+def find_hopper_carts(loaded: LoadedChunks) -> dict[Cell, set[Cell]]:
+    """The cell of each, with all that it covers at that height."""
+    places = (cart.pos for cart, _ in loaded.minecarts if cart.type == HOPPER_CART)
+    sides = (-_CART_HALF_WIDTH, _CART_HALF_WIDTH)
+    return {
+        cell_of((x, y, z)): {cell_of((x + i, y, z + k)) for i, k in product(sides, sides)}
+        for x, y, z in places
+    }

@@ -25,7 +25,7 @@ _SHOWN = 10  # entries under one heading; JSON has them all
 
 
 def survey_ports(loaded: LoadedChunks, bounds: tuple[Cell, Cell]) -> dict[str, Any]:
-    if (parts := _count_parts(loaded)) > PARTS_MAX:
+    if (parts := count_parts(loaded)) > PARTS_MAX:
         cause = f"it has {parts:,} parts that move items, and at most {PARTS_MAX:,} are followed"
         return {"ports_skipped": f"{cause}; choose a part with --area"}
     paths = ItemPaths(loaded, bounds)
@@ -72,7 +72,7 @@ def describe_ports(figures: Mapping[str, Any]) -> Iterator[str]:
     yield from _section("named items", figures["named_items"], _describe_named)
 
 
-def _count_parts(loaded: LoadedChunks) -> int:
+def count_parts(loaded: LoadedChunks) -> int:
     counts = ((loaded.palettes.blocks[number], count) for number, count in loaded.blocks.items())
     return sum(
         count

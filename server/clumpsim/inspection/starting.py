@@ -15,11 +15,11 @@ _LEVER = "minecraft:lever"
 
 
 def starting_commands(paths: ItemPaths, main: InputPort, reach: Set[Cell], item: str) -> list[str]:
-    commands = list(_walls(paths)) if main.way == "stream" else []
+    commands = list(banks(paths)) if main.way == "stream" else []
     if main.takes == "filled boxes":
         box = f"shulker_box{{Items:[{{id:{item},count:{_FIRST_BOX_ITEMS}}}]}}"
         commands += [f"setblock {spell_place(at)} {box}" for at in _unstarted(paths, reach)[:1]]
-    return commands + [f"use {spell_place(lever)}" for lever in _clock_levers(paths)]
+    return commands + [f"use {spell_place(lever)}" for lever in clock_levers(paths)]
 
 
 def describe_needs(paths: ItemPaths, inputs: Sequence[InputPort], reach: Set[Cell]) -> list[str]:
@@ -36,7 +36,7 @@ def describe_needs(paths: ItemPaths, inputs: Sequence[InputPort], reach: Set[Cel
             f"Nothing powers the dropper at {spell_place(dropper)}. If items are meant to come "
             "from there, --feed it, and pulse it with a scenario's step that repeats."
         )
-    if others := sorted({*_levers(paths)} - {*_clock_levers(paths)}):
+    if others := sorted({*_levers(paths)} - {*clock_levers(paths)}):
         needs.append(
             f'To flip a lever, add an option such as --run "use {spell_place(others[0])}".'
         )
@@ -47,7 +47,7 @@ def _width(paths: ItemPaths, axis: int) -> int:
     return paths.bounds[1][axis] - paths.bounds[0][axis] + 1
 
 
-def _walls(paths: ItemPaths) -> Iterator[str]:
+def banks(paths: ItemPaths) -> Iterator[str]:
     """Items would hop out of a stream that was saved without its banks."""
     for axis in (0, 2):
         for side in (-1, 1) if _width(paths, axis) == 1 else ():
@@ -70,7 +70,7 @@ def _levers(paths: ItemPaths) -> list[Cell]:
     return sorted(cell for cell, _ in paths.loaded.find_blocks(lambda one: one.name == _LEVER))
 
 
-def _clock_levers(paths: ItemPaths) -> list[Cell]:
+def clock_levers(paths: ItemPaths) -> list[Cell]:
     """A common clock stops when a piston takes one of its observers out of their loop."""
     pistons = (
         (lever, near)

@@ -9,21 +9,22 @@ from clumpsim.importers.palettes import PaletteEntry
 from clumpsim.inspection.blueprint import SIDES, Blueprint
 
 _COASTING_MAX = 4  # dry blocks that an item slides over between two stretches of water
+_SLOWING_ON_ICE = 0.5  # a block of ice counts as so many
 
 
 def follow_item(
     build: Blueprint, cell: Cell, heading: int | None
 ) -> Iterator[tuple[Cell, int | None]]:
     """Each cell that it is in, with the side that it heads for. A ring of water has no end."""
-    dry, rising = 0, False
+    dry, rising = 0.0, False
     while True:
         yield cell, heading
         below, level = beside(cell, DOWN), build.water_level(cell)
-        dry = dry + 1 if level is None else 0
+        dry = dry + _slowing(build, below) if level is None else 0
         rising = _lifts(build, cell) or (rising and level == 0)
         if rising and build.water_level(beside(cell, UP)) is not None:
             step: int | None = UP
-        elif level is None and build.is_inside(below) and not build.has_shape(below):
+        elif _sinks(build, cell) and build.is_inside(below) and not build.has_shape(below):
             step = DOWN
         else:
             heading = _flow_direction(build, cell, heading)
@@ -76,6 +77,18 @@ def _flow_direction(build: Blueprint, cell: Cell, heading: int | None) -> int | 
             pull[side ^ 1] -= level - own
     free = [side for side in SIDES if pull[side] > 0 and _can_leave(build, cell, side)]
     return heading if heading in free else max(free, key=pull.__getitem__, default=heading)
+
+
+def _slowing(build: Blueprint, ground: Cell) -> float:
+    return _SLOWING_ON_ICE if build.name(ground).endswith("ice") else 1
+
+
+def _sinks(build: Blueprint, cell: Cell) -> bool:
+    """An item floats in water, unless that falls or is drawn down."""
+    if build.name(cell) == "bubble_column":
+        return not _lifts(build, cell)
+    is_falling = traits()["falling"][build.block(beside(cell, DOWN)).state]
+    return build.water_level(cell) is None or bool(is_falling)
 
 
 def _lifts(build: Blueprint, cell: Cell) -> bool:

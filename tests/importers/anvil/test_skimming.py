@@ -32,7 +32,7 @@ def compare(monkeypatch):
 
     def figures(path, area, skimmed_from):
         monkeypatch.setattr(census, "SKIMMED_BYTES_MIN", skimmed_from)
-        contents = census.read_whole(path, Request(area=area), no_progress)
+        contents = census.read_whole(path, Request(area=area), no_progress, {})
         merging = {"by_radius": {"1": 0}}
         return survey(contents, {}, merging) | {"chunks": list(contents.chunks)}
 

@@ -59,8 +59,8 @@ class ChunkSet(Set[Chunk]):
 
 
 class Gathering:
-    def __init__(self, palettes: Palettes, keeps_terrain: bool) -> None:
-        self.loaded, self.keeps_terrain = LoadedChunks(palettes), keeps_terrain
+    def __init__(self, palettes: Palettes) -> None:
+        self.loaded = LoadedChunks(palettes)
         self.chunks = ChunkSet()  # those with terrain
         self.heights: set[int] = set()  # of the sections with blocks
 
@@ -70,13 +70,12 @@ class Gathering:
         if part.has_terrain:
             self.chunks.add(chunk)
         self.heights.update(place[1] for place in part.sections)
-        if not self.keeps_terrain:
-            # Without the blocks around it, only a minecart's place says anything.
-            part.sections, part.ticks, part.labels, part.frames = {}, [], {}, []
-            part.other_entities = [one for one in part.other_entities if "minecart" in one[0]]
-        self.loaded.update(part)
+        self.keep(chunk, part)
         if len(self.loaded.item_rows) > ENTITIES_MAX * ITEM.itemsize:
             raise InputError(f"it has more than {ENTITIES_MAX:,} items; choose a part with --area")
+
+    def keep(self, chunk: Chunk, part: LoadedChunks) -> None:
+        self.loaded.update(part)
 
     def add_all(self, parts: Iterable[tuple[Region, Chunk, LoadedChunks]]) -> None:
         for _, chunk, part in parts:

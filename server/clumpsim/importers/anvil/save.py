@@ -47,6 +47,8 @@ class Save:
     rain_ticks: int = 0
     notes: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # files and folders, each with the reason
+    opened_as: Path = Path()  # with which `open_save` also opens the other dimensions
+    other_dimensions: tuple[str, ...] = ()
 
 
 def open_save(path: Path, dimension: str | None = None) -> Save:
@@ -65,7 +67,7 @@ def open_save(path: Path, dimension: str | None = None) -> Save:
         whole = [given, *dimensions.sibling_worlds(given)]
         listing = list_folders(whole if named == given else _chunk_folders(given))
         save = _open_folder(given, listing, dimension)
-    version = _first_version(save)
+    version, save.opened_as = _first_version(save), path
     save.world = dimensions.identify(save.folder, given)[1]
     level = read_level([save.world, given], save.folder)
     save.seed = level.seed
@@ -131,6 +133,7 @@ def _open_folder(given: Path, listing: Listing, dimension: str | None) -> Save:
     if not save.regions:
         raise InputError(_describe_empty(save, given, listing))
     if found:
+        save.other_dimensions = tuple(found)
         others = dimensions.list_names(found)
         save.notes.append(f"this save also has {others}; choose one with --dimension")
     return save

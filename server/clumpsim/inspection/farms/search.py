@@ -1,30 +1,106 @@
 """Searching a source, or a world that is loaded, for farms."""
 
+import heapq
+from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 
+from clumpsim.core.errors import InputError
+from clumpsim.core.geometry import Chunk
+from clumpsim.core.text import counted
 from clumpsim.engine.world import World
-from clumpsim.importers.reading import SourceContents, read_area
+from clumpsim.importers.anvil.save import Save, open_save
+from clumpsim.importers.anvil.searching import chunks_mentioning
+from clumpsim.importers.area import Area
+from clumpsim.importers.installation.detected import DetectedServer
+from clumpsim.importers.reading import SourceContents, read_source
 from clumpsim.importers.request import Progress, Request, no_progress
 from clumpsim.importers.survey import read_world
-from clumpsim.inspection.farms.found import FarmSearch
-from clumpsim.inspection.farms.systems import farms_among
+from clumpsim.inspection.farms.found import FarmSearch, FoundFarm
+from clumpsim.inspection.farms.sites import SITE_CHUNKS_MAX, SiteSearch
+from clumpsim.inspection.farms.systems import CollectionSystems
+from clumpsim.inspection.item_paths import ItemPaths, find_hopper_carts
+from clumpsim.inspection.overview import PARTS_MAX, count_parts
+from clumpsim.inspection.stacks import short
+
+FARMS_MAX = 100
+
+_HOPPER = "minecraft:hopper"  # the id of a hopper minecart begins with it too
+_TOO_LARGE = f"more than {PARTS_MAX:,} parts that move items"
 
 
 def find_farms(
     source: Path, request: Request | None = None, progress: Progress = no_progress
 ) -> FarmSearch:
     """In a save, a server's folder, a .zip or a build. The request may narrow the search."""
-    request = request or Request()
-    contents = read_area(source, request, progress)
-    return _search(
-        contents, None if contents.is_build else request.dimension or "minecraft:overworld"
-    )
+    wanted = request or Request()
+
+    def search_save(save: Save, _: DetectedServer) -> FarmSearch:
+        return find_farms_in_save(save, wanted, progress)
+
+    found = read_source(source, wanted, progress, search_save)
+    return found if isinstance(found, FarmSearch) else find_farms_in_contents(found)
 
 
 def find_farms_in_world(world: World) -> FarmSearch:
-    return _search(read_world(world), None)
+    return find_farms_in_contents(read_world(world))
 
 
-def _search(contents: SourceContents, dimension: str | None) -> FarmSearch:
-    farms = farms_among(contents.loaded, contents.bounds, dimension) if contents.bounds else []
-    return FarmSearch(tuple(farms), len(farms))
+def find_farms_in_contents(contents: SourceContents) -> FarmSearch:
+    """In a build, or in anything else whose blocks have all been read."""
+    loaded = contents.loaded
+    if contents.bounds is None or not (loaded.hoppers or find_hopper_carts(loaded)):
+        return FarmSearch((), 0)
+    if count_parts(loaded) > PARTS_MAX:
+        return FarmSearch((), 0, (f"no farms were looked for, since it has {_TOO_LARGE}",))
+    systems = CollectionSystems(ItemPaths(loaded, contents.bounds), None)
+    return FarmSearch(*_largest(systems.farms(systems.entries)))
+
+
+def find_farms_in_save(
+    save: Save, request: Request, progress: Progress, candidates: Set[Chunk] | None = None
+) -> FarmSearch:
+    """In every dimension, unless the request names one or an area.
+
+    `candidates` are the chunks with hoppers in the save's own dimension, if those are known.
+    """
+    area, notes, generated = Area.around(request.area) if request.area else None, [], 0
+
+    def saves() -> Iterator[Save]:
+        yield save
+        for name in () if area or request.dimension else save.other_dimensions:
+            try:
+                yield open_save(save.opened_as, name)
+            except InputError as error:
+                notes.append(f"no farms were looked for in {short(name)}: {error}")
+
+    def farms() -> Iterator[FoundFarm]:
+        nonlocal generated
+        for one in saves():
+            known, sites = candidates if one is save else None, SiteSearch(one, area)
+            if known is None:
+                known = chunks_mentioning(_HOPPER, one.regions, area, progress)
+            yield from sites.farms(known, progress)
+            generated += sites.generated
+            notes.extend(
+                f"the hoppers around {place} in {short(one.dimension)} were passed over: they are "
+                f"joined to over {SITE_CHUNKS_MAX:,} chunks or {_TOO_LARGE}; "
+                "choose a part with --area"
+                for place in sites.too_large
+            )
+
+    largest, total = _largest(farms())
+    if generated:
+        notes.append(f"not taken for farms: {counted(generated, 'hopper')} of trial chambers")
+    return FarmSearch(largest, total, tuple(notes))
+
+
+def _largest(farms: Iterable[FoundFarm]) -> tuple[tuple[FoundFarm, ...], int]:
+    """Those with the most parts, and the number of all."""
+    total = 0
+
+    def size(farm: FoundFarm) -> int:
+        nonlocal total
+        total += 1
+        return sum(map(len, farm.parts.values()))
+
+    return tuple(heapq.nlargest(FARMS_MAX, farms, key=size)), total

@@ -1,46 +1,112 @@
 """The farms among blocks that have been read."""
 
-from clumpsim.core.geometry import UP, Cell, beside
-from clumpsim.importers.loaded_chunks import LoadedChunks
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from clumpsim.core.geometry import Cell
+from clumpsim.core.text import spell_place
+from clumpsim.inspection.farms.boxes import drop_boxes
+from clumpsim.inspection.farms.entries import Entry, find_entries
 from clumpsim.inspection.farms.found import FoundFarm, PartKind
-from clumpsim.inspection.filters import find_filters
+from clumpsim.inspection.farms.generated import is_generated
+from clumpsim.inspection.farms.grouping import group_entries
+from clumpsim.inspection.farms.routes import STORAGE, Routes
+from clumpsim.inspection.farms.trial import plan_trial
+from clumpsim.inspection.farms.wording import describe_farm, list_assumptions
 from clumpsim.inspection.item_paths import ItemPaths
-from clumpsim.inspection.ports import find_inputs, find_outputs
-from clumpsim.inspection.stacks import short
+from clumpsim.inspection.starting import banks, clock_levers
+
+_AREA_MARGIN = 8  # blocks around a farm's parts, for its wiring and for what spills
 
 
-def farms_among(
-    loaded: LoadedChunks, bounds: tuple[Cell, Cell], dimension: str | None
-) -> list[FoundFarm]:
-    paths = ItemPaths(loaded, bounds)
-    filters, farms, taken = find_filters(paths), [], set[Cell]()
-    storage = {one.cell for one in find_outputs(paths) if one.way == "storage"}
-    for port in find_inputs(paths, filters):
-        ends = [cell for cell in port.reach if cell in storage and not paths.lines.is_hopper(cell)]
-        if port.way not in ("stream", "open") or not ends or not taken.isdisjoint(ends):
-            continue
-        taken.update(ends)
-        x, y, z = port.cell if port.way == "stream" else beside(port.cell, UP)
-        xs, ys, zs = zip(*port.reach, strict=True)
-        passed = [one for at in port.reach if at in filters for one, _ in filters[at].passed]
-        parts: dict[PartKind, tuple[Cell, ...]] = {
-            "stream": tuple(cell for cell in port.reach if not paths.is_container(cell)),
-            "hopper": tuple(filter(paths.lines.is_hopper, port.reach)),
-            "storage": tuple(ends),
-        }
-        farms.append(
-            FoundFarm(
-                dimension,
-                (x, y, z),
-                "a stream into hoppers" if port.way == "stream" else "open hoppers",
-                ((min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))),
-                (min(xs) - 8, min(zs) - 8, max(xs) + 8, max(zs) + 8),
-                ((x + 0.25, y, z + 0.25, x + 0.75, y, z + 0.75),),
-                tuple(ends[:16]),
-                (short(passed[0].item) if passed else "cobblestone",),
-                "filters" if passed else "default",
-                {kind: cells for kind, cells in parts.items() if cells},
-                (f"Items are taken to enter at {x} {y} {z}.",),
-            )
+class CollectionSystems:
+    """`dimension` is a save's. Without one, the blocks are a build, which may be incomplete."""
+
+    def __init__(self, paths: ItemPaths, dimension: str | None) -> None:
+        self.paths, self._dimension = paths, dimension
+        self.routes = Routes(paths, has_open_ends=dimension is None)
+        hoppers = filter(paths.is_open, paths.containers)
+        generated = {cell for cell in hoppers if is_generated(paths.loaded, cell)}
+        self.entries = find_entries(self.routes, generated)
+        self.rails = defaultdict[Cell, list[Cell]](list)  # of each track
+        for rail, track in sorted(paths.tracks.items()):
+            self.rails[track].append(rail)
+
+    def farms(self, entries: Sequence[Entry]) -> Iterator[FoundFarm]:
+        for group in group_entries(self.routes, entries):
+            if farm := self._farm(group):
+                yield farm
+
+    def _farm(self, entries: Sequence[Entry]) -> FoundFarm | None:
+        paths, routes = self.paths, self.routes
+        reach = routes.downstream(one.node for one in entries)
+        if (plan := plan_trial(routes, entries, reach)) is None:
+            return None
+        # Of several streams, the one that is farthest from the ends tests most of the farm.
+        distances = {cell: number for number, cell in enumerate(routes.upstream(plan.ends))}
+        chosen = drop_boxes(sorted(plan.entries, key=lambda one: -distances[one.node]))
+        main, parts = chosen[0][0], self._parts(reach)
+        cells = np.array(
+            [*(one.cell for one in entries), *(c for some in parts.values() for c in some)]
         )
-    return farms
+        low, high = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+        setup = self._setup if self._dimension is None else []
+        return FoundFarm(
+            self._dimension,
+            main.cell,
+            describe_farm(paths, main, parts),
+            (tuple(low), tuple(high)),
+            (
+                low[0] - _AREA_MARGIN,
+                low[2] - _AREA_MARGIN,
+                high[0] + _AREA_MARGIN,
+                high[2] + _AREA_MARGIN,
+            ),
+            tuple(box for _, box in chosen),
+            tuple(paths.ahead(cell) if cell in routes.open_ends else cell for cell in plan.ends),
+            tuple(plan.items),
+            plan.evidence,
+            parts,
+            tuple(list_assumptions(paths, plan, [one for one, _ in chosen], setup)),
+            tuple(setup),
+        )
+
+    @cached_property
+    def _setup(self) -> list[str]:
+        walls = banks(self.paths) if self.paths.flow_starts else ()
+        return [*walls, *(f"use {spell_place(lever)}" for lever in clock_levers(self.paths))]
+
+    def _parts(self, reach: Sequence[Cell]) -> dict[PartKind, tuple[Cell, ...]]:
+        paths, parts = self.paths, defaultdict[PartKind, list[Cell]](list)
+        for cell in reach:
+            for rail in self.rails.get(cell, ()):
+                if paths.name(rail).endswith("rail"):
+                    parts["track"].append(rail)
+                if rail in paths.hopper_carts:
+                    parts["cart"].append(rail)
+            if cell in paths.loose_ways or cell not in self.rails:
+                parts[self._kind_of(cell)] += paths.lines.halves(cell)
+        return {kind: tuple(sorted(cells)) for kind, cells in parts.items()}
+
+    def _kind_of(self, cell: Cell) -> PartKind:
+        paths = self.paths
+        if cell in self.routes.filters:
+            return "filter"
+        if paths.lines.is_hopper(cell):
+            return "collector" if self._is_collector(cell) else "hopper"
+        if paths.name(cell) == "dropper":
+            return "dropper"
+        if paths.name(cell).endswith(STORAGE) or cell in paths.box_places:
+            return "storage"
+        return "machine" if paths.block(cell).slots else "stream"
+
+    def _is_collector(self, hopper: Cell) -> bool:
+        is_under_stream = not self.paths.loose_ways.isdisjoint(self.paths.back.get(hopper, ()))
+        return is_under_stream or hopper in self._entry_nodes
+
+    @cached_property
+    def _entry_nodes(self) -> set[Cell]:
+        return {one.node for one in self.entries}

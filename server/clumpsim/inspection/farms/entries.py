@@ -1,0 +1,109 @@
+"""Where loose items could enter a collection system."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from typing import Literal
+
+from clumpsim.core.geometry import DOWN, UP, Cell, beside
+from clumpsim.gamedata.traits import shape_boxes, traits
+from clumpsim.inspection.blueprint import moved
+from clumpsim.inspection.farms.routes import Routes, spread
+from clumpsim.inspection.item_paths import ItemPaths
+from clumpsim.inspection.streams import middle_lanes
+
+EntryWay = Literal["stream", "hopper", "cart", "dropper"]
+
+_ITEM_SIZE = 0.25
+# A hopper under one of these holds it up, or unloads carts.
+_RESTING_ON_HOPPERS = ("rail", "comparator", "repeater", "redstone_wire", "piston", "piston_head")
+
+
+@dataclass(frozen=True)
+class Entry:
+    way: EntryWay
+    node: Cell  # in the item paths
+    cell: Cell  # into which items are dropped
+    height: float  # the y at which they lie there
+
+
+def find_entries(routes: Routes, generated: Set[Cell]) -> list[Entry]:
+    """The places that no other entry's items reach. Some may lead nowhere."""
+    paths = routes.paths
+    entries = [Entry("stream", cell, cell, cell[1]) for cell in paths.stream_heads]
+    entries += [*_over_hoppers(paths, generated), *_over_carts(paths)]
+    reached = set(routes.downstream(one.node for one in entries))
+    # What is left of the streams is fed from a container, or runs in a ring.
+    thrown = [paths.ahead(cell) for cell in paths.containers if paths.name(cell) == "dropper"]
+    wet = [
+        way
+        for cell in thrown
+        if cell in paths.back and cell in paths.loose_ways
+        for way in _first_current(paths, cell)
+    ]
+    rest: dict[EntryWay, list[Cell]] = {
+        "dropper": wet,
+        "stream": list(middle_lanes(set(paths.flow_starts) - reached)),
+    }
+    for way, cells in rest.items():
+        for cell in cells:
+            if cell not in reached:
+                entries.append(Entry(way, cell, cell, cell[1]))
+                reached.update(routes.downstream([cell], avoiding=reached))
+    return entries
+
+
+def _first_current(paths: ItemPaths, mouth: Cell) -> list[Cell]:
+    """The first flowing water on the way of what a dropper throws, if there is any."""
+    way = spread(
+        [mouth],
+        lambda cell: (
+            paths.onward.get(cell, set()) & paths.loose_ways if not paths.water_level(cell) else ()
+        ),
+    )
+    return [cell for cell in way if paths.water_level(cell)][:1]
+
+
+def _over_hoppers(paths: ItemPaths, generated: Set[Cell]) -> Iterator[Entry]:
+    """A hopper that gets items from anything but other hoppers is only an uncovered pipe."""
+    sources = (cell for cell in paths.onward if not paths.lines.is_hopper(cell))
+    fed = set(spread(sources, lambda cell: paths.onward.get(cell, ())))
+    for cell in paths.containers:
+        above = beside(cell, UP)
+        if cell in fed or cell in generated or not paths.is_open(cell):
+            continue
+        if paths.lines.is_locked(cell) or paths.name(above).endswith(_RESTING_ON_HOPPERS):
+            continue
+        if above not in paths.tracks and (height := _resting_height(paths, above)) is not None:
+            yield Entry("hopper", cell, above, height)
+
+
+def _over_carts(paths: ItemPaths) -> Iterator[Entry]:
+    """On the floor above a hopper minecart's track, or on the track if no floor covers it."""
+    tracks = {paths.tracks[cell] for cell in paths.hopper_carts}
+    unfed = {track for track in tracks if paths.loose_ways.isdisjoint(paths.back.get(track, ()))}
+    covered, bare = list[Entry](), list[Entry]()
+    for rail, track in sorted(paths.tracks.items()):
+        if track not in unfed or paths.block(beside(rail, UP)).slots:
+            continue
+        has_floor = paths.has_shape(beside(rail, UP))
+        cell = moved(rail, (0, 2 if has_floor else 1, 0))
+        if _resting_height(paths, cell) == cell[1]:
+            (covered if has_floor else bare).append(Entry("cart", track, cell, cell[1]))
+    # A station has a block or two above its rails, and that is no floor.
+    floors = {one.node for one in covered if not _is_station(paths, moved(one.cell, (0, -2, 0)))}
+    yield from covered
+    yield from (one for one in bare if one.node not in floors)
+
+
+def _is_station(paths: ItemPaths, rail: Cell) -> bool:
+    return paths.name(rail).endswith("rail") and paths.lines.is_hopper(beside(rail, DOWN))
+
+
+def _resting_height(paths: ItemPaths, cell: Cell) -> float | None:
+    """Of an item in the middle of a cell. None if it has no room there."""
+    trait, middle = traits()[paths.block(cell).state], (0.5 - _ITEM_SIZE / 2, 0.5 + _ITEM_SIZE / 2)
+    boxes = shape_boxes()[trait["first_box"] : trait["first_box"] + trait["boxes"]]
+    below = boxes[(boxes[:, [0, 2]] < middle[1]).all(1) & (boxes[:, [3, 5]] > middle[0]).all(1)]
+    top = float(below[:, 4].max(initial=0))
+    is_squeezed = top > 1 - _ITEM_SIZE and paths.has_shape(beside(cell, UP))
+    return None if top >= 1 or is_squeezed or paths.name(cell) == "lava" else cell[1] + top

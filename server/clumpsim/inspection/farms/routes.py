@@ -1,0 +1,71 @@
+"""The ways that a farm's output can take through the item paths, and where they end."""
+
+from collections.abc import Callable, Iterable, Set
+
+from clumpsim.core.geometry import DOWN, UP, Cell, beside
+from clumpsim.inspection.blueprint import FURNACES
+from clumpsim.inspection.filters import find_filters
+from clumpsim.inspection.item_paths import ItemPaths
+from clumpsim.inspection.ports import find_outputs
+
+_CONVERTERS = (*FURNACES, "crafter", "composter", "brewing_stand")
+STORAGE = ("chest", "barrel", "shulker_box")
+
+
+class Routes:
+    """A way ends in storage, in a loader's box, or in a machine that makes something else of it.
+
+    With `has_open_ends`, so does a hopper that faces air, as where a build was cut off.
+    """
+
+    def __init__(self, paths: ItemPaths, has_open_ends: bool) -> None:
+        self.paths, self.filters = paths, find_filters(paths)
+        outputs = find_outputs(paths)
+        self.open_ends = {one.cell for one in outputs if has_open_ends and one.way == "open end"}
+        self.ends = self.open_ends | set(filter(paths.is_filled, paths.box_places))
+        self.ends |= {one.cell for one in outputs if paths.name(one.cell).endswith(STORAGE)}
+        self.ends |= {cell for cell in paths.back if paths.name(cell) in _CONVERTERS}
+
+    def downstream(self, cells: Iterable[Cell], avoiding: Set[Cell] = frozenset()) -> list[Cell]:
+        """These cells and all that their items can reach, the nearest first."""
+        onward = self.paths.onward
+        return spread(
+            (cell for cell in cells if cell not in avoiding),
+            lambda at: (
+                to for to in onward.get(at, ()) if to not in avoiding and self._leads(at, to)
+            ),
+        )
+
+    def upstream(self, cells: Iterable[Cell], avoiding: Set[Cell] = frozenset()) -> list[Cell]:
+        back = self.paths.back
+        return spread(
+            cells,
+            lambda to: (
+                at for at in back.get(to, ()) if at not in avoiding and self._leads(at, to)
+            ),
+        )
+
+    def linked(self, cell: Cell) -> Set[Cell]:
+        """Its neighbours in the item paths, in either direction."""
+        return self.paths.onward.get(cell, set()) | self.paths.back.get(cell, set())
+
+    def _leads(self, source: Cell, target: Cell) -> bool:
+        """Dispensers and the sides of furnaces take supplies, which are not a farm's output."""
+        paths = self.paths
+        if source in self.ends or paths.name(target) == "dispenser":
+            return False
+        if paths.name(target) in FURNACES:
+            return source == beside(target, UP)
+        is_drained = paths.lines.is_hopper(beside(target, DOWN))
+        return paths.name(target) != "dropper" or paths.can_fire(target) or is_drained
+
+
+def spread(first: Iterable[Cell], neighbours: Callable[[Cell], Iterable[Cell]]) -> list[Cell]:
+    """All that can be reached from the first cells, the nearest first."""
+    found = list(dict.fromkeys(first))
+    seen = set(found)
+    for cell in found:
+        fresh = sorted(set(neighbours(cell)) - seen)
+        seen.update(fresh)
+        found += fresh
+    return found
