@@ -70,7 +70,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _print_layers(arguments: argparse.Namespace) -> None:
     from clumpsim.importers.reading import read_area
-    from clumpsim.importers.survey import read_world
+    from clumpsim.importers.running_world import read_world
     from clumpsim.inspection.layers import choose_layers, draw_layers, layers_as_json
     from clumpsim.kernels import start_compiler
     from clumpsim.scenario import Run
@@ -109,7 +109,8 @@ def _survey(
     from clumpsim.importers.anvil.save import Save
     from clumpsim.importers.census import read_whole
     from clumpsim.importers.reading import SourceContents
-    from clumpsim.importers.survey import read_world, survey, survey_items
+    from clumpsim.importers.running_world import read_world
+    from clumpsim.importers.survey import survey, survey_items
     from clumpsim.inspection.farms.listing import survey_farms
     from clumpsim.inspection.farms.search import find_farms_in_contents, find_farms_in_save
     from clumpsim.inspection.overview import survey_ports

@@ -8,16 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clumpsim.core.limits import BORDER
-from clumpsim.engine.blocks.chunk_table import FLOOR_Y
-from clumpsim.engine.world import World
-from clumpsim.gamedata.blocks import AIR, parse_state, state_name
 from clumpsim.gamedata.traits import WATER, traits
 from clumpsim.importers import hoppers
 from clumpsim.importers.installation.detected import DetectedServer
-from clumpsim.importers.loaded_chunks import ITEM, Container, LoadedChunks
+from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.loading import suggest_drop
 from clumpsim.importers.omissions import commonest_first, count_omissions, describe_omissions
-from clumpsim.importers.palettes import Palettes
 from clumpsim.importers.piles import entities_left, worst_chunks
 from clumpsim.importers.reading import MARGIN, SourceContents
 from clumpsim.importers.redstone import find_redstone_gaps
@@ -77,42 +73,6 @@ def survey(
         "damaged": contents.damage,
         "notes": contents.notes + lines,
     }
-
-
-def read_world(world: World) -> SourceContents:
-    """A world as if it had been saved, without its flat floor."""
-    loaded, corners = LoadedChunks(Palettes()), []
-    for place in world.blocks.sections():
-        cube = world.blocks.section(*place)
-        if world.floor and place[1] == FLOOR_Y >> 4:
-            layer = cube[:, FLOOR_Y & 15, :]
-            layer[layer == parse_state(world.floor)] = AIR
-        states, indexes = np.unique(cube.transpose(1, 2, 0).reshape(-1), return_inverse=True)
-        palette = [loaded.palettes.block_number(state_name(state)) for state in states.tolist()]
-        loaded.add_section(place, palette, indexes.astype(np.uint16))
-        if len(cells := np.argwhere(cube) + 16 * np.array(place)):
-            corners += [cells.min(axis=0), cells.max(axis=0)]
-    for cell in loaded.inventory_blocks:
-        slots = (world.containers.contents(cell) or {}).items()
-        stacks = {slot: (loaded.palettes.kind_number(kind), n) for slot, (kind, n) in slots}
-        loaded.containers[cell] = Container(0, stacks)
-    for cart in world.minecarts:
-        held = cart.contents.items()
-        stacks = {slot: (loaded.palettes.kind_number(kind), n) for slot, (kind, n) in held}
-        loaded.minecarts.append((cart, stacks))
-    items = world.items()
-    rows = np.zeros(len(items), ITEM)
-    for name in set(ITEM.names or ()).intersection(items.dtype.names or ()) - {"kind", "tags"}:
-        rows[name] = items[name]
-    used, indexes = np.unique(items["kind"], return_inverse=True)
-    rows["kind"] = np.take([loaded.palettes.kind_number(world.kinds[one]) for one in used], indexes)
-    loaded.item_rows = bytearray(rows.tobytes())
-    bounds = None
-    if corners:
-        bounds = tuple(np.min(corners, axis=0).tolist()), tuple(np.max(corners, axis=0).tolist())
-    return SourceContents(
-        loaded, f"the {world.kind} world", bounds, seed=world.seed, spawn=world.spawn
-    )
 
 
 def _describe_server(detected: DetectedServer, rules: Rules) -> dict[str, Any]:

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product
 
+import numpy as np
+from numpy.typing import NDArray
+
 from clumpsim.core.geometry import EAST, NORTH, SOUTH, UP, WEST, Cell, beside
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.engine.registry import block_tables
 from clumpsim.gamedata.circuits import circuit_traits
-from clumpsim.gamedata.traits import WATER, traits
+from clumpsim.gamedata.traits import WATER, shape_boxes, traits
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.palettes import PaletteEntry
 from clumpsim.inspection.stacks import Stack, short, stacks_by_cell
@@ -85,6 +88,12 @@ def takes_loose_items(block: PaletteEntry, above: PaletteEntry) -> bool:
     """A hopper under a container or a composter takes only from that."""
     is_hopper = block.name == "minecraft:hopper"
     return is_hopper and not above.slots and not traits()["stops_search"][above.state]
+
+
+def boxes_of(state: int) -> NDArray[np.float64]:
+    """Its shape: a row of low x, y, z and high x, y, z for each box."""
+    trait = traits()[state]
+    return shape_boxes()[trait["first_box"] : trait["first_box"] + trait["boxes"]]
 
 
 @cache

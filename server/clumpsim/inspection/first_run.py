@@ -6,6 +6,7 @@ from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import spell_place
 from clumpsim.inspection.blueprint import FURNACES
+from clumpsim.inspection.dropping import calm_spot
 from clumpsim.inspection.filters import ItemFilter
 from clumpsim.inspection.item_paths import ItemPaths
 from clumpsim.inspection.ports import InputPort, OutputPort
@@ -45,7 +46,7 @@ def suggest_run(
     commands = starting_commands(paths, main, set(reach), item)
     options = [
         *(word for command in commands for word in ("--run", command)),
-        *(word for one in fed for word in _supply(one, item)),
+        *(word for one in fed for word in _supply(paths, one, item)),
         *(word for output in measured[:_OUTPUTS_MAX] for word in _measurement(paths, output)),
         *(["--ticks", str(TICKS_PER_HOUR)] if is_slow else []),
     ]
@@ -93,9 +94,9 @@ def _is_machine(paths: ItemPaths, cell: Cell) -> bool:
     return cell in paths.box_places or paths.name(cell) in FURNACES
 
 
-def _supply(port: InputPort, item: str) -> list[str]:
-    x, y, z = port.cell
+def _supply(paths: ItemPaths, port: InputPort, item: str) -> list[str]:
     if port.way == "stream":
+        x, y, z = calm_spot(paths, port.cell)
         return ["--drop", item, str(_HOPPER_SPEED), *_words((x, y, z), (x + 1, y, z + 1))]
     what, rate = {
         "items": (item, _HOPPER_SPEED),

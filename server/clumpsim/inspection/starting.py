@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from clumpsim.core.geometry import Cell, beside
+from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.text import spell_place
 from clumpsim.gamedata.blocks import properties_of
-from clumpsim.inspection.blueprint import cells_within_two, moved
+from clumpsim.inspection.blueprint import SIDES, cells_within_two, moved
 from clumpsim.inspection.item_paths import ItemPaths
 from clumpsim.inspection.ports import InputPort
 
 _SLICE_WIDTH_MAX = 2
 _FIRST_BOX_ITEMS = 32  # they last until the feed has brought the next box
+_NAMED_MAX = 4
 _LEVER = "minecraft:lever"
 
 
 def starting_commands(paths: ItemPaths, main: InputPort, reach: Set[Cell], item: str) -> list[str]:
     commands = list(banks(paths)) if main.way == "stream" else []
+    commands += _walls_for_boxes(paths, reach)
     if main.takes == "filled boxes":
         box = f"shulker_box{{Items:[{{id:{item},count:{_FIRST_BOX_ITEMS}}}]}}"
         commands += [f"setblock {spell_place(at)} {box}" for at in _unstarted(paths, reach)[:1]]
@@ -29,6 +31,12 @@ def describe_needs(paths: ItemPaths, inputs: Sequence[InputPort], reach: Set[Cel
         needs.append(
             f"It is only {width} wide. A slice of a row may need its neighbours' walls, dust or "
             'clock; add them with --run "setblock X Y Z BLOCK".'
+        )
+    if watched := _signals_from_outside(paths):
+        needs.append(
+            f"Its observers watch {', '.join(map(spell_place, watched[:_NAMED_MAX]))}, outside it, "
+            "so it waits for a clock that was not saved with it. Load it with that clock, or "
+            "change those blocks with a scenario's step that repeats."
         )
     idle = (one.cell for one in inputs if one.way == "idle" and paths.ahead(one.cell) in reach)
     if dropper := next(idle, None):
@@ -53,6 +61,29 @@ def banks(paths: ItemPaths) -> Iterator[str]:
         for side in (-1, 1) if _width(paths, axis) == 1 else ():
             corners = (moved(at, (0, 0, side) if axis else (side, 0, 0)) for at in paths.bounds)
             yield f"fill {' '.join(map(spell_place, corners))} glass strict"
+
+
+def _walls_for_boxes(paths: ItemPaths, reach: Set[Cell]) -> Iterator[str]:
+    """In a row of loaders, the next slices keep a broken box from falling out at the sides."""
+    for place in sorted(paths.box_places & reach):
+        for side in SIDES:
+            piston = beside(place, side ^ 1)
+            if paths.name(piston).endswith("piston") and paths.facing(piston) == side:
+                flanks = [one for one in SIDES if one not in (side, side ^ 1)]
+                way = (place, beside(place, side))
+                cells = [beside(cell, flank) for flank in flanks for cell in way]
+                if all(
+                    paths.block(at).is_air for cell in cells for at in (cell, beside(cell, DOWN))
+                ):
+                    for near, far in (cells[:2], cells[2:]):
+                        yield f"fill {spell_place(near)} {spell_place(far)} glass strict"
+
+
+def _signals_from_outside(paths: ItemPaths) -> list[Cell]:
+    """The cells beside a build that its observers watch."""
+    observers = paths.loaded.find_blocks(lambda one: one.name == "minecraft:observer")
+    watched = (paths.ahead(cell) for cell, _ in observers if paths.facing(cell) in SIDES)
+    return sorted(cell for cell in watched if not paths.is_inside(cell))
 
 
 def _unstarted(paths: ItemPaths, reach: Set[Cell]) -> list[Cell]:

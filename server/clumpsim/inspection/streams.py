@@ -1,23 +1,30 @@
 """The way of a loose item from block to block: a rough guess, without any physics."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from clumpsim.core.geometry import DOWN, UP, Cell, beside
 from clumpsim.gamedata.blocks import properties_of
 from clumpsim.gamedata.traits import WATER, traits
 from clumpsim.importers.palettes import PaletteEntry
-from clumpsim.inspection.blueprint import SIDES, Blueprint
+from clumpsim.inspection.blueprint import SIDES, Blueprint, boxes_of
 
 _COASTING_MAX = 4  # dry blocks that an item slides over between two stretches of water
+_ITEM_HEIGHT = 0.25
 _SLOWING_ON_ICE = 0.5  # a block of ice counts as so many
 
 
 def follow_item(
     build: Blueprint, cell: Cell, heading: int | None
 ) -> Iterator[tuple[Cell, int | None]]:
-    """Each cell that it is in, with the side that it heads for. A ring of water has no end."""
-    dry, rising = 0.0, False
+    """Each cell that it is in, with the side that it heads for. A ring of water has no end.
+
+    Pushed against a narrow block, such as a chest or honey, it then overhangs the next row.
+    """
+    dry, rising, overhang = 0.0, False, None
     while True:
+        if overhang is not None and _is_dry_beside_water(build, cell, overhang):
+            cell, overhang = beside(cell, overhang), overhang ^ 1
         yield cell, heading
         below, level = beside(cell, DOWN), build.water_level(cell)
         dry = dry + _slowing(build, below) if level is None else 0
@@ -27,10 +34,20 @@ def follow_item(
         elif _sinks(build, cell) and build.is_inside(below) and not build.has_shape(below):
             step = DOWN
         else:
-            heading = _flow_direction(build, cell, heading)
+            pull = _pull(build, cell)
+            pushed = (side for side in SIDES if side == heading or pull[side] > 0)
+            overhang = next(
+                (side for side in pushed if _is_narrow(build, beside(cell, side))), overhang
+            )
+            free = [side for side in SIDES if pull[side] > 0 and _can_leave(build, cell, side)]
+            heading = (
+                heading if heading in free else max(free, key=pull.__getitem__, default=heading)
+            )
             step = heading if dry <= _COASTING_MAX else None
         if step is None or not _can_leave(build, cell, step):
             return
+        if overhang is not None and step in (overhang, overhang ^ 1):
+            overhang = None
         cell = beside(cell, step)
 
 
@@ -67,16 +84,34 @@ def _around(cell: Cell) -> Iterator[Cell]:
     return (beside(cell, side) for side in SIDES)
 
 
-def _flow_direction(build: Blueprint, cell: Cell, heading: int | None) -> int | None:
-    if (own := build.water_level(cell)) is None:
-        return heading
-    pull = dict.fromkeys(SIDES, 0)
+def _pull(build: Blueprint, cell: Cell) -> dict[int, int]:
+    """How strongly the water there pushes towards each side."""
+    pull, own = dict.fromkeys(SIDES, 0), build.water_level(cell)
     for side in SIDES:
-        if (level := build.water_level(beside(cell, side))) is not None:
+        if own is not None and (level := build.water_level(beside(cell, side))) is not None:
             pull[side] += level - own
             pull[side ^ 1] -= level - own
-    free = [side for side in SIDES if pull[side] > 0 and _can_leave(build, cell, side)]
-    return heading if heading in free else max(free, key=pull.__getitem__, default=heading)
+    return pull
+
+
+def _is_dry_beside_water(build: Blueprint, cell: Cell, side: int) -> bool:
+    other = beside(cell, side)
+    is_water = build.water_level(other) is not None and not build.has_shape(other)
+    return is_water and build.water_level(cell) is None
+
+
+def _is_narrow(build: Blueprint, cell: Cell) -> bool:
+    return _is_narrow_state(build.block(cell).state)
+
+
+@cache
+def _is_narrow_state(state: int) -> bool:
+    """Whether it stops an item in the middle of its cell, and is less than a block wide."""
+    boxes = boxes_of(state)
+    over_middle = (boxes[:, [0, 2]] < 0.5).all(axis=1) & (boxes[:, [3, 5]] > 0.5).all(axis=1)
+    in_the_way = (boxes[:, 1] < _ITEM_HEIGHT) & (boxes[:, 4] > _ITEM_HEIGHT)
+    is_inset = (boxes[:, [0, 2]] > 0).all(axis=1)
+    return bool((over_middle & in_the_way & is_inset).any())
 
 
 def _slowing(build: Blueprint, ground: Cell) -> float:
@@ -99,4 +134,5 @@ def _lifts(build: Blueprint, cell: Cell) -> bool:
 def _can_leave(build: Blueprint, cell: Cell, face: int) -> bool:
     into = beside(cell, face)
     is_wall = traits()["full_faces"][build.block(into).state] >> (face ^ 1) & 1
+    is_wall |= face in SIDES and _is_narrow(build, into)
     return build.is_inside(into) and not is_wall and into not in build.loaded.inventory_blocks

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from clumpsim.core.geometry import DOWN, UP, Cell, beside
-from clumpsim.gamedata.traits import shape_boxes, traits
-from clumpsim.inspection.blueprint import moved
+from clumpsim.inspection.blueprint import boxes_of, moved
 from clumpsim.inspection.farms.routes import Routes, spread
 from clumpsim.inspection.item_paths import ItemPaths
 from clumpsim.inspection.streams import middle_lanes
@@ -101,8 +100,8 @@ def _is_station(paths: ItemPaths, rail: Cell) -> bool:
 
 def _resting_height(paths: ItemPaths, cell: Cell) -> float | None:
     """Of an item in the middle of a cell. None if it has no room there."""
-    trait, middle = traits()[paths.block(cell).state], (0.5 - _ITEM_SIZE / 2, 0.5 + _ITEM_SIZE / 2)
-    boxes = shape_boxes()[trait["first_box"] : trait["first_box"] + trait["boxes"]]
+    boxes = boxes_of(paths.block(cell).state)
+    middle = 0.5 - _ITEM_SIZE / 2, 0.5 + _ITEM_SIZE / 2
     below = boxes[(boxes[:, [0, 2]] < middle[1]).all(1) & (boxes[:, [3, 5]] > middle[0]).all(1)]
     top = float(below[:, 4].max(initial=0))
     is_squeezed = top > 1 - _ITEM_SIZE and paths.has_shape(beside(cell, UP))

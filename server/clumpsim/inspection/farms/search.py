@@ -1,7 +1,7 @@
 """Searching a source, or a world that is loaded, for farms."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from pathlib import Path
 
 from clumpsim.core.errors import InputError
@@ -14,7 +14,7 @@ from clumpsim.importers.area import Area
 from clumpsim.importers.installation.detected import DetectedServer
 from clumpsim.importers.reading import SourceContents, read_source
 from clumpsim.importers.request import Progress, Request, no_progress
-from clumpsim.importers.survey import read_world
+from clumpsim.importers.running_world import WorldCopy
 from clumpsim.inspection.farms.found import FarmSearch, FoundFarm
 from clumpsim.inspection.farms.sites import SITE_CHUNKS_MAX, SiteSearch
 from clumpsim.inspection.farms.systems import CollectionSystems
@@ -24,6 +24,7 @@ from clumpsim.inspection.stacks import short
 
 FARMS_MAX = 100
 
+_COPIED_ITEMS_MAX = 2**13  # they only hint at what a farm collects
 _HOPPER = "minecraft:hopper"  # the id of a hopper minecart begins with it too
 _TOO_LARGE = f"more than {PARTS_MAX:,} parts that move items"
 
@@ -42,7 +43,13 @@ def find_farms(
 
 
 def find_farms_in_world(world: World) -> FarmSearch:
-    return find_farms_in_contents(read_world(world))
+    return prepare_search(world)()
+
+
+def prepare_search(world: World) -> Callable[[], FarmSearch]:
+    """Takes a quick copy of a world. Another thread can then search it."""
+    copy = WorldCopy(world, _COPIED_ITEMS_MAX)
+    return lambda: find_farms_in_contents(copy.read())
 
 
 def find_farms_in_contents(contents: SourceContents) -> FarmSearch:

@@ -8,6 +8,7 @@ import numpy as np
 
 from clumpsim.core.geometry import Cell
 from clumpsim.core.text import spell_place
+from clumpsim.inspection.dropping import calm_spot
 from clumpsim.inspection.farms.boxes import drop_boxes
 from clumpsim.inspection.farms.entries import Entry, find_entries
 from clumpsim.inspection.farms.found import FoundFarm, PartKind
@@ -47,7 +48,8 @@ class CollectionSystems:
             return None
         # Of several streams, the one that is farthest from the ends tests most of the farm.
         distances = {cell: number for number, cell in enumerate(routes.upstream(plan.ends))}
-        chosen = drop_boxes(sorted(plan.entries, key=lambda one: -distances[one.node]))
+        ranked = sorted(plan.entries, key=lambda one: -distances[one.node])
+        chosen = drop_boxes(list(map(self._at_calm_spot, ranked)))
         main, parts = chosen[0][0], self._parts(reach)
         cells = np.array(
             [*(one.cell for one in entries), *(c for some in parts.values() for c in some)]
@@ -73,6 +75,12 @@ class CollectionSystems:
             tuple(list_assumptions(paths, plan, [one for one, _ in chosen], setup)),
             tuple(setup),
         )
+
+    def _at_calm_spot(self, entry: Entry) -> Entry:
+        if entry.way not in ("stream", "dropper"):
+            return entry
+        cell = calm_spot(self.paths, entry.cell)
+        return Entry(entry.way, cell, cell, cell[1])
 
     @cached_property
     def _setup(self) -> list[str]:

@@ -12,8 +12,8 @@ from clumpsim.inspection.item_paths import ItemPaths
 _FLOOR_MIN = 4  # hoppers
 _ICE_ROAD_MIN = 16  # blocks
 _PLACES = {
-    "stream": "at the head of the stream",
-    "dropper": "where a dropper throws them into the stream",
+    "stream": "near the head of the stream",
+    "dropper": "the stream behind a dropper",
     "hopper": "on the open hoppers",
     "cart": "above the hopper minecart's way",
 }

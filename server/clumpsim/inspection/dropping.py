@@ -1,0 +1,39 @@
+"""Where on a stream to drop items, so that they go down it."""
+
+from clumpsim.core.geometry import UP, Cell, beside
+from clumpsim.inspection.blueprint import SIDES
+from clumpsim.inspection.item_paths import ItemPaths
+from clumpsim.inspection.streams import follow_item
+
+_SHALLOW = 4  # from this level on, water lifts the hop of a drop by too little to clear a bank
+
+
+def calm_spot(paths: ItemPaths, head: Cell) -> Cell:
+    """The first flowing water from which a drop neither hops out nor catches on a ladder.
+
+    It lies before anything that collects. Without such a place, it is the shallowest there.
+    """
+    flowing: list[Cell] = []
+    seen: set[Cell] = set()
+    is_past_ladder = False
+    for cell, _ in follow_item(paths, head, None):
+        if cell in seen:
+            break
+        seen.add(cell)
+        if paths.water_level(cell):
+            if is_past_ladder:
+                flowing, is_past_ladder = [], False
+            flowing.append(cell)
+        is_past_ladder |= paths.name(cell) == "ladder"
+        if not paths.onward.get(cell, set()) <= paths.loose_ways:
+            break
+    calm = (cell for cell in flowing if _holds_drops(paths, cell))
+    shallowest = max(flowing, key=lambda cell: paths.water_level(cell) or 0, default=head)
+    return next(calm, shallowest)
+
+
+def _holds_drops(paths: ItemPaths, cell: Cell) -> bool:
+    banks = filter(paths.has_shape, (beside(cell, side) for side in SIDES))
+    is_walled = all(paths.has_shape(beside(bank, UP)) for bank in banks)
+    is_shallow = (paths.water_level(cell) or 0) >= _SHALLOW
+    return is_walled or is_shallow or paths.has_shape(beside(cell, UP))
