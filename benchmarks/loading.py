@@ -1,16 +1,18 @@
-"""How long a full region takes to become a world, and how long `inspect` takes for a server."""
+"""How long a full region takes to become a world, and the time and memory of `inspect`."""
 
 import json
 import subprocess
 import sys
 import tempfile
 import zlib
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from string import ascii_letters
-from time import perf_counter
+from time import perf_counter, sleep
 
 import numpy as np
+import psutil
 from nbtlib import Byte, ByteArray, Long, LongArray
 
 from clumpsim import scenario
@@ -21,6 +23,8 @@ from scripts import make_examples as examples
 TARGET_SECONDS = 5
 SERVER_REGIONS = 80
 TIMES_UNPACKING_MAX = 5
+CROWDED_REGIONS = 16
+MEMORY_GROWTH_MAX = 0.1
 VARIETY = 8  # different chunks; the reader gains nothing from their repeating
 LEAF_TICK = {"i": "minecraft:oak_leaves", "x": 0, "y": 70, "z": 0, "t": 0, "p": 0}
 ROCK = (
@@ -65,7 +69,7 @@ def write_server(folder, regions):
     """Most of a real save's chunks are not generated yet. Here every fourth one is full.
 
     One full chunk in 16 has a chest, and one chunk in 32 has an entity, of which an eighth are
-    items. The full ones are copies of a few, each with its own place.
+    items. The full ones are copies of a few, each with its own place. Each region has one farm.
     """
     chance = np.random.default_rng(1)
     common = {"PostProcessing": [[]] * 24, "InhabitedTime": Long(0), "Heightmaps": {}}
@@ -76,6 +80,8 @@ def write_server(folder, regions):
     unfinished = {key: examples.tagged(value) for key, value in unfinished.items()}
     finished = {**common, **heights, "block_ticks": [LEAF_TICK] * 24}
     finished = {key: examples.tagged(value) for key, value in finished.items()}
+    built = examples.terrain_chunk(0, 0, examples.stream(1, 81, 4, 14))["sections"]
+    farm = examples.tagged([*(section(y, chance) for y in range(-4, 5)), *built])
     for region in range(regions):
         terrain, entities = {}, {}
         for x, z in product(range(32 * region, 32 * region + 32), range(32)):
@@ -83,6 +89,8 @@ def write_server(folder, regions):
             if z < 8 and x % 16 == 0:
                 chest = examples.container("chest", (16 * x, 10, 16 * z), *[("bone", 3)] * 9)
                 own = own | {"block_entities": [chest]}
+            if (x % 32, z) == (5, 5):
+                own = own | {"sections": farm}
             terrain[x, z] = examples.terrain_chunk(x, z, {}) | own
             if z == 0:
                 pos = [16.0 * x, 80.0, 8.0]
@@ -106,12 +114,67 @@ def inspect_server(regions=SERVER_REGIONS):
         figures = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
         unpacking, inspecting = unpacked - started, perf_counter() - unpacked
     assert (figures["verdict"]["entities"], figures["damaged"]) == (32 * regions, [])
+    assert figures["farms_found"] == regions
     return {
-        "load": f"`inspect` of {1024 * regions:,} stored chunks, the whole command",
+        "load": f"`inspect` of {1024 * regions:,} stored chunks with {regions} farms, the whole command",
         "measured": f"{inspecting:.1f} s; unpacking them on one core takes {unpacking:.1f} s: "
         f"{inspecting / unpacking:.1f} times",
         "target": f"at most {TIMES_UNPACKING_MAX} times",
         "met": inspecting <= TIMES_UNPACKING_MAX * unpacking,
+    }
+
+
+def write_crowded_save(folder, regions):
+    """Each region has 4,096 dropped items in 64 piles, 4 farms and 1,024 chests."""
+    farm = examples.stream(1, 65, 4, 14)
+    chests = examples.box((0, 64, 0), (15, 64, 0), "chest")
+    farm, chests = (examples.terrain_chunk(0, 0, one)["sections"] for one in (farm, chests))
+    sheep = {"id": "minecraft:sheep", **dict.fromkeys(ascii_letters, 0)}
+
+    def chest(x, z):
+        found = examples.container("chest", (x, 64, z), ("paper", 1), *[("bone", 3)] * 8)
+        found["Items"][0]["components"] = {"minecraft:custom_name": f"from {x} {z}"}
+        return found
+
+    for region in range(regions):
+        terrain, entities = {}, {}
+        for x, z in product(range(32 * region, 32 * region + 32, 4), range(0, 32, 4)):
+            stores = [chest(16 * x + east, 16 * z) for east in range(16)]
+            terrain[x, z] = examples.terrain_chunk(x, z, {}, sections=chests, block_entities=stores)
+            if x % 16 == z % 16 == 0:
+                terrain[x + 2, z + 2] = examples.terrain_chunk(x + 2, z + 2, {}, sections=farm)
+            places = [[16.0 * x + 2 * i, 65.0, 16.0 * z + 2 * k] for i, k in np.ndindex(8, 8)]
+            flock = [sheep | {"Pos": pos} for pos in places[:8]]
+            bones = [examples.item("bone", pos) for pos in places]
+            entities[x, z] = examples.entity_chunk(x, z, bones + flock)
+        examples.write_regions(folder / "region", terrain)
+        examples.write_regions(folder / "entities", entities)
+
+
+def peak_megabytes(regions):
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
+        write_crowded_save(Path(folder), regions)
+        command = [sys.executable, "-m", "clumpsim", "inspect", folder, "--json"]
+        process, peak = psutil.Popen(command, stdout=output), 0
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            sleep(0.01)
+        output.seek(0)
+        figures = json.load(output)
+    assert (figures["entities"], figures["farms_found"]) == (4096 * regions, 4 * regions)
+    assert figures["ledger"]["stored"] == 25 * 1024 * regions
+    return peak / 1e6
+
+
+def inspect_memory(regions=CROWDED_REGIONS):
+    small, large = peak_megabytes(regions), peak_megabytes(10 * regions)
+    return {
+        "load": f"`inspect` of {4096 * regions:,} dropped items, {1024 * regions:,} chests and "
+        f"{4 * regions} farms; then of ten times as many",
+        "measured": f"{small:.0f} MB at its peak; then {large:.0f} MB",
+        "target": f"at most {MEMORY_GROWTH_MAX:.0%} more",
+        "met": large <= (1 + MEMORY_GROWTH_MAX) * small,
     }
 
 
@@ -135,4 +198,5 @@ def measure():
             "met": built - started < TARGET_SECONDS,
         },
         inspect_server(),
+        inspect_memory(),
     ]

@@ -174,6 +174,8 @@ def test_too_many_parts_are_not_followed(tmp_path, answer, monkeypatch):
         ("ML012*tiled*", 4800, 1728),
         ("WT003*", 800, 80),  # it has no banks
         ("ML003*118*", 14_400, 1728),
+        ("FL003_1.13*", 14_400, 1728),  # it needs its neighbour's dust
+        ("WT004*", 800, 80),  # drops catch on its ladder
         ("ML010*", 18_000, 1728),
     ],
 )
@@ -184,6 +186,12 @@ def test_the_command_for_a_published_build_delivers(
     summary = suggested_run(path, ticks=["--ticks", str(ticks)])
     readings = [*summary.get("counters", {}).values(), *summary.get("gauges", ())]
     assert sum(one["items"] + sum(one.get("in_boxes", {}).values()) for one in readings) >= least
+
+
+def test_a_clock_that_was_not_saved_is_named(tmp_path, answer):
+    blocks = FILTER | {(0, 0, 0): "observer[facing=west]", (2, 0, 0): "observer[facing=west]"}
+    needs = answer("inspect", build(tmp_path, blocks))["may_need"]
+    assert any("watch -1 64 0, outside it" in need for need in needs)
 
 
 @pytest.mark.parametrize("lid", ["composter", "furnace"])

@@ -3,7 +3,7 @@
 from clumpsim.core.geometry import UP, Cell, beside
 from clumpsim.inspection.blueprint import SIDES
 from clumpsim.inspection.item_paths import ItemPaths
-from clumpsim.inspection.streams import follow_item
+from clumpsim.inspection.streams import follow_item, is_narrow
 
 _SHALLOW = 4  # from this level on, water lifts the hop of a drop by too little to clear a bank
 
@@ -11,13 +11,14 @@ _SHALLOW = 4  # from this level on, water lifts the hop of a drop by too little 
 def calm_spot(paths: ItemPaths, head: Cell) -> Cell:
     """The first flowing water from which a drop neither hops out nor catches on a ladder.
 
-    It lies before anything that collects. Without such a place, it is the shallowest there.
+    It lies before anything that collects items or aligns them. If there is no such place, it is
+    the shallowest water there.
     """
     flowing: list[Cell] = []
     seen: set[Cell] = set()
     is_past_ladder = False
     for cell, _ in follow_item(paths, head, None):
-        if cell in seen:
+        if cell in seen or any(is_narrow(paths, beside(cell, side)) for side in SIDES):
             break
         seen.add(cell)
         if paths.water_level(cell):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from clumpsim.core.geometry import DOWN, Cell, beside
+from clumpsim.core.geometry import DIRECTIONS, DOWN, Cell, beside
 from clumpsim.core.text import spell_place
 from clumpsim.gamedata.blocks import properties_of
 from clumpsim.inspection.blueprint import SIDES, cells_within_two, moved
@@ -17,7 +17,7 @@ _LEVER = "minecraft:lever"
 
 def starting_commands(paths: ItemPaths, main: InputPort, reach: Set[Cell], item: str) -> list[str]:
     commands = list(banks(paths)) if main.way == "stream" else []
-    commands += _walls_for_boxes(paths, reach)
+    commands += _neighbours_dust(paths, reach)
     if main.takes == "filled boxes":
         box = f"shulker_box{{Items:[{{id:{item},count:{_FIRST_BOX_ITEMS}}}]}}"
         commands += [f"setblock {spell_place(at)} {box}" for at in _unstarted(paths, reach)[:1]]
@@ -63,20 +63,20 @@ def banks(paths: ItemPaths) -> Iterator[str]:
             yield f"fill {' '.join(map(spell_place, corners))} glass strict"
 
 
-def _walls_for_boxes(paths: ItemPaths, reach: Set[Cell]) -> Iterator[str]:
-    """In a row of loaders, the next slices keep a broken box from falling out at the sides."""
-    for place in sorted(paths.box_places & reach):
+def _neighbours_dust(paths: ItemPaths, reach: Set[Cell]) -> Iterator[str]:
+    """Without the dust of the next slices, a line of dust turns towards a hopper and locks it."""
+    for hopper in sorted(filter(paths.lines.is_hopper, reach)):
         for side in SIDES:
-            piston = beside(place, side ^ 1)
-            if paths.name(piston).endswith("piston") and paths.facing(piston) == side:
-                flanks = [one for one in SIDES if one not in (side, side ^ 1)]
-                way = (place, beside(place, side))
-                cells = [beside(cell, flank) for flank in flanks for cell in way]
-                if all(
-                    paths.block(at).is_air for cell in cells for at in (cell, beside(cell, DOWN))
-                ):
-                    for near, far in (cells[:2], cells[2:]):
-                        yield f"fill {spell_place(near)} {spell_place(far)} glass strict"
+            if paths.name(dust := beside(hopper, side)) != "redstone_wire":
+                continue
+            links = properties_of(paths.block(dust).state)
+            for flank in SIDES if links[DIRECTIONS[side ^ 1]] == "none" else ():
+                missing = beside(dust, flank)
+                is_free = all(paths.block(at).is_air for at in (missing, beside(missing, DOWN)))
+                if flank != side and links[DIRECTIONS[flank]] == "side" and is_free:
+                    yield f"setblock {spell_place(beside(missing, DOWN))} glass"
+                    yield f"setblock {spell_place(missing)} redstone_wire"
+                    break
 
 
 def _signals_from_outside(paths: ItemPaths) -> list[Cell]:

@@ -37,7 +37,7 @@ def follow_item(
             pull = _pull(build, cell)
             pushed = (side for side in SIDES if side == heading or pull[side] > 0)
             overhang = next(
-                (side for side in pushed if _is_narrow(build, beside(cell, side))), overhang
+                (side for side in pushed if is_narrow(build, beside(cell, side))), overhang
             )
             free = [side for side in SIDES if pull[side] > 0 and _can_leave(build, cell, side)]
             heading = (
@@ -100,7 +100,7 @@ def _is_dry_beside_water(build: Blueprint, cell: Cell, side: int) -> bool:
     return is_water and build.water_level(cell) is None
 
 
-def _is_narrow(build: Blueprint, cell: Cell) -> bool:
+def is_narrow(build: Blueprint, cell: Cell) -> bool:
     return _is_narrow_state(build.block(cell).state)
 
 
@@ -134,5 +134,5 @@ def _lifts(build: Blueprint, cell: Cell) -> bool:
 def _can_leave(build: Blueprint, cell: Cell, face: int) -> bool:
     into = beside(cell, face)
     is_wall = traits()["full_faces"][build.block(into).state] >> (face ^ 1) & 1
-    is_wall |= face in SIDES and _is_narrow(build, into)
+    is_wall |= face in SIDES and is_narrow(build, into)
     return build.is_inside(into) and not is_wall and into not in build.loaded.inventory_blocks

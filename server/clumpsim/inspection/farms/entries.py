@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal
 
-from clumpsim.core.geometry import DOWN, UP, Cell, beside
-from clumpsim.inspection.blueprint import boxes_of, moved
+from clumpsim.core.geometry import UP, Cell, beside
+from clumpsim.inspection.blueprint import boxes_of
 from clumpsim.inspection.farms.routes import Routes, spread
 from clumpsim.inspection.item_paths import ItemPaths
 from clumpsim.inspection.streams import middle_lanes
@@ -24,11 +25,17 @@ class Entry:
     cell: Cell  # into which items are dropped
     height: float  # the y at which they lie there
 
+    @property
+    def place(self) -> Cell:
+        """Above a low block such as a slab, and not in it."""
+        return self.cell[0], ceil(self.height), self.cell[2]
+
 
 def find_entries(routes: Routes, generated: Set[Cell]) -> list[Entry]:
     """The places that no other entry's items reach. Some may lead nowhere."""
     paths = routes.paths
-    entries = [Entry("stream", cell, cell, cell[1]) for cell in paths.stream_heads]
+    heads = (cell for cell in paths.flow_starts if cell not in paths.back)
+    entries = [Entry("stream", cell, cell, cell[1]) for cell in heads]
     entries += [*_over_hoppers(paths, generated), *_over_carts(paths)]
     reached = set(routes.downstream(one.node for one in entries))
     # What is left of the streams is fed from a container, or runs in a ring.
@@ -82,20 +89,19 @@ def _over_carts(paths: ItemPaths) -> Iterator[Entry]:
     unfed = {track for track in tracks if paths.loose_ways.isdisjoint(paths.back.get(track, ()))}
     covered, bare = list[Entry](), list[Entry]()
     for rail, track in sorted(paths.tracks.items()):
-        if track not in unfed or paths.block(beside(rail, UP)).slots:
+        cell = beside(rail, UP)
+        if track not in unfed or paths.block(cell).slots:
             continue
-        has_floor = paths.has_shape(beside(rail, UP))
-        cell = moved(rail, (0, 2 if has_floor else 1, 0))
-        if _resting_height(paths, cell) == cell[1]:
-            (covered if has_floor else bare).append(Entry("cart", track, cell, cell[1]))
-    # A station has a block or two above its rails, and that is no floor.
-    floors = {one.node for one in covered if not _is_station(paths, moved(one.cell, (0, -2, 0)))}
+        entries, height = covered if paths.has_shape(cell) else bare, _resting_height(paths, cell)
+        # Only a rail lifts a cart enough to reach through a whole block.
+        if height is None and paths.name(rail).endswith("rail"):
+            cell = beside(cell, UP)
+            height = cell[1] if _resting_height(paths, cell) == cell[1] else None
+        if height is not None:
+            entries.append(Entry("cart", track, cell, height))
+    floors = {one.node for one in covered}
     yield from covered
     yield from (one for one in bare if one.node not in floors)
-
-
-def _is_station(paths: ItemPaths, rail: Cell) -> bool:
-    return paths.name(rail).endswith("rail") and paths.lines.is_hopper(beside(rail, DOWN))
 
 
 def _resting_height(paths: ItemPaths, cell: Cell) -> float | None:

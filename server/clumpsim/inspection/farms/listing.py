@@ -32,8 +32,8 @@ def describe_farms(figures: Mapping[str, Any], source: str) -> Iterator[str]:
         yield f"  {spell_place(farm['pos'])}{where}: {farm['description']}"
         entry, end = _places(farm["pos"], farm["entries"]), _places(farm["ends"][0], farm["ends"])
         yield f"    {', '.join(farm['items'])} from {entry} to {end}"
-    if total > _SHOWN:
-        yield f"  and {total - _SHOWN:,} more; --json lists the {len(farms):,} largest"
+    if more := total - len(farms[:_SHOWN]):
+        yield f"  and {more:,} more; --json lists the {len(farms):,} largest"
     yield from (f"  {note}" for note in figures["farm_notes"])
     if farms and is_save:
         words = ["clumpsim", "replay", source, *farms[0]["options"]]

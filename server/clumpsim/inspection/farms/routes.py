@@ -13,7 +13,7 @@ STORAGE = ("chest", "barrel", "shulker_box")
 
 
 class Routes:
-    """A way ends in storage, in a loader's box, or in a machine that makes something else of it.
+    """A way ends in storage, in a loader's box, at a wool counter, or in a converting machine.
 
     With `has_open_ends`, so does a hopper that faces air, as where a build was cut off.
     """
@@ -24,6 +24,7 @@ class Routes:
         self.open_ends = {one.cell for one in outputs if has_open_ends and one.way == "open end"}
         self.ends = self.open_ends | set(filter(paths.is_filled, paths.box_places))
         self.ends |= {one.cell for one in outputs if paths.name(one.cell).endswith(STORAGE)}
+        self.ends |= set(filter(paths.lines.wool_colour, paths.containers))
         self.ends |= {cell for cell in paths.back if paths.name(cell) in _CONVERTERS}
 
     def downstream(self, cells: Iterable[Cell], avoiding: Set[Cell] = frozenset()) -> list[Cell]:

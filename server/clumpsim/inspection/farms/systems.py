@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 
-from clumpsim.core.geometry import Cell
+from clumpsim.core.geometry import Box, Cell
 from clumpsim.core.text import spell_place
 from clumpsim.inspection.dropping import calm_spot
 from clumpsim.inspection.farms.boxes import drop_boxes
@@ -49,7 +50,7 @@ class CollectionSystems:
         # Of several streams, the one that is farthest from the ends tests most of the farm.
         distances = {cell: number for number, cell in enumerate(routes.upstream(plan.ends))}
         ranked = sorted(plan.entries, key=lambda one: -distances[one.node])
-        chosen = drop_boxes(list(map(self._at_calm_spot, ranked)))
+        chosen = list(dict(starmap(self._at_calm_spot, drop_boxes(ranked))).items())
         main, parts = chosen[0][0], self._parts(reach)
         cells = np.array(
             [*(one.cell for one in entries), *(c for some in parts.values() for c in some)]
@@ -58,7 +59,7 @@ class CollectionSystems:
         setup = self._setup if self._dimension is None else []
         return FoundFarm(
             self._dimension,
-            main.cell,
+            main.place,
             describe_farm(paths, main, parts),
             (tuple(low), tuple(high)),
             (
@@ -72,15 +73,15 @@ class CollectionSystems:
             tuple(plan.items),
             plan.evidence,
             parts,
-            tuple(list_assumptions(paths, plan, [one for one, _ in chosen], setup)),
+            tuple(list_assumptions(paths, plan, [one for one, _ in chosen], parts, setup)),
             tuple(setup),
         )
 
-    def _at_calm_spot(self, entry: Entry) -> Entry:
-        if entry.way not in ("stream", "dropper"):
-            return entry
-        cell = calm_spot(self.paths, entry.cell)
-        return Entry(entry.way, cell, cell, cell[1])
+    def _at_calm_spot(self, entry: Entry, box: Box) -> tuple[Entry, Box]:
+        is_wet = entry.way in ("stream", "dropper")
+        if not is_wet or (cell := calm_spot(self.paths, entry.cell)) == entry.cell:
+            return entry, box
+        return drop_boxes([Entry(entry.way, cell, cell, cell[1])])[0]
 
     @cached_property
     def _setup(self) -> list[str]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from clumpsim.core.geometry import Cell
+from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.text import counted, spell_place
 from clumpsim.inspection.farms.entries import Entry
 from clumpsim.inspection.farms.found import PartKind
 from clumpsim.inspection.farms.trial import ENDS_MAX, TrialPlan
 from clumpsim.inspection.item_paths import ItemPaths
+
+Parts = Mapping[PartKind, Sequence[Cell]]
 
 _FLOOR_MIN = 4  # hoppers
 _ICE_ROAD_MIN = 16  # blocks
@@ -26,39 +28,32 @@ _EVIDENCE = {
 }
 
 
-def describe_farm(paths: ItemPaths, main: Entry, parts: Mapping[PartKind, Sequence[Cell]]) -> str:
-    filters, carts = parts.get("filter", ()), len(parts.get("cart", ()))
-    hoppers = len(parts.get("collector", ())) + sum(map(paths.is_open, filters))
+def describe_farm(paths: ItemPaths, main: Entry, parts: Parts) -> str:
+    collectors, carts = _collectors(paths, parts), len(parts.get("cart", ()))
+    wet = sum(not paths.loose_ways.isdisjoint(paths.back.get(cell, ())) for cell in collectors)
+    dry, filters = len(collectors) - wet, len(parts.get("filter", ()))
+    on_ice = sum(paths.name(beside(cell, DOWN)).endswith("ice") for cell in parts.get("stream", ()))
+    stream = "an ice road over " if on_ice >= _ICE_ROAD_MIN and filters else "a stream into "
+    stream += counted(wet, "hopper") if wet else counted(carts, "hopper minecart")
     if main.way == "cart":
-        has_floor = paths.tracks.get((main.cell[0], main.cell[1] - 2, main.cell[2])) == main.node
+        has_floor = paths.has_shape(main.cell) or paths.has_shape(beside(main.cell, DOWN))
         text = counted(carts, "hopper minecart") + (" under a floor" if has_floor else "")
     elif main.way == "hopper":
-        text = (
-            f"a floor of {hoppers:,} hoppers"
-            if hoppers >= _FLOOR_MIN
-            else counted(hoppers, "open hopper")
-        )
+        text = f"a floor of {dry:,} hoppers" if dry >= _FLOOR_MIN else counted(dry, "open hopper")
     else:
-        on_ice = sum(
-            paths.name((x, y - 1, z)).endswith("ice") for x, y, z in parts.get("stream", ())
-        )
-        is_road = on_ice >= _ICE_ROAD_MIN and bool(filters)
-        text = "a dropper and " if main.way == "dropper" else ""
-        text += "an ice road over " if is_road else "a stream into "
-        text += (
-            counted(hoppers, "hopper")
-            if hoppers or not carts
-            else counted(carts, "hopper minecart")
-        )
-    return text + (f", with {counted(len(filters), 'filter')}" if filters else "")
+        text = f"a dropper and {stream}" if main.way == "dropper" else stream
+    has_water = any(map(paths.water_level, parts.get("stream", ())))
+    if main.way in ("cart", "hopper") and wet and has_water:
+        text += f", then {stream}"
+    return text + (f", with {counted(filters, 'filter')}" if filters else "")
 
 
 def list_assumptions(
-    paths: ItemPaths, plan: TrialPlan, entries: Sequence[Entry], setup: Sequence[str]
+    paths: ItemPaths, plan: TrialPlan, entries: Sequence[Entry], parts: Parts, setup: Sequence[str]
 ) -> Iterator[str]:
     main, others = entries[0], len(entries) - 1
     more = f", and at {counted(others, 'other place')}" if others else ""
-    yield f"Items enter {_PLACES[main.way]}, at {spell_place(main.cell)}{more}."
+    yield f"Items enter {_PLACES[main.way]}, at {spell_place(main.place)}{more}."
     yield f"They are {_joined(plan.items)}, {_EVIDENCE[plan.evidence]}."
     end, others = plan.ends[0], len(plan.ends) - 1
     block = "loader's box" if end in paths.box_places else paths.name(end)
@@ -67,10 +62,16 @@ def list_assumptions(
     yield f"They have arrived once they {arrival} at {spell_place(end)}{more}."
     if plan.has_more_ends:
         yield f"It has more such ends, and only the first {ENDS_MAX} are counted."
+    if (collectors := _collectors(paths, parts)) and all(map(paths.lines.is_locked, collectors)):
+        yield "All hoppers that could collect are locked, so it may be switched off."
     if any(command.startswith("fill") for command in setup):
         yield "Its stream was saved without banks, so glass is put on both sides."
     if any(command.startswith("use") for command in setup):
         yield "The lever of its clock is flipped first."
+
+
+def _collectors(paths: ItemPaths, parts: Parts) -> list[Cell]:
+    return [*parts.get("collector", ()), *filter(paths.is_open, parts.get("filter", ()))]
 
 
 def _joined(words: Sequence[str]) -> str:
