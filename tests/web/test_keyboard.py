@@ -5,7 +5,11 @@ import math
 import pytest
 from playwright.sync_api import expect
 
+from tests.frontends.support import TOKEN, played_back
+from tests.recording.support import record
+
 from .devices import undrawn  # noqa: F401
+from .support import in_background
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -54,6 +58,33 @@ def test_after_a_click_on_any_control_a_key_is_a_shortcut_and_changes_no_rule(ta
     clicks[0]()
     page.keyboard.press("p")
     expect(page.locator(".state")).to_have_text("Live")
+
+
+def test_a_menu_that_is_built_afresh_after_a_choice_does_not_take_the_arrows(tab, rules):
+    rules.locator("select#server").click()
+    tab.page.keyboard.type("paper\n")  # into its open list, as the pointer cannot reach that
+    tab.until("clumpsim.mirror.status.rules.server === 'paper'")
+    tab.page.keyboard.press("ArrowUp")
+    assert camera(tab)[0][2] < 0
+    tab.run("list")
+    assert tab.read("clumpsim.mirror.status.rules.server") == "paper"
+
+
+def test_after_a_click_on_the_timeline_an_arrow_pans_and_p_resumes(visit, tmp_path):
+    record(tmp_path / "run.clump", [2000], "")
+    with in_background(played_back(tmp_path / "run.clump")) as game:
+        tab = visit(f"http://127.0.0.1:{game.port}/#token={TOKEN}")
+        tab.stop_drawing()
+        tab.settle()
+        tab.page.get_by_label("Timeline").click()
+        tab.until("clumpsim.mirror.status.tick > 500")
+        tick, start = tab.run("status")["tick"], camera(tab)
+        tab.page.keyboard.press("ArrowRight")
+        assert tab.run("status")["tick"] == tick and camera(tab) != start
+        tab.page.get_by_label("Timeline").click()
+        tab.page.keyboard.press("p")
+        tab.until(f"clumpsim.mirror.status.tick > {tick + 2}")
+        tab.page.close()
 
 
 def test_a_control_reached_with_tab_keeps_its_own_keys_and_no_others(tab, rules):

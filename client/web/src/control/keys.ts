@@ -45,25 +45,39 @@ export function leaveControl(): void {
  */
 export function freeKeysAfterClicks(): void {
   let clicked: Element | null = null;
-  const remember = ({ target }: PointerEvent) => {
-    if (!(target instanceof Element)) return;
-    clicked = target.closest(CONTROLS) ?? target.closest("label")?.control ?? null;
-  };
-  const redirect = (event: KeyboardEvent) => {
-    const { target, key } = event;
-    if (key === "Tab") clicked = null;
-    if (!clicked || !(target instanceof Element) || takesEveryKey(target)) return;
-    // A panel may have built the control afresh since the click.
-    const same = target === clicked || (target.id !== "" && target.id === clicked.id);
-    if (!same || isForBrowser(event)) return;
-    clicked = null;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    leaveControl();
-    document.body.dispatchEvent(new KeyboardEvent("keydown", event));
-  };
-  addEventListener("pointerdown", remember, { capture: true });
-  addEventListener("keydown", redirect, { capture: true });
+  const capture = { capture: true };
+  addEventListener(
+    "pointerdown",
+    ({ target }) => {
+      if (!(target instanceof Element)) return;
+      clicked = target.closest(CONTROLS) ?? target.closest("label")?.control ?? null;
+    },
+    capture,
+  );
+  // A panel may pass the focus on, at the click or when it removes the clicked control.
+  addEventListener("click", ({ detail }) => {
+    if (detail && document.activeElement?.matches(CONTROLS)) clicked = document.activeElement;
+  });
+  addEventListener("focusin", () => {
+    if (clicked && !clicked.isConnected) clicked = document.activeElement;
+  });
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (isForBrowser(event) || event.key === "Shift") return;
+      const forScene = clicked === event.target && clicked && !takesEveryKey(clicked);
+      clicked = null;
+      if (forScene && event.key !== "Tab") sendToScene(event);
+    },
+    capture,
+  );
+}
+
+function sendToScene(event: KeyboardEvent): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  leaveControl();
+  document.body.dispatchEvent(new KeyboardEvent("keydown", event));
 }
 
 function takesEveryKey(target: Element): boolean {
