@@ -306,6 +306,15 @@ class BaseWorld:
             self.counters.cart_stands |= self.level.minecarts.stands()
         self.level.mark_counters()
 
+    def detach_counter(self, cell: Cell) -> None:
+        """Its totals are forgotten, and the storage behind it can fill again."""
+        self.counters.reset(self.counters.attached.pop(cell))
+        if not self.counters.attached:
+            self.counters.cart_stands.clear()
+            self.level.has_counters = self.level.has_open_counter = False
+            self.containers.mark({}, [])
+        self.level.mark_counters()
+
     def hopper_lines(self) -> HopperLines:
         """The links between the containers as they are now."""
         return self.level.hopper_lines(self.counters.cart_stands | self.level.minecarts.stands())

@@ -5,12 +5,13 @@ import logging
 import traceback
 from time import perf_counter
 
-from clumpsim.commands import Command, Pace
+from clumpsim.commands import Command, Pace, Reply
 from clumpsim.core.errors import InputError
 from clumpsim.core.text import counted
 from clumpsim.engine.items.records import ITEM_SIZE
 from clumpsim.engine.world import World
 from clumpsim.host.pacing import Pacer
+from clumpsim.host.workbench import QUERIES, Workbench
 from clumpsim.idle_rules import idle_rules
 from clumpsim.recording import opening
 from clumpsim.recording.recorder import Receipt, Recorder
@@ -43,6 +44,7 @@ class Simulation:
     def __init__(self, start: Scenario | Run, recorder: Recorder | None = None) -> None:
         self.pacer = Pacer()
         self.recorder = recorder
+        self.workbench = Workbench()
         self.revision = 0
         self.fault: Exception | None = None  # it left the world half changed, so the run is over
         self.abandoned = False  # a stop could not wait for the engine thread, which is still busy
@@ -86,7 +88,7 @@ class Simulation:
                 break
             first = self._counted_until = self.world.now
             pacer.begin_tick(now)
-            self.run.advance(ticks, TIME_SLICE_SECONDS - (now - started))
+            self.workbench.advance(self.run, ticks, TIME_SLICE_SECONDS - (now - started))
             self._count_off_ticks()
             self._counted_until = None
             tick_started, now = now, perf_counter()
@@ -104,7 +106,7 @@ class Simulation:
             if command.category == "world":
                 return self._change_world(command)
             if command.pace is None:
-                answer = self.run.execute(command)
+                answer = self._ask(command)
                 return CommandReply(
                     True, self.world.now, answer.message, answer.data, self.revision
                 ), None
@@ -148,6 +150,7 @@ class Simulation:
             "idle_rules": idle_rules(world.rules),
             "merge_reach": _merge_reach(policy),
             "pace": self.pacer.state(),
+            **self.workbench.status(self.run, is_frozen=self.wait() is None),
             **world.view(),
         }
 
@@ -158,6 +161,11 @@ class Simulation:
     def _adopt(self, run: Run) -> None:
         run.on_pace, run.on_failure, run.on_message = self._apply_pace, _log_failure, _log_text
         self.run = run
+
+    def _ask(self, query: Command) -> Reply:
+        if query.name in QUERIES:
+            return self.workbench.answer(self.run, query.name)
+        return self.run.execute(query)
 
     def _change_world(self, command: Command) -> tuple[CommandReply, Receipt | None]:
         self._check_can_change()

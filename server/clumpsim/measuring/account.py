@@ -6,6 +6,7 @@ from math import floor
 
 import numpy as np
 
+from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.core.geometry import Cell
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.engine.ledger import LOSSES
@@ -16,7 +17,6 @@ from clumpsim.measuring.holdings import Holdings, gained, gained_by_containers, 
 from clumpsim.measuring.model import Account, Destination, Ending, Flow, ItemTotals, WentIn
 from clumpsim.measuring.readings import Reading, Table
 from clumpsim.measuring.timing import time_counters
-from clumpsim.scenario.counters import counter_cells
 
 CONTAINERS_LISTED_MAX = 1000  # the others share one entry
 FAULTS_MAX = 1000

@@ -1,19 +1,23 @@
-"""The first place that backed up."""
+"""The first place that backed up, and the hoppers that are backed up now."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from clumpsim.core.geometry import Cell
+from clumpsim.engine.block_entities.hopper import SLOTS
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.engine.world import World
-from clumpsim.measuring.holdings import Holdings
+from clumpsim.measuring.filters import find_filters, is_read
+from clumpsim.measuring.holdings import Holdings, take_holdings
 from clumpsim.measuring.model import FirstBackup, Flow
 from clumpsim.measuring.readings import Reading
-from clumpsim.measuring.series import Series
+from clumpsim.measuring.series import Series, lasting_change
 from clumpsim.measuring.stock import PASSING_ITEMS
 from clumpsim.measuring.supplies import find_supplies
 
 _RISEN_SHARE = 0.1  # of its whole rise: stock that is this much higher has surely begun to rise
+_LASTING_READINGS = 4  # a hopper that was nearly empty in one of the last so many only had a batch
 
 
 def first_backup(
@@ -35,6 +39,32 @@ def first_backup(
     first = min((one for one in found if one["tick"] == earliest), key=line_behind, default=None)
     refusal = min(refusals, key=lambda backup: backup["tick"], default=None)
     return refusal if refusal and (not first or refusal["tick"] <= first["after"]) else first
+
+
+def backed_up_hoppers(
+    world: World, start: Reading, window: Sequence[Reading], flow: Flow | None
+) -> list[Cell]:
+    """Those that the flow finds filling, and those that stay without an empty slot.
+
+    Filters and lines of supplies are meant to be full. So may be a hopper that has gained nothing
+    since `start`, unless a feed leads to it and no comparator reads it.
+    """
+    lines, now, cells = world.hopper_lines(), take_holdings(world), window[-1].cells
+    hoppers = np.flatnonzero(world.blocks.traits["hopper"][now.rows["state"]])
+    held = np.stack([reading.held_in(cells)[hoppers] for reading in window])
+    clogged = (now.slots["count"][hoppers, :SLOTS] > 0).all(axis=1)
+    clogged &= held[-_LASTING_READINGS:].min(axis=0) >= SLOTS
+    gained = held[-1] - start.held_in(cells)[hoppers] > PASSING_ITEMS
+    chosen = clogged & gained
+    if flow and any(backup["place"] == "containers" for backup in flow["backups"]):
+        chosen |= lasting_change(held) > PASSING_ITEMS
+    fed = lines.downstream(world.feeds.rows[["x", "y", "z"]].tolist())
+    in_the_way = set(map(now.cell, hoppers[clogged].tolist())).intersection(fed)
+    found = set(map(now.cell, hoppers[chosen].tolist()))
+    found.update(cell for cell in in_the_way if not is_read(lines, cell))
+    if found:
+        found -= {own.cell for own in find_filters(world, lines, now)} | find_supplies(world).lines
+    return sorted(found)
 
 
 def _in_containers(

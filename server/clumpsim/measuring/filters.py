@@ -36,11 +36,11 @@ def find_filters(world: World, lines: HopperLines, holdings: Holdings) -> list[H
     return [
         HopperFilter(holdings.cell(index), list(filter(None, holdings.stacks(index))))
         for index in np.flatnonzero(set_up).tolist()
-        if _is_read(lines, holdings.cell(index))
+        if is_read(lines, holdings.cell(index))
     ]
 
 
-def _is_read(lines: HopperLines, cell: Cell) -> bool:
+def is_read(lines: HopperLines, cell: Cell) -> bool:
     """By a comparator beside it, or behind a block."""
     for face in (NORTH, SOUTH, WEST, EAST):
         near = beside(cell, face)

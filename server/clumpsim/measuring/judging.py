@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import counted, spell_place
@@ -23,7 +24,6 @@ from clumpsim.measuring.series import (
 )
 from clumpsim.measuring.stock import PASSING_ITEMS, Stock, filled_storage, rises
 from clumpsim.scenario import Run
-from clumpsim.scenario.counters import counter_cells
 
 WINDOW_TICKS_MIN = 600
 INFLOW_ITEMS_MIN = 12  # in a window
@@ -34,7 +34,7 @@ MARGIN_SHARE_MIN = 0.05  # of a rate; a smaller margin is not worth saying
 _MAKE_ITEMS = ("summon", "scatter", "give", "dropper")
 
 TOO_SHORT = "The run is too short to tell"
-_NO_INFLOW = (
+NO_INFLOW = (
     "No new items arrive late in the run, so no rate can last. Add a farm's output with --drop, "
     "or a machine's input with --feed."
 )
@@ -91,6 +91,7 @@ class _Judge:
         inventories: Sequence[FullStorage],
     ) -> None:
         self._scenario, self._window, self._counters = run.scenario, window, counters
+        self._drops = run.world.sources.rows[: run.world.sources.count]
         self._stock = Stock(run.world, window)
         self._ticks = self._series(lambda reading: reading.tick)
         self._inflow = self._series(lambda reading: reading.ledger["spawned"] - reading.supplied)
@@ -107,7 +108,7 @@ class _Judge:
         self._full = _first_full([self._stock.first_full(), *still_gaining])
         self._on_their_way = False
         self._counted = run.world.counters
-        self._full_feed = not run.scenario.drops and _refuses_throughout(window)
+        self._full_feed = not len(self._drops) and _refuses_throughout(window)
 
     def fill_in(self, flow: Flow) -> None:
         enough = self._arrivals >= INFLOW_ITEMS_MIN
@@ -122,7 +123,7 @@ class _Judge:
         if self._full_feed:  # the machine sets the pace, however unevenly it takes its input
             flow["full_feed"], why_none = True, self._why_unsettled()
         else:
-            why_none = self._why_no_rates(inflow) if self._arrivals else _NO_INFLOW
+            why_none = self._why_no_rates(inflow) if self._arrivals else NO_INFLOW
         for where, rate in flow["rates"].items():
             self._rate(rate, where, why_none or self._why_no_rate_at(where))
         if self._stock.is_loading() and not self._stores_boxes():
@@ -214,9 +215,9 @@ class _Judge:
             and any(command.name in _MAKE_ITEMS for _, command in step.commands)
         ]
         periods += [
-            round(drop.count * TICKS_PER_HOUR / drop.per_hour)
-            for drop in self._scenario.drops
-            if drop.per_hour and drop.count > 2 * self._noise
+            round(count * TICKS_PER_HOUR / per_hour)
+            for count, per_hour in self._drops[["count", "per_hour"]].tolist()
+            if count > 2 * self._noise
         ]
         return max(periods, default=0)
 

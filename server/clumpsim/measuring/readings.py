@@ -98,7 +98,7 @@ def _dropped(world: World) -> int:
     drops = world.sources.rows
     return (
         world.sources.dropped().total()
-        if world.kinds.inside
+        if world.kinds.inside or world.sources.of_removed
         else int(drops["dropped"] @ drops["count"])
     )
 

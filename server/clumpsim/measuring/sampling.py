@@ -12,7 +12,7 @@ from clumpsim.measuring.supplies import find_supplies
 from clumpsim.scenario import Run
 
 POINTS = 120
-_STILL_POINTS = 4  # an item that stays put through this many at the end is in a pile
+STILL_POINTS = 4  # an item that stays put through this many at the end is in a pile
 
 
 class Sampler:
@@ -26,7 +26,7 @@ class Sampler:
         self.ticks = sorted({end * point // POINTS for point in range(POINTS + 1)})
         last = len(self.ticks) - 1
         self._window_starts = last // 2, 3 * last // 4
-        self._with_items = {*self._window_starts, last - _STILL_POINTS, last}
+        self._with_items = {*self._window_starts, last - STILL_POINTS, last}
         self.readings: list[Reading] = []
         self._first_new_id = run.world.next_id
         self._read()
@@ -47,7 +47,7 @@ class Sampler:
         if last.counted or world.counters.attached:
             return True
         collects = last.collected or world.containers.stock()["is_hopper"].any()
-        supplied = self._run.scenario.drops or self._run.scenario.feeds
+        supplied = world.sources.count or len(world.feeds)
         return bool(collects and (last.arrived > first.arrived or supplied))
 
     def flow(self) -> Flow:
@@ -58,7 +58,7 @@ class Sampler:
         half, quarter = self._window_starts
         flow = judge(self._run, self.readings, half)
         if flow["too_short"] and self.ticks[-1] - self.ticks[quarter] >= WINDOW_TICKS_MIN:
-            flow = max(flow, judge(self._run, self.readings, quarter), key=_rates_given)
+            flow = max(flow, judge(self._run, self.readings, quarter), key=rates_given)
         if self._run.scenario.imported:
             allow_for_old_piles(flow, self.readings, self._first_new_id)
         return flow
@@ -79,5 +79,5 @@ class Sampler:
         )
 
 
-def _rates_given(flow: Flow) -> int:
+def rates_given(flow: Flow) -> int:
     return sum(rate["per_hour"] is not None for rate in flow["rates"].values())

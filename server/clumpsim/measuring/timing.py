@@ -87,7 +87,9 @@ def _events(world: World) -> tuple[_Events, _Events]:
     for kind, rows in parts:
         for item, held in (items_in(kind) or {kind.item: 1}).items():
             by_item[item].append(rows[rows[:, 0] <= min(ends)] * (1, held, 1))
-    events = {item: np.concatenate(tables) for item, tables in by_item.items()}
+    # The ticks of a removed source's drops are no longer known.
+    timed = by_item.keys() - world.sources.of_removed.keys()
+    events = {item: np.concatenate(by_item[item]) for item in timed}
     events = {item: rows[rows[:, 0].argsort(kind="stable")] for item, rows in events.items()}
     return (
         {item: rows[rows[:, 2] == FED] for item, rows in events.items()},

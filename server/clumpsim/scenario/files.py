@@ -10,7 +10,7 @@ from clumpsim.importers.imported_world import ImportedWorld
 from clumpsim.importers.loading import import_world
 from clumpsim.importers.request import SUFFIXES, Progress, Request, no_progress
 from clumpsim.scenario.functions import read_commands
-from clumpsim.scenario.model import Drop, Format, Scenario, Step
+from clumpsim.scenario.model import Drop, Format, Scenario, SourceFile, Step
 from clumpsim.scenario.schema import Fetch, read_scenario, with_import
 
 FILE_BYTES_MAX = 2**26
@@ -38,9 +38,12 @@ def load(
     options = request or Request()
     extra = replace(options, drops=tuple((*drop.low, *drop.high) for drop in drops))
 
+    read = [(file, extra)]  # the last file that was asked for, and how
+
     def fetch(source: str, own: Request) -> ImportedWorld | str:
         named = file.parent / source.replace("\\", "/")
         on_source(named)
+        read[:] = [(named, own | extra)]
         return _read_source(named, own | extra, progress)
 
     on_source(file)
@@ -52,7 +55,12 @@ def load(
         scenario = _from_text(_read_text(file), format, name, fetch)
     if scenario.imported is None and options.needs_import:
         raise InputError(f"{name}: {NEEDS_IMPORT}")
-    return scenario.adding(drops, options.counters)
+    named, asked = read[0]
+    imported = named.resolve() if scenario.imported else None
+    loaded = SourceFile(
+        file.resolve() if path else Path(name), imported, asked.area, asked.dimension
+    )
+    return replace(scenario, source_file=loaded).adding(drops, options.counters)
 
 
 def from_text(

@@ -2,21 +2,21 @@
 
 import numpy as np
 
+from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.commands.reports import describe_gap
 from clumpsim.engine.world import World
 from clumpsim.importers.hoppers import REACH
-from clumpsim.scenario.counters import counter_cells
-from clumpsim.scenario.model import Scenario
 
 
-def gaps_near_counters(scenario: Scenario, world: World) -> dict[str, str]:
+def gaps_near_counters(world: World) -> dict[str, str]:
     """By colour, the first gap within reach of the counter's line or of a drop."""
     gaps = list(world.level.gaps.found.values())
     if not gaps:
         return {}
     lines = world.hopper_lines()
     places = np.array([gap.cell for gap in gaps])
-    drops = [corner for drop in scenario.drops for corner in (drop.low, drop.high)]
+    sources = world.sources.rows[: world.sources.count]
+    drops = [*sources["low"], *sources["high"]]
     found = {}
     for colour, cells in counter_cells(world).items():
         ends, near = list(filter(lines.is_container, cells)), np.zeros(len(gaps), bool)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import starmap
+from pathlib import Path
 from typing import Any, Literal
 
 from clumpsim.commands import Command
@@ -15,7 +16,7 @@ from clumpsim.rules import Rules, Value, read_rule
 from clumpsim.scenario.expectations import Expectation
 
 DEFAULT_TICKS = 6000
-_ITEM_HALF_WIDTH = 0.125
+ITEM_HALF_WIDTH = 0.125
 
 Format = Literal["toml", "mcfunction", "import", "run"]  # import: a save or a build by itself
 
@@ -63,6 +64,16 @@ class Gauge:
 
 
 @dataclass(frozen=True)
+class SourceFile:
+    """What a scenario was loaded from, and the options that chose a part of that."""
+
+    path: Path  # of a recorded run's source, only the file's name is known; for the demo too
+    imported: Path | None = None  # the save or the build: `path`, or what its `source` names
+    area: tuple[float, ...] | None = None
+    dimension: str | None = None
+
+
+@dataclass(frozen=True)
 class Past:
     """What a recorded run adds to its scenario."""
 
@@ -104,6 +115,7 @@ class Scenario:
     added_commands: tuple[tuple[int, str], ...] = ()  # of --run, with ticks; they are steps too
     corner: Cell = (0, 64, 0)  # a build's lowest one, in the scenario's own coordinates
     place: Cell | None = None  # where that block is in the game's world, if it is moved
+    source_file: SourceFile | None = field(default=None, repr=False, compare=False)
 
     @property
     def omissions(self) -> ImportReport:
@@ -142,7 +154,7 @@ class Scenario:
     def drop_box(self, drop: Drop) -> tuple[Vector, Vector]:
         """In a save or a build the whole item starts in the box, whose sides are often walls."""
         (west, bottom, north), (east, top, south) = drop.low, drop.high
-        reach = _ITEM_HALF_WIDTH if self.imported else 0.0
+        reach = ITEM_HALF_WIDTH if self.imported else 0.0
         x, z = min(reach, (east - west) / 2), min(reach, (south - north) / 2)
         return (west + x, bottom, north + z), (east - x, top, south - z)
 

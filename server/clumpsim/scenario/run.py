@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import Any
 
 from clumpsim.commands import Command, Pace, Reply, parse
+from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.commands.reports import describe_gap
 from clumpsim.core.errors import InputError
 from clumpsim.core.schema import keys, list_of, map_of
@@ -18,7 +19,8 @@ from clumpsim.engine.stored_types import FINITE, TICK, TOTAL
 from clumpsim.engine.world import World
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.rules import spell
-from clumpsim.scenario.counters import attach_counters, counter_cells
+from clumpsim.scenario.counters import attach_counters
+from clumpsim.scenario.edits import SET_UP_COMMANDS, Edits, role_of
 from clumpsim.scenario.expectations import Expectation, find_unmet
 from clumpsim.scenario.functions import describe_input
 from clumpsim.scenario.gaps import gaps_near_counters
@@ -28,6 +30,9 @@ from clumpsim.scenario.warnings import warnings_about
 
 STEP_FAILURES_MAX = 100
 GAPS_NOTED_MAX = 3  # of one kind; the summary has them all
+
+# A scenario's other steps are a part of what is measured, such as a harvest.
+_CHANGING_STEPS = frozenset((*SET_UP_COMMANDS, "gamerule"))
 
 Failure = dict[str, Any]
 
@@ -77,6 +82,7 @@ class Run:
         self.scenario = scenario
         self.world = restored[0] if restored else _build_world(scenario, threads)
         self.commands_done = 0  # world commands from outside the scenario, recorded or live
+        self.changes = 0  # rises with each command after which rates may differ
         self.digests_met = 0
         self.failures: list[Failure] = []
         self.notes: list[str] = []
@@ -86,6 +92,7 @@ class Run:
         self.on_pace, self.on_failure, self.on_message = on_pace, on_failure, on_message
         self._noted: set[str] = set()
         self._paced = False
+        self._edits = Edits()  # without those of `_recorded`
         self._on_tick, self._gaps_seen = on_tick, 0
         done = self.world.now if restored else -1
         dues = ((step.next_after(done), index) for index, step in enumerate(scenario.steps))
@@ -149,7 +156,10 @@ class Run:
     def execute(self, command: Command) -> Reply:
         """Runs a command that is not one of the scenario's steps."""
         reply = command.execute(self.world)
-        self.commands_done += command.category == "world"
+        if command.category == "world":
+            self.commands_done += 1
+            self._edits.add(self.world.now, command.text)
+            self._note_change(command.text)
         self._note_gaps()
         if command.name != "status":
             return reply
@@ -173,7 +183,12 @@ class Run:
 
     def forget_past(self) -> None:
         """Frees the commands of a recorded run that has reached its end and goes on live."""
+        self._edits = self.edits()
         self.scenario, self._recorded = replace(self.scenario, past=None), ()
+
+    def edits(self) -> Edits:
+        """What commands from outside the scenario have done so far, recorded or live."""
+        return Edits(self._recorded[: self.commands_done]) if self._recorded else self._edits
 
     def summary(self) -> dict[str, Any]:
         notes = {"notes": list(self.notes)} if self.notes else {}
@@ -183,7 +198,7 @@ class Run:
     def incomplete(self) -> dict[str, str]:
         """For each counter whose rate may differ in the game, by colour, the reason."""
         reasons = self.scenario.omissions.incomplete
-        found = gaps_near_counters(self.scenario, self.world)
+        found = gaps_near_counters(self.world)
         found |= {colour: reason for colour, reason in reasons.items() if colour in COLOURS}
         for cell, colour in self.world.counters.attached.items():
             if reason := reasons.get(spell_place(cell)):
@@ -206,8 +221,9 @@ class Run:
 
     def _completed(self, summary: Mapping[str, Any]) -> dict[str, Any]:
         """A counter that was asked for, or is in a save or a build, is shown even at 0."""
+        asked_for = (*self._wool_shown, *self.world.counters.attached.values())
         counters = {
-            colour: {"items": 0, "per_hour": 0.0, "by_item": {}} for colour in self._counters_shown
+            colour: {"items": 0, "per_hour": 0.0, "by_item": {}} for colour in asked_for
         } | summary.get("counters", {})
         for colour, reason in self.incomplete.items():
             if colour in counters:
@@ -216,9 +232,14 @@ class Run:
         return {**summary, **shown, "failures": list(self.failures)}
 
     @cached_property
-    def _counters_shown(self) -> list[str]:
-        asked_for = self.scenario.imported or self.scenario.counters
-        return list(counter_cells(self.world)) if asked_for else []
+    def _wool_shown(self) -> list[str]:
+        if not (self.scenario.imported or self.scenario.counters):
+            return []
+        attached = self.world.counters.attached.keys()
+        return [name for name, cells in counter_cells(self.world).items() if cells - attached]
+
+    def _note_change(self, text: str) -> None:
+        self.changes += role_of(text) not in ("player", "reset")
 
     def _next_due(self, end: int) -> int:
         if self._steps_due:
@@ -276,6 +297,7 @@ class Run:
                 self.note(f"skipped the recorded gamerule commands, as {pin}")
             elif command.category == "world":
                 command.execute(self.world)
+                self._note_change(text)
         except InputError as error:
             self._fail_step(None, text, f"recorded command {self.commands_done:,}: {error}")
 
@@ -313,6 +335,7 @@ class Run:
             self.on_message(f"tick {self.world.now}, {place}: {command.text}\n{answer}")
         else:
             command.execute(self.world)
+            self.changes += command.name in _CHANGING_STEPS and role_of(command.text) != "reset"
 
     def _check(self, expectations: list[Expectation]) -> None:
         unmet = find_unmet(expectations, self.world)

@@ -8,7 +8,7 @@ from clumpsim.commands import Reader
 from clumpsim.commands.supplies import SETTINGS, supply_from_text, with_setting
 from clumpsim.core.errors import InputError, suggestion
 from clumpsim.core.geometry import Cell, box_corners
-from clumpsim.core.limits import BORDER, COUNT_MAX, SEED_MAX, SEED_MIN
+from clumpsim.core.limits import BORDER, COUNT_MAX, SEED_MAX, SEED_MIN, Y_MAX, Y_MIN
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.gamedata.items import Kind
 from clumpsim.importers.imported_world import ImportedWorld
@@ -59,6 +59,8 @@ def read_scenario(text: str, name: str, fetch: Fetch) -> Scenario:
         scenario = replace(scenario, counters=_read_counters(keys["counters"]))
     if "source" in keys:
         scenario = _add_source(scenario, keys, fetch)
+    if "place" in keys:
+        scenario = scenario.moved_to(_read_place(keys["place"]))
     if "rules" in top:
         shown = scenario.server.name if scenario.server else DEFAULT_SERVER
         scenario = replace(scenario, rules=_read_rules(top["rules"], shown))
@@ -109,6 +111,13 @@ def _read_placing(node: Node) -> str:
     return placing
 
 
+def _read_place(node: Node) -> Cell:
+    place = node.cell()
+    if not Y_MIN <= place[1] <= Y_MAX:
+        raise node.error(f"the world spans y = {Y_MIN} to {Y_MAX}, not {place[1]}")
+    return place
+
+
 def _read_counters(node: Node) -> tuple[Cell, ...]:
     cells = node.elements()
     if cells and not isinstance(cells[0].value, list):  # one, without its own brackets
@@ -126,7 +135,7 @@ def _refuse_misplaced(top: dict[str, Node]) -> None:
 
 
 def _read_world(node: Node) -> dict[str, Any]:
-    keys = node.table(("kind", "floor", "size", "spawn", "counters", *_SOURCE_KEYS))
+    keys = node.table(("kind", "floor", "size", "spawn", "counters", "place", *_SOURCE_KEYS))
     for key in _SOURCE_KEYS:
         if key in keys and "source" not in keys:
             raise keys[key].error(f"{key} needs a source, which is a save or a build")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
+from pathlib import Path
 from typing import Any
 
 from clumpsim.core.schema import Schema, keys, list_of, number, one_of, require, row
@@ -10,6 +11,7 @@ from clumpsim.engine.snapshot import check_parts, import_parts
 from clumpsim.engine.stored_types import (
     CELL,
     COUNT,
+    FINITE,
     ITEM_KIND,
     PLACE,
     RULE_VALUES,
@@ -23,7 +25,7 @@ from clumpsim.gamedata.items import Kind
 from clumpsim.importers.imported_world import ImportedWorld, import_schema
 from clumpsim.scenario.files import from_text
 from clumpsim.scenario.functions import with_commands
-from clumpsim.scenario.model import Drop, Feed, Gauge, Scenario
+from clumpsim.scenario.model import Drop, Feed, Gauge, Scenario, SourceFile
 
 
 def start_schema(systems: Sequence[System]) -> Schema:
@@ -43,6 +45,9 @@ def start_schema(systems: Sequence[System]) -> Schema:
             "gauges": list_of(row(TOTAL, PLACE, PLACE)),
             "commands": list_of(row(TICK, str)),
             "place": CELL,
+            "source_file": keys(
+                {"name": str, "area": row(*[FINITE] * 4) | None, "dimension": str | None}
+            ),
         },
     )
 
@@ -62,6 +67,17 @@ def to_plain(scenario: Scenario) -> dict[str, Any]:
         **({"gauges": list(map(astuple, scenario.gauges))} if scenario.gauges else {}),
         **({"commands": list(scenario.added_commands)} if scenario.added_commands else {}),
         **({"place": list(scenario.place)} if scenario.place else {}),
+        **_source_to_plain(scenario.source_file),
+    }
+
+
+def _source_to_plain(source: SourceFile | None) -> dict[str, Any]:
+    """Only the name of a save or a build, since a shared file must not reveal any folder."""
+    if source is None or source.imported is None:
+        return {}
+    area = source.area and list(map(float, source.area))
+    return {
+        "source_file": {"name": source.imported.name, "area": area, "dimension": source.dimension}
     }
 
 
@@ -93,6 +109,10 @@ def from_plain(plain: Mapping[str, Any]) -> Scenario:
     scenario = from_text(*plain["text"], imported=imported, function=plain["function"])
     scenario = replace(scenario, drops=drops, counters=counters, feeds=feeds, gauges=gauges)
     scenario = with_commands(scenario, plain.get("commands") or ())
+    if stored := plain.get("source_file"):
+        own, area = Path(Path(scenario.name).name), stored["area"] and tuple(stored["area"])
+        source = SourceFile(own, Path(Path(stored["name"]).name), area, stored["dimension"])
+        scenario = replace(scenario, source_file=source)
     if "place" in plain:
         scenario = scenario.moved_to(tuple(plain["place"]))
     return scenario.override(seed=plain["seed"], ticks=plain["ticks"], rules=plain["rules"])

@@ -97,20 +97,32 @@ class Feeds(OccasionalSystem):
         supply = Supply.of(supply) if isinstance(supply, Kind) else supply
         self._append(supply, per_hour, cell, self.level.clock.now, 0, [0] * len(supply.mix))
 
+    def remove(self, index: int) -> None:
+        """The later ones get other draws, and wait a little if that would make them overdue."""
+        before, kept = self.accepted(), self.state()
+        refused_at = np.delete(self.rows["refused_at"], index)
+        del kept[index]
+        self._replace_all(kept)
+        overdue = np.maximum(self.level.clock.now + 1 - self.rows["due"], 0)
+        self.rows["start"] += overdue
+        self.rows["due"] += overdue
+        self.rows["refused_at"], self.due = refused_at, int(self.rows["due"].min(initial=NEVER))
+        self._of_cleared += before - self.accepted()
+
     def clear(self) -> None:
         self._of_cleared = self.accepted()
         self._remove_all()
 
     def _remove_all(self) -> None:
         self.rows, self.mixes, self.due = np.zeros(0, FEED), np.zeros(0, MIX_ENTRY), NEVER
-        self._supplies: list[Supply] = []
+        self.supplies: list[Supply] = []
 
     def families(self) -> Collection[str]:
         return ("containers", "feeds") if len(self.rows) else ()
 
     def read(self) -> list[dict[str, Any]]:
         readings = []
-        for feed, supply in zip(self.rows, self._supplies, strict=True):
+        for feed, supply in zip(self.rows, self.supplies, strict=True):
             kinds, mix = self.level.kinds, self.mixes[feed["first"] : feed["end"]]
             accepted = kinds.sums(mix["kind"], mix["accepted"])
             reading: dict[str, Any] = {"item": supply.items, "pos": _cell_of(feed)}
@@ -128,10 +140,14 @@ class Feeds(OccasionalSystem):
         return self._of_cleared + self.level.kinds.by_item_with_contents(by_kind)
 
     def state(self) -> list[Any]:
-        return [self._state_of(*both) for both in zip(self.rows, self._supplies, strict=True)]
+        return [self._state_of(*both) for both in zip(self.rows, self.supplies, strict=True)]
 
     def restore(self, state: list[Any]) -> None:
-        self.clear()
+        self._replace_all(state)
+        require(self.due > self.level.clock.now, "its feeds are overdue")
+
+    def _replace_all(self, state: list[Any]) -> None:
+        self._remove_all()
         for feed in state:
             if isinstance(feed, Mapping):
                 supply, accepted = Supply.restore(feed["supply"]), feed["accepted"]
@@ -142,7 +158,6 @@ class Feeds(OccasionalSystem):
             require(sum(accepted) <= rest[-1] < 2**53, "a feed's totals are impossible")
             per_hour, cell, start, offered = rest
             self._append(supply, per_hour, cell, start, offered, accepted)
-        require(self.due > self.level.clock.now, "its feeds are overdue")
 
     def _append(
         self,
@@ -163,7 +178,7 @@ class Feeds(OccasionalSystem):
         feed["at_random"] = supply.at_random
         self.rows = np.concatenate([self.rows, feed], dtype=FEED)
         self.mixes = np.concatenate([self.mixes, mix], dtype=MIX_ENTRY)
-        self._supplies.append(supply)
+        self.supplies.append(supply)
         self.due = min(self.due, schedule_offer(self, len(self.rows) - 1))
 
     def _state_of(self, feed: Any, supply: Supply) -> Any:

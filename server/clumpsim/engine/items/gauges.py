@@ -106,6 +106,12 @@ class Gauges(OccasionalSystem):
         self._in_boxes: list[Counter[str]] = []
         self._running: list[int] = []
 
+    def remove(self, index: int) -> None:
+        kept, running = self.state(), self.running_totals()
+        del kept[index], running[index]
+        self.restore(kept)
+        self._running = running
+
     def reset(self) -> None:
         self.fold()
         for counted in (*self._by_item, *self._in_boxes):

@@ -58,7 +58,8 @@ class DropSources(System):
 
     def __init__(self, spawner: Spawner) -> None:
         self.spawner = spawner
-        self.clear()
+        self.of_removed = Counter[str]()  # what they had dropped; no part of a snapshot
+        self._remove_all()
 
     def kernel(self) -> Kernel[..., int]:
         return drop_what_is_due
@@ -90,15 +91,27 @@ class DropSources(System):
         self.spawner.terrain.check_box_inside(least, most)
         self._append(kind, per_hour, least, most, count, self.spawner.items.clock.now, 0)
 
+    def remove(self, index: int) -> None:
+        """The later ones get other draws, and wait a little if that would make them overdue."""
+        before, kept = self.dropped(), self.state()
+        del kept[index]
+        self._replace_all(kept)
+        rows = self.rows[: self.count]
+        overdue = np.maximum(self.spawner.items.clock.now + 1 - rows["due"], 0)
+        rows["start"] += overdue
+        rows["due"] += overdue
+        self.due = int(rows["due"].min(initial=NEVER))
+        self.of_removed += before - self.dropped()
+
     def clear(self) -> None:
-        self.rows, self.count, self.due = np.zeros(8, DROP_SOURCE), 0, NEVER
-        self._drops_per_hour = 0.0
+        self.of_removed = self.dropped()
+        self._remove_all()
 
     def dropped(self) -> Counter[str]:
-        """By all sources together, with what boxes hold."""
+        """By all sources together, also removed ones, with what boxes hold."""
         rows, kinds = self.rows[: self.count], self.spawner.kinds
         totals = kinds.sums(rows["kind"], rows["dropped"] * rows["count"])
-        return kinds.by_item_with_contents(totals)
+        return self.of_removed + kinds.by_item_with_contents(totals)
 
     def ticks_of_drops(self, index: int, drops: int) -> Array:
         """When one source made its first so many, as `schedule_drop` had it."""
@@ -115,11 +128,18 @@ class DropSources(System):
         ]
 
     def restore(self, state: list[Any]) -> None:
-        self.clear()
-        for kind, *rest in state:
-            self._append(Kind(*kind), *rest)
+        self._replace_all(state)
         require(self.due > self.spawner.items.clock.now, "its sources are overdue")
         require(self._drops_per_hour <= DROPS_PER_HOUR_MAX + 1, "its sources drop too much")
+
+    def _remove_all(self) -> None:
+        self.rows, self.count, self.due = np.zeros(8, DROP_SOURCE), 0, NEVER
+        self._drops_per_hour = 0.0
+
+    def _replace_all(self, state: list[Any]) -> None:
+        self._remove_all()
+        for kind, *rest in state:
+            self._append(Kind(*kind), *rest)
 
     def _append(
         self,

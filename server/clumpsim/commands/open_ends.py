@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from clumpsim.core.geometry import STEPS, Cell, beside
 from clumpsim.core.limits import Y_MAX, Y_MIN
 from clumpsim.core.text import spell_place
+from clumpsim.engine.base_world import BaseWorld
 from clumpsim.engine.blocks.chunk_table import FLOOR_Y
-from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import AIR, parse_state
 
 
-def close_open_ends(cells: Iterable[Cell], world: World) -> Iterator[str]:
+def close_open_ends(cells: Iterable[Cell], world: BaseWorld) -> Iterator[str]:
     """Puts a barrel in each of these cells that is free and that a hopper faces. Yields notes."""
     for cell in cells:
         lines = world.hopper_lines()
@@ -21,6 +21,6 @@ def close_open_ends(cells: Iterable[Cell], world: World) -> Iterator[str]:
             yield f"a barrel was put at {spell_place(cell)}, where a line of hoppers ends"
 
 
-def _is_free(world: World, cell: Cell) -> bool:
+def _is_free(world: BaseWorld, cell: Cell) -> bool:
     floor = parse_state(world.floor) if world.floor and cell[1] == FLOOR_Y else AIR
     return Y_MIN <= cell[1] <= Y_MAX and world.blocks.get(*cell) in (AIR, floor)
