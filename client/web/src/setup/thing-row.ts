@@ -1,0 +1,61 @@
+import { Box3, Vector3 } from "three";
+import { css } from "../art/colours";
+import type { Box } from "../net/protocol";
+import { closer } from "../ui/buttons";
+import { element, whole, write } from "../ui/dom";
+import type { Viewer } from "../viewer";
+import { spellPlace, type Thing } from "./things";
+import { caveatOf, spellRate } from "./wording";
+
+/** A button that flies the camera to a box. */
+export function goTo(viewer: Viewer, box: Box, ...children: (Node | string)[]): HTMLButtonElement {
+  const onclick = () => viewer.rig.flyTo(new Box3().setFromArray(box).getCenter(new Vector3()));
+  return element("button", { type: "button", className: "go", onclick }, ...children);
+}
+
+/** One part of the set-up in the panel: what and where it is, its rate, and a button to remove it. */
+export class ThingRow {
+  private readonly rate = element("b");
+  private readonly detail = element("small");
+  private readonly caveat = element("p", "caveat");
+  private readonly remove = closer(() => this.removeThing());
+  readonly element: HTMLElement;
+  private removing = false;
+
+  constructor(
+    private readonly viewer: Viewer,
+    private readonly thing: Thing,
+  ) {
+    const swatch = element("i", "swatch");
+    swatch.style.background = css(thing.colour);
+    this.remove.ariaLabel = `Remove ${thing.name} at ${spellPlace(thing.box)}`;
+    const name = goTo(viewer, thing.box, swatch, thing.name);
+    this.element = element("li", {}, name, this.rate, this.remove, this.detail, this.caveat);
+  }
+
+  /** `said` is the caveat that the panel shows for all rates, and that a row does not repeat. */
+  refresh(said: string): void {
+    const { connection, mirror } = this.viewer;
+    const { thing } = this;
+    const rate = thing.rate?.(mirror.status);
+    const offered = thing.perHour ?? 0;
+    write(this.rate, thing.rate ? spellRate(rate) : `${offered < 10 ? offered : whole(offered)}/h`);
+    this.rate.classList.toggle("none", Boolean(thing.rate) && rate?.per_hour == null);
+    const facts = [
+      spellPlace(thing.box),
+      thing.removal ? "" : "wool",
+      thing.totals?.(mirror.status),
+    ];
+    write(this.detail, facts.filter(Boolean).join(" · "));
+    write(this.caveat, caveatOf(rate) === said ? "" : caveatOf(rate));
+    this.remove.hidden = !connection.canChange;
+    this.remove.classList.toggle("unused", !thing.removal);
+  }
+
+  /** Only once, since the next thing takes its number. */
+  private async removeThing(): Promise<void> {
+    if (this.removing || !this.thing.removal) return;
+    this.removing = true;
+    this.removing = (await this.viewer.connection.act(this.thing.removal)).ok;
+  }
+}
