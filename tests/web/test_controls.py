@@ -113,7 +113,7 @@ def test_a_hopper_tells_its_contents(tab):
     tab.run('setblock 0 64 0 hopper{Items:[{Slot:1b,id:"gold_ingot",count:7}]}')
     tab.click((0.5, 64.85, 1))
     slots = tab.page.locator(".slots li")
-    expect(slots).to_have_text(["empty", "Gold ingot7", "empty", "empty", "empty"])
+    expect(slots).to_have_text(["0empty", "1Gold Ingot7", "2empty", "3empty", "4empty"])
 
 
 def test_the_console_answers_and_remembers(tab):

@@ -3,6 +3,7 @@ import { Cutaway } from "./control/cutaway";
 import { Driver } from "./control/driver";
 import { Pointer } from "./control/pointer";
 import { Selection } from "./control/selection";
+import { Travel } from "./control/travel";
 import { Meter } from "./meter";
 import { type Changes, Mirror } from "./mirror/mirror";
 import { Connection } from "./net/connection";
@@ -33,7 +34,7 @@ export class Viewer {
   readonly selection = new Selection(this.mirror);
   readonly players = new Players(this.mirror);
   readonly terrain = new Terrain(this.mirror, this.rig);
-  readonly cutaway = new Cutaway(this.mirror, this.rig, this.terrain);
+  readonly cutaway = new Cutaway(this);
   readonly heat = new Heat(this.mirror, this.rig, this.stage.origin);
   readonly effects = new Effects(this.mirror);
   readonly eyes = new Eyes(this.mirror);
@@ -43,6 +44,7 @@ export class Viewer {
   readonly aim = new Aim(this.mirror, this.rig);
   readonly workbench = new Workbench(this);
   readonly pointer = new Pointer(this);
+  readonly travel = new Travel(this);
   readonly updating = new Meter();
   private readonly layers: Layer[] = [
     this.terrain,
@@ -54,21 +56,22 @@ export class Viewer {
     this.bodies,
     this.heat,
     this.workbench,
-    new Highlights(this.mirror, this.selection, this.players),
+    new Highlights(this),
   ];
   private before = 0;
 
   start(): void {
     this.stage.add(this.layers);
     this.mirror.changed.listen((changes) => this.take(changes));
-    this.subscription.found.listen(() => this.cutaway.uncover());
+    this.subscription.found.listen(() => this.cutaway.uncoverItems());
     this.connection.connect();
     this.stage.renderer.setAnimationLoop(() => this.turn(performance.now()));
   }
 
   /** Whether the scene shows all of the view, and the camera has come to rest. */
   get settled(): boolean {
-    return this.subscription.arrived && this.terrain.complete && !this.rig.flying;
+    const moving = this.rig.flying || this.travel.underWay || this.subscription.approaching;
+    return this.subscription.arrived && this.terrain.complete && !moving;
   }
 
   private take(changes: Changes): void {
@@ -92,6 +95,7 @@ export class Viewer {
     changed = this.stage.keepUpWith(this.rig) || changed;
     for (const layer of this.layers) changed = layer.update(now) || changed;
     this.subscription.update(now);
+    this.travel.update();
     this.driver.update();
     this.labels.update(now, changed);
     return changed;

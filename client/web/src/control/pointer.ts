@@ -1,25 +1,29 @@
-import { Vector3 } from "three";
-import { pileRadius } from "../art/item-shapes";
-import { PLAYER_HEIGHT } from "../scene/players";
 import type { Viewer } from "../viewer";
-import type { Choice } from "./selection";
+import type { Pixel } from "./aim";
+import { choicesAt } from "./picking";
+import { isSame } from "./selection";
 
 const DRAG_PIXELS = 5;
+const TOUCH_DRAG_PIXELS = 12;
+const SAME_PLACE_PIXELS = 16;
 // A click may miss by this angle, in radians, so that far items can be hit.
-const FORGIVENESS = 0.008;
+const SLACK = { mouse: 0.008, touch: 0.014, key: 0.04 };
 
 /** What a click in the scene does: select, or use the tool in hand. A double click flies there. */
 export class Pointer {
+  private selectedAt: Pixel | null = null;
+
   constructor(private readonly viewer: Viewer) {
     const { canvas } = viewer.stage;
     let pressed = { x: 0, y: 0 };
-    canvas.addEventListener("pointerdown", ({ x, y }) => {
-      pressed = { x, y };
+    let byTouch = false;
+    canvas.addEventListener("pointerdown", ({ x, y, pointerType }) => {
+      [pressed, byTouch] = [{ x, y }, pointerType === "touch"];
     });
     canvas.addEventListener("click", (event) => {
-      if (Math.hypot(event.x - pressed.x, event.y - pressed.y) > DRAG_PIXELS) return;
+      if (apart(event, pressed) > (byTouch ? TOUCH_DRAG_PIXELS : DRAG_PIXELS)) return;
       if (viewer.workbench.tool) viewer.workbench.click(event);
-      else viewer.selection.choose(viewer.labels.choiceAt(event) ?? this.choiceAt(event));
+      else this.selectAt(event, byTouch ? SLACK.touch : SLACK.mouse);
     });
     canvas.addEventListener("dblclick", (event) => {
       const point = viewer.aim.groundAt(event);
@@ -27,32 +31,24 @@ export class Pointer {
     });
   }
 
-  private choiceAt(event: MouseEvent): Choice | null {
-    const { aim, mirror, players, rig } = this.viewer;
-    const ray = aim.rayAt(event);
-    const block = aim.blockOn(ray);
-    let choice: Choice | null = block?.state.slots ? { type: "block", cell: block.cell } : null;
-    const reach = (block?.distance ?? rig.viewDistance) + 0.5;
-    let best = 1;
-    // Of all that the ray touches, the one whose middle it passes closest.
-    const wins = (middle: Vector3, radius: number) => {
-      const distance = middle.distanceTo(ray.origin);
-      const miss = ray.distanceToPoint(middle) / Math.max(radius, FORGIVENESS * distance);
-      if (distance > reach || miss >= best) return false;
-      best = miss;
-      return true;
-    };
-    const { length, columns } = mirror.items;
-    const middle = new Vector3();
-    for (let row = 0; row < length; row++) {
-      const radius = pileRadius(columns.count[row]);
-      mirror.items.shownAt(row, middle).y += 0.7 * radius;
-      if (wins(middle, 1.2 * radius)) choice = { type: "item", id: columns.id[row] };
-    }
-    for (const { name } of mirror.status.players) {
-      const chest = players.placeOf(name, PLAYER_HEIGHT / 2);
-      if (chest && wins(chest, PLAYER_HEIGHT / 2)) choice = { type: "player", name };
-    }
-    return choice;
+  /** The keyboard's click. */
+  selectInMiddle(): void {
+    this.selectAt({ x: innerWidth / 2, y: innerHeight / 2 }, SLACK.key);
   }
+
+  /** Another click on what is selected goes on to what lies under it, and so round. */
+  private selectAt({ x, y }: Pixel, slack: number): void {
+    const { selection } = this.viewer;
+    const choices = choicesAt(this.viewer, { x, y }, slack);
+    const latest = selection.choices.at(-1);
+    const selected = choices.findIndex((choice) => latest && isSame(choice, latest));
+    const isRepeated = this.selectedAt && apart({ x, y }, this.selectedAt) <= SAME_PLACE_PIXELS;
+    const next = selected === 0 || isRepeated ? selected + 1 : 0;
+    this.selectedAt = { x, y };
+    selection.choose(choices[next] ?? choices[0] ?? null);
+  }
+}
+
+function apart(one: Pixel, other: Pixel): number {
+  return Math.hypot(one.x - other.x, one.y - other.y);
 }

@@ -9,7 +9,16 @@ export interface ItemChoice {
   removalCause?: string;
 }
 export type Choice =
-  ItemChoice | { type: "block"; cell: Triple } | { type: "player"; name: string };
+  | ItemChoice
+  | { type: "block"; cell: Triple }
+  | { type: "minecart"; id: number }
+  | { type: "player"; name: string };
+
+export function isSame(one: Choice, other: Choice): boolean {
+  const keyOf = (choice: Choice) =>
+    "id" in choice ? choice.id : "name" in choice ? choice.name : String(choice.cell);
+  return one.type === other.type && keyOf(one) === keyOf(other);
+}
 
 /** What the user has clicked: one thing, or two items to compare. */
 export class Selection {

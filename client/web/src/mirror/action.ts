@@ -1,21 +1,42 @@
+import { Box3, Vector3 } from "three";
 import type { Box } from "../net/protocol";
+import { largestStructure } from "./extent";
 import type { Items } from "./items";
+import type { Mirror } from "./mirror";
 
 const SAMPLES_MAX = 2000;
 const OUTLIERS = 0.1;
 const MARGIN = 5;
+// Items rest at the bottom of their box, so those that fall from higher up are left out.
+const HEIGHT_MAX = 10;
 // With no items to look at, show the terrain around the focus.
-const EMPTY_MARGINS = [-12, 0, -12, 12, 0, 12];
+const EMPTY_MARGIN = new Vector3(12, 0, 12);
+const BUILD_MARGIN = 0.5;
 
-/** The core of the server's `focus`: without the lone items that lie about its edges. */
-export function coreOf(focus: Box, { length, columns }: Items): Box {
+/** What Frame shows, from a view of the whole world. Null while that needs more of the blocks. */
+export function actionIn({ blocks, items, status, welcome }: Mirror): Box3 | null {
+  const { source } = welcome.world;
+  const core = coreOf(status.focus, items);
+  const box = new Box3().setFromArray(core ?? status.focus);
+  box.max.y = Math.min(box.max.y, box.min.y + HEIGHT_MAX);
+  const isDeserted = !core && !status.players.length;
+  if (source === "build" || (source === null && isDeserted)) {
+    if (status.loading) return null;
+    const structure = largestStructure(blocks).expandByScalar(BUILD_MARGIN);
+    if (!structure.isEmpty() && (isDeserted || structure.intersectsBox(box))) return structure;
+  }
+  return core ? box : box.expandByVector(EMPTY_MARGIN);
+}
+
+/** The server's `focus` without the lone items that lie about its edges. Null without items. */
+function coreOf(focus: Box, { length, columns }: Items): Box | null {
   const samples: { place: number[]; weight: number }[] = [];
   for (let row = 0; row < length; row += Math.ceil(length / SAMPLES_MAX)) {
     const place = [...columns.place.subarray(3 * row, 3 * row + 3)];
     const inside = place.every((part, axis) => part >= focus[axis] && part <= focus[axis + 3]);
     if (inside) samples.push({ place, weight: 1 + Math.log2(columns.count[row]) });
   }
-  if (!samples.length) return focus.map((part, at) => part + EMPTY_MARGINS[at]) as Box;
+  if (!samples.length) return length ? focus : null;
   const total = samples.reduce((sum, sample) => sum + sample.weight, 0);
   const core: Box = [...focus];
   for (const axis of [0, 1, 2]) {

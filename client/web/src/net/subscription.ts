@@ -1,7 +1,8 @@
-import { coreOf } from "../mirror/action";
+import { actionIn } from "../mirror/action";
 import type { Mirror } from "../mirror/mirror";
 import type { Rig } from "../scene/rig";
 import { Signal } from "../signal";
+import { clearArea } from "../ui/clear-area";
 import type { Connection } from "./connection";
 import type { Box, View } from "./protocol";
 
@@ -14,8 +15,11 @@ const LOOK_EVERY_MS = 200;
 export class Subscription {
   /** The camera has come to rest on the action, and all around it has arrived. */
   readonly found = new Signal();
+  /** True from the framing of the action until `found`. */
+  approaching = false;
   private searching = true;
-  private approaching = false;
+  /** Whether the search is the first of its connection. */
+  private fresh = false;
   private world = "";
   private lookedAt = 0;
 
@@ -28,7 +32,9 @@ export class Subscription {
       this.searching = true;
       connection.view = this.view(null);
     });
-    mirror.changed.listen(({ fresh }) => this.take(fresh));
+    mirror.changed.listen(({ fresh }) => {
+      this.fresh ||= fresh;
+    });
     document.addEventListener("visibilitychange", () => this.ask());
   }
 
@@ -44,6 +50,7 @@ export class Subscription {
   }
 
   update(now: number): void {
+    if (this.searching) this.frameAction();
     if (now - this.lookedAt < LOOK_EVERY_MS) return;
     this.lookedAt = now;
     this.ask();
@@ -53,16 +60,21 @@ export class Subscription {
     }
   }
 
-  private take(fresh: boolean): void {
-    const { status, welcome, items } = this.mirror;
-    if (!this.searching || status.region) return;
+  /** Once the whole world has come, and the panels have taken their places around it. */
+  private frameAction(): void {
+    const { status, welcome } = this.mirror;
+    if (this.connection.state !== "live" || status.region) return;
     const world = JSON.stringify(welcome.world);
     // After a restart of the same world, a camera that the user has placed stays put.
-    const stays = fresh && this.rig.touched && world === this.world;
-    if (!stays) this.rig.frame(coreOf(status.focus, items), !fresh);
+    const stays = this.fresh && this.rig.touched && world === this.world;
+    if (!stays) {
+      const action = actionIn(this.mirror);
+      if (!action) return;
+      this.rig.frame(action, clearArea(), !this.fresh);
+    }
     this.approaching = true;
     this.world = world;
-    this.searching = false;
+    this.searching = this.fresh = false;
     this.ask();
   }
 

@@ -1,12 +1,11 @@
-import { Box3, BoxGeometry, Group, Mesh, MeshBasicMaterial, Vector3 } from "three";
-import type { Choice, Selection } from "../control/selection";
-import type { Mirror } from "../mirror/mirror";
+import { type Box3, BoxGeometry, Group, Mesh, MeshBasicMaterial, Vector3 } from "three";
+import { boxOf, ITEM_SIZE } from "../control/outlines";
+import type { Choice } from "../control/selection";
 import type { Status } from "../net/protocol";
-import { PLAYER_HEIGHT, PLAYER_WIDTH, type Players } from "./players";
+import type { Viewer } from "../viewer";
 import { extend } from "./shading";
 import { type Layer, Order } from "./stage";
 
-const ITEM_SIZE = 0.25;
 const COLOURS = [0xffffff, 0x7ff0ff];
 
 /** Two items can merge if the box of one, grown to this size, overlaps the other's own. */
@@ -15,7 +14,7 @@ export function mergeBoxSize({ merge_reach: [radius, height] }: Status): Vector3
 }
 
 /** A tinted box with edges two pixels wide. */
-function outline(color: number): Mesh {
+function outline(color: number): Mesh<BoxGeometry, MeshBasicMaterial> {
   const material = new MeshBasicMaterial({ color, transparent: true, depthWrite: false });
   extend(material, {
     shared: "varying vec2 vFace;",
@@ -35,41 +34,29 @@ export class Highlights implements Layer {
   readonly object = new Group().add(...this.outlines);
   private drawn = "";
 
-  constructor(
-    private readonly mirror: Mirror,
-    private readonly selection: Selection,
-    private readonly players: Players,
-  ) {}
+  constructor(private readonly viewer: Viewer) {}
 
   update(): boolean {
-    const boxes = this.selection.choices.map((choice) => this.boxOf(choice));
+    const { choices } = this.viewer.selection;
+    const boxes = choices.map((choice) => this.outlineOf(choice));
     const drawn = JSON.stringify(boxes);
     if (drawn === this.drawn) return false;
     this.drawn = drawn;
     for (const [index, mesh] of this.outlines.entries()) {
       const box = boxes[index]?.expandByScalar(0.005);
       mesh.visible = Boolean(box);
+      // A block may have been reached inside a machine, by its coordinates or by the keyboard.
+      mesh.material.depthTest = choices[index]?.type !== "block";
       box?.getCenter(mesh.position);
       box?.getSize(mesh.scale);
     }
     return true;
   }
 
-  private boxOf(choice: Choice): Box3 | null {
-    const box = new Box3();
-    if (choice.type === "block") {
-      const middle = new Vector3(...choice.cell).addScalar(0.5);
-      return box.setFromCenterAndSize(middle, new Vector3(1, 1, 1));
-    }
-    if (choice.type === "player") {
-      const middle = this.players.placeOf(choice.name, PLAYER_HEIGHT / 2);
-      const size = new Vector3(PLAYER_WIDTH, PLAYER_HEIGHT, PLAYER_WIDTH);
-      return middle && box.setFromCenterAndSize(middle, size);
-    }
-    const row = this.mirror.items.find(choice.id);
-    if (row < 0) return null;
-    const middle = this.mirror.items.shownAt(row);
-    middle.y += ITEM_SIZE / 2;
-    return box.setFromCenterAndSize(middle, mergeBoxSize(this.mirror.status));
+  private outlineOf(choice: Choice): Box3 | null {
+    const box = boxOf(this.viewer, choice);
+    if (!box || choice.type !== "item") return box;
+    const size = mergeBoxSize(this.viewer.mirror.status);
+    return box.setFromCenterAndSize(box.getCenter(new Vector3()), size);
   }
 }

@@ -1,9 +1,19 @@
-import { Box3, MathUtils, PerspectiveCamera, Plane, Ray, Vector3 } from "three";
+import {
+  type Box2,
+  Box3,
+  MathUtils,
+  PerspectiveCamera,
+  Plane,
+  Ray,
+  Spherical,
+  Vector3,
+} from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Box } from "../net/protocol";
 import { Signal } from "../signal";
+import { DISTANCE_MAX, framing } from "./framing";
 
-const DISTANCE_MAX = 1500;
+const OPENING_DISTANCE = 20;
 const OPENING_DIRECTION = new Vector3().setFromSphericalCoords(1, 1.12, 0.3);
 const REGION_STEP = 32;
 const REGION_MARGIN = 48;
@@ -24,6 +34,7 @@ export class Rig {
   private readonly controls: OrbitControls;
   private goal: Vector3 | null = null;
   private goalDistance: number | null = null;
+  private goalTilt: number | null = null;
   private readonly drawnFrom = new Vector3();
 
   constructor(canvas: HTMLCanvasElement) {
@@ -35,9 +46,9 @@ export class Rig {
     this.target = this.controls.target;
     this.controls.addEventListener("start", () => {
       this.touched = true;
-      this.goal = this.goalDistance = null;
+      this.goal = this.goalDistance = this.goalTilt = null;
     });
-    this.frame([-8, 64, -8, 8, 64, 8], false);
+    this.place(new Vector3(0, 64, 0), OPENING_DIRECTION.clone().multiplyScalar(OPENING_DISTANCE));
   }
 
   get distance(): number {
@@ -50,7 +61,7 @@ export class Rig {
   }
 
   get flying(): boolean {
-    return this.goal !== null || this.goalDistance !== null;
+    return this.goal !== null || this.goalDistance !== null || this.goalTilt !== null;
   }
 
   /** The way that the camera faces, as a player's yaw in degrees. */
@@ -58,26 +69,21 @@ export class Rig {
     return 180 - MathUtils.radToDeg(this.controls.getAzimuthalAngle());
   }
 
-  /** Shows the whole box. */
-  frame(box: Box, smoothly: boolean): void {
-    const bounds = new Box3().setFromArray(box);
-    const size = bounds.getSize(new Vector3());
-    // Aim low, since items rest at the bottom of the box.
-    const middle = bounds.getCenter(new Vector3()).setY(bounds.min.y + Math.min(size.y / 2, 5));
-    const spread = Math.tan(MathUtils.degToRad(this.camera.fov / 2));
-    const across = (0.74 * Math.max(size.x, size.z)) / Math.min(innerWidth / innerHeight, 1.5);
-    const distance = MathUtils.clamp(Math.max(across, 0.7 * size.y) / spread, 12, DISTANCE_MAX);
+  /** Shows the whole box within an area of the window. To a far place it jumps. */
+  frame(box: Box3, area: Box2, smoothly: boolean): void {
+    const glides = smoothly && box.distanceToPoint(this.target) < this.viewDistance;
+    const backwards = glides
+      ? this.camera.position.clone().sub(this.target).normalize()
+      : OPENING_DIRECTION.clone();
+    const { target, distance } = framing(box, area, backwards, this.camera.fov);
     this.follow(null);
     this.touched = false;
-    if (smoothly && middle.distanceTo(this.target) < this.viewDistance) {
-      [this.goal, this.goalDistance] = [middle, distance];
-    } else {
-      this.place(middle, OPENING_DIRECTION.clone().multiplyScalar(distance));
-    }
+    if (glides) [this.goal, this.goalDistance] = [target, distance];
+    else this.place(target, backwards.multiplyScalar(distance));
   }
 
   place(target: Vector3, offset: Vector3): void {
-    this.goal = this.goalDistance = null;
+    this.goal = this.goalDistance = this.goalTilt = null;
     this.camera.position.copy(target).add(offset);
     this.target.copy(target);
     this.controls.update();
@@ -87,6 +93,11 @@ export class Rig {
     this.follow(null);
     this.touched = true;
     [this.goal, this.goalDistance] = [point, Math.min(this.distance, 16)];
+  }
+
+  /** To this angle from straight down, in radians. */
+  tiltTo(angle: number): void {
+    this.goalTilt = angle;
   }
 
   follow(followTarget: FollowTarget | null): void {
@@ -137,6 +148,7 @@ export class Rig {
   }
 
   private ease(share: number): void {
+    const isTilting = this.goalTilt !== null;
     const goal = this.followTarget?.() ?? this.goal;
     if (this.followTarget && !goal) this.follow(null);
     const offset = this.camera.position.clone().sub(this.target);
@@ -144,8 +156,15 @@ export class Rig {
       offset.setLength(MathUtils.lerp(offset.length(), this.goalDistance, share));
       if (Math.abs(offset.length() - this.goalDistance) < 0.02) this.goalDistance = null;
     }
+    if (this.goalTilt !== null) {
+      const view = new Spherical().setFromVector3(offset);
+      view.phi = MathUtils.lerp(view.phi, this.goalTilt, share);
+      offset.setFromSpherical(view);
+      if (Math.abs(view.phi - this.goalTilt) < 0.002) this.goalTilt = null;
+    }
     if (goal) this.target.lerp(goal, share);
     if (this.goal && this.target.distanceTo(this.goal) < 0.02) this.goal = null;
     this.camera.position.copy(this.target).add(offset);
+    if (isTilting) this.controls.update();
   }
 }

@@ -12,6 +12,7 @@ import { Inspector } from "./inspector";
 import { Notices } from "./notices";
 import { PlacesPanel } from "./places";
 import { RulesPanel } from "./rules";
+import { StartNotice } from "./start-notice";
 import { StatsPanel } from "./stats";
 import { Timeline } from "./timeline";
 import { Toolbar } from "./toolbar";
@@ -34,6 +35,7 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
   const rules = new RulesPanel(connection, mirror);
   const commands = new Console(connection);
   const notices = new Notices(connection, mirror);
+  const asSaved = new StartNotice(viewer);
   const places = new PlacesPanel(viewer);
   const measure = new MeasurePanel(viewer);
   const bars = [new CutawayBar(viewer), new ToolSettings(viewer), new WalkBar(viewer)];
@@ -47,6 +49,7 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
     places,
     measure,
     notices,
+    asSaved,
     hints,
     ...bars,
     timeline,
@@ -78,7 +81,9 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
       selection.choose(null);
       leaveControl();
     } else if (!event.repeat || event.key === ".") {
-      toolbar.shortcuts.get(event.key.toLowerCase())?.click();
+      const shortcut = toolbar.shortcuts.get(event.key.toLowerCase());
+      if (shortcut) event.preventDefault(); // or the key would be typed into a field that it opens
+      shortcut?.click();
     }
   });
 
@@ -89,7 +94,7 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
       "main",
       {},
       group("left", stats, inspector),
-      group("top", notices),
+      group("top", notices, asSaved),
       group("right", places, measure, rules),
       group("tray", commands, hints),
       group("bottom", timeline, toolbar),

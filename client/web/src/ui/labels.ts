@@ -1,29 +1,29 @@
-import { Box2, Ray, Vector2, Vector3 } from "three";
-import { appearanceOf } from "../art/appearance";
+import { Box2, Vector2, Vector3 } from "three";
 import { pileRadius } from "../art/item-shapes";
+import type { Pixel } from "../control/aim";
 import type { Choice, Selection } from "../control/selection";
+import { isHidden } from "../control/sight";
 import type { Mirror } from "../mirror/mirror";
-import { castRay } from "../mirror/rays";
 import { PLAYER_HEIGHT, type Players } from "../scene/players";
 import type { Rig } from "../scene/rig";
 import { swatch } from "./details";
 import { element, fill } from "./dom";
+import { type Candidate, labelsThatFit } from "./label-room";
 import { nearestLabelled } from "./nearest";
 
 const CHOOSE_EVERY_MS = 250;
 const PIXELS_PER_LABEL = 45_000;
 const LABELS_MIN = 8;
-const RAYS_MAX = 80;
-const RAY_REACH_MAX = 48;
 // A label's size in pixels, near enough to keep labels apart without measuring each.
 const HEIGHT = 24;
+const LIFT = 4;
 const LETTER_WIDTH = 6.8;
 const PADDING = 30;
 const WIDTH_MAX = 240;
 
-type Subject = Exclude<Choice, { type: "block" }>;
+type Subject = Extract<Choice, { type: "item" | "player" }>;
 
-/** The names over clumps and players: nearest first, none over another or through a hill. */
+/** The names over clumps and players: none over another or through a hill. */
 export class Labels {
   readonly element = element("div", "labels");
   private readonly shown = new Map<string, { subject: Subject; tag: HTMLElement }>();
@@ -38,7 +38,7 @@ export class Labels {
     private readonly selection: Selection,
   ) {}
 
-  choiceAt({ x, y }: MouseEvent): Choice | null {
+  choiceAt({ x, y }: Pixel): Choice | null {
     for (const { subject, tag } of this.shown.values()) {
       const { left, right, top, bottom } = tag.getBoundingClientRect();
       if (x >= left && x <= right && y >= top && y <= bottom) return { ...subject };
@@ -59,36 +59,45 @@ export class Labels {
     if (choosing || sceneChanged) this.place();
   }
 
-  private *candidates(): Generator<Subject> {
+  /** The selected clumps and the players, and then the other clumps, nearest first. */
+  private candidates(): Candidate<Subject>[] {
     const { mirror } = this;
     const thresholds = mirror.labelThresholds();
     const { id, count, kind } = mirror.items.columns;
     const selected = this.selection.items
       .map((item) => mirror.items.find(item.id))
       .filter((row) => row >= 0 && count[row] > thresholds[kind[row]]);
-    for (const row of selected) yield { type: "item", id: id[row] };
-    for (const { name } of mirror.status.players) yield { type: "player", name };
-    for (const row of nearestLabelled(mirror, this.rig.camera)) yield { type: "item", id: id[row] };
+    const first = Number.POSITIVE_INFINITY;
+    const ofRow = (row: number, weight: number) =>
+      this.candidate({ type: "item", id: id[row] }, weight, pileRadius(count[row]));
+    return [
+      ...selected.flatMap((row) => ofRow(row, first)),
+      ...mirror.status.players.flatMap(({ name }) =>
+        this.candidate({ type: "player", name }, first, 0),
+      ),
+      ...nearestLabelled(mirror, this.rig.camera).flatMap((row) => ofRow(row, count[row])),
+    ];
+  }
+
+  /** None if it is outside the window. `radius` is that of the pile below the label, in blocks. */
+  private candidate(subject: Subject, weight: number, radius: number): Candidate<Subject>[] {
+    const anchor = this.anchorOf(subject);
+    const point = anchor && this.onScreen(anchor);
+    if (!point) return [];
+    const { camera } = this.rig;
+    const width = Math.min(PADDING + LETTER_WIDTH * this.textOf(subject).length, WIDTH_MAX);
+    const middle = new Vector2(point.x, point.y - LIFT - HEIGHT / 2);
+    const label = new Box2().setFromCenterAndSize(middle, new Vector2(width, HEIGHT));
+    const pixelsPerBlock =
+      (camera.projectionMatrix.elements[5] * innerHeight) / 2 / anchor.distanceTo(camera.position);
+    const size = new Vector2(2, 1.5).multiplyScalar(radius * pixelsPerBlock);
+    const body = new Box2().setFromCenterAndSize(point.setY(point.y + size.y / 2), size);
+    return [{ subject, weight, label, body }];
   }
 
   private choose(): Subject[] {
     const limit = Math.max(LABELS_MIN, (innerWidth * innerHeight) / PIXELS_PER_LABEL);
-    const chosen: Subject[] = [];
-    const taken: Box2[] = [];
-    let rays = 0;
-    for (const subject of this.candidates()) {
-      const anchor = this.anchorOf(subject);
-      const point = anchor && this.onScreen(anchor);
-      if (!point) continue;
-      const width = Math.min(PADDING + LETTER_WIDTH * this.textOf(subject).length, WIDTH_MAX);
-      const room = new Box2().setFromCenterAndSize(point, new Vector2(width, HEIGHT));
-      if (taken.some((other) => other.intersectsBox(room))) continue;
-      if (subject.type === "item" && ++rays > RAYS_MAX) break;
-      if (subject.type === "item" && this.isHidden(anchor)) continue;
-      taken.push(room);
-      if (chosen.push(subject) >= limit) break;
-    }
-    return chosen;
+    return labelsThatFit(this.candidates(), limit, (subject) => this.isInSight(subject));
   }
 
   private show(subjects: Subject[]): void {
@@ -143,10 +152,9 @@ export class Labels {
     return new Vector2(((x + 1) * innerWidth) / 2, ((1 - y) * innerHeight) / 2);
   }
 
-  private isHidden(anchor: Vector3): boolean {
-    const toCamera = this.rig.camera.position.clone().sub(anchor);
-    const reach = Math.min(toCamera.length(), RAY_REACH_MAX);
-    const ray = new Ray(anchor, toCamera.normalize());
-    return castRay(this.mirror.blocks, ray, reach, (state) => appearanceOf(state).opaque) !== null;
+  private isInSight(subject: Subject): boolean {
+    const anchor = this.anchorOf(subject);
+    if (!anchor || subject.type === "player") return true;
+    return !isHidden(this.mirror.blocks, anchor, this.rig.camera.position);
   }
 }

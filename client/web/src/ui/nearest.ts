@@ -6,7 +6,7 @@ const COLUMNS = 32;
 const ROWS = 48;
 
 /**
- * The rows that the rules give a label, nearest first. Only the nearest in each patch of the
+ * The rows that the rules give a label, nearest first. Only the largest in each patch of the
  * window could show, so only those are sorted, however many items there are.
  */
 export function nearestLabelled(mirror: Mirror, camera: PerspectiveCamera): number[] {
@@ -15,7 +15,8 @@ export function nearestLabelled(mirror: Mirror, camera: PerspectiveCamera): numb
   const { place, count, kind } = columns;
   const matrix = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
   const [xx, yx, , wx, xy, yy, , wy, xz, yz, , wz, x0, y0, , w0] = matrix.elements;
-  const depths = new Float32Array(COLUMNS * ROWS).fill(camera.far);
+  const depths = new Float32Array(COLUMNS * ROWS);
+  const counts = new Int32Array(COLUMNS * ROWS);
   const rows = new Int32Array(COLUMNS * ROWS).fill(-1);
 
   for (let row = 0; row < length; row++) {
@@ -26,10 +27,12 @@ export function nearestLabelled(mirror: Mirror, camera: PerspectiveCamera): numb
     const depth = wx * x + wy * y + wz * z + w0;
     const across = (xx * x + xy * y + xz * z + x0) / depth;
     const up = (yx * x + yy * y + yz * z + y0) / depth;
-    if (depth < camera.near || Math.abs(across) >= 1 || Math.abs(up) >= 1) continue;
+    if (depth < camera.near || depth > camera.far || Math.abs(across) >= 1 || Math.abs(up) >= 1)
+      continue;
     const patch =
       Math.floor((up + 1) * (ROWS / 2)) * COLUMNS + Math.floor((across + 1) * (COLUMNS / 2));
-    if (depth < depths[patch]) {
+    if (count[row] > counts[patch] || (count[row] === counts[patch] && depth < depths[patch])) {
+      counts[patch] = count[row];
       depths[patch] = depth;
       rows[patch] = row;
     }
