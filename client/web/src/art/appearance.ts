@@ -1,17 +1,28 @@
 import type { BlockState, Box } from "../net/protocol";
+import { growsWild } from "./blocks/plants";
 import { hashedColour, withoutNamespace } from "./colours";
+import { boundsOf, type Facet, facetsOf } from "./facets";
 import { blockMaterial, materialOf } from "./materials";
-import { growsWild, modelOf, type Part } from "./models";
+import { collisionModel, ownModel } from "./models";
+import { CUBE, part } from "./parts";
+import { isClear } from "./patterns";
 
 /** Everything needed to draw a block state. */
 export interface Appearance {
   state: BlockState;
-  parts: Part[];
+  facets: Facet[];
+  boxes: Box[];
+  /** False for a block that we have no art for, which gets a colour from its name. */
+  known: boolean;
   /** A full cube that hides what is behind it. */
   opaque: boolean;
-  /** Its top colour hangs over its sides, as turf does. */
-  fringed: boolean;
+  /** It forms one body with equal neighbours, as glass and slabs do. */
+  joins: boolean;
   wild: boolean;
+  /** Water in or over it is drawn clearer, so that it can be seen. */
+  showsThroughWater: boolean;
+  /** Two states with the same outline leave the cells around them looking the same. */
+  outline: string;
 }
 
 const appearances = new WeakMap<BlockState, Appearance>();
@@ -19,15 +30,7 @@ const appearances = new WeakMap<BlockState, Appearance>();
 export function appearanceOf(state: BlockState): Appearance {
   let appearance = appearances.get(state);
   if (!appearance) {
-    const name = withoutNamespace(state.block);
-    const material = materialOf(name) ?? blockMaterial("tile", hashedColour(name, 0.14));
-    appearance = {
-      state,
-      parts: modelOf(name, state, material),
-      opaque: state.cube && material.pattern !== "glass",
-      fringed: /^(grass_block|podzol|mycelium)$/.test(name),
-      wild: growsWild(name, state),
-    };
+    appearance = describe(state);
     appearances.set(state, appearance);
   }
   return appearance;
@@ -35,5 +38,31 @@ export function appearanceOf(state: BlockState): Appearance {
 
 /** The boxes that a click can hit, from the cell's lowest corner. */
 export function drawnBoxes(state: BlockState): Box[] {
-  return appearanceOf(state).parts.map((part) => part.box);
+  return appearanceOf(state).boxes;
+}
+
+function describe(state: BlockState): Appearance {
+  const name = withoutNamespace(state.block);
+  const listed = materialOf(name);
+  const material = listed ?? blockMaterial("tile", hashedColour(name, 0.14));
+  const own = ownModel(name, state, material);
+  const parts = own ?? collisionModel(state, material);
+  // What a moving block carries is drawn among the bodies, but a click finds it in its cell.
+  const hit = name === "moving_piston" ? [part(CUBE, material)] : parts;
+  const thin = !state.boxes.length && hit.length > 0;
+  const opaque = state.cube && parts.length > 0 && !isClear(material.pattern);
+  const joins = !own && !opaque;
+  const showsThroughWater = state.slots > 0 || /rail$|pressure_plate$/.test(name);
+  const { fluid, amount, boxes } = state;
+  return {
+    state,
+    facets: facetsOf(parts),
+    boxes: thin ? [boundsOf(hit)] : hit.map((one) => boundsOf([one])),
+    known: Boolean(listed ?? own),
+    opaque,
+    joins,
+    wild: growsWild(name, state),
+    showsThroughWater,
+    outline: joins ? state.name : [opaque, fluid, amount, !boxes.length, showsThroughWater].join(),
+  };
 }

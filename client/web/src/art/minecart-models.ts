@@ -1,53 +1,43 @@
-import type { Box } from "../net/protocol";
+import { Matrix4 } from "three";
 import type { Colour } from "./colours";
-import { blockMaterial } from "./materials";
-import type { Part } from "./models";
+import { onSides, type Part, part, posed, post, turned, walls } from "./parts";
 
 const IRON = 0x8d939e;
 const DARK = 0x33363d;
 
-function part(box: Box, colour: Colour): Part {
-  return { box, ...blockMaterial("plain", colour) };
+/** Walls around the middle of the cell, this many sixteenths long and wide. */
+function tub(length: number, width: number, low: number, high: number, colour: Colour): Part[] {
+  const pose = new Matrix4().makeScale(length / 16, 1, width / 16);
+  pose.setPosition(0.5 - length / 32, 0, 0.5 - width / 32);
+  return posed(walls(1.3, low, high, colour), pose);
 }
 
-function block(half: number, low: number, high: number, colour: Colour): Part {
-  return part([-half, low, -half, half, high, half], colour);
-}
-
-/** An open box of four walls. */
-function walls(x: number, z: number, low: number, high: number, colour: Colour): Part[] {
-  const thickness = 0.07;
-  return [
-    part([-x, low, -z, x, high, thickness - z], colour),
-    part([-x, low, z - thickness, x, high, z], colour),
-    part([-x, low, thickness - z, thickness - x, high, z - thickness], colour),
-    part([x - thickness, low, thickness - z, x, high, z - thickness], colour),
-  ];
+/** Three squares, turned against each other, make it round enough. */
+function wheel(x: number, z: number): Part[] {
+  const square = part([x - 1.5, 0.8, z - 0.8, x + 1.5, 3.8, z + 0.8], DARK);
+  return [0, 30, 60].flatMap((degrees) => turned([square], "Z", degrees, [x, 2.3, z]));
 }
 
 const WAGON = [
-  part([-0.46, 0.1, -0.38, 0.46, 0.17, 0.38], 0x5d626c),
-  ...walls(0.49, 0.41, 0.17, 0.58, IRON),
-  ...[-0.28, 0.28].map((x) => part([x - 0.1, 0, -0.36, x + 0.1, 0.1, 0.36], DARK)),
+  part([0.8, 2, 3.6, 15.2, 3.2, 12.4], 0x5d626c),
+  ...tub(15.7, 11, 3.2, 9.5, IRON),
+  ...[3.5, 12.5].flatMap((x) => [...wheel(x, 2.9), ...wheel(x, 13.1)]),
 ];
 const LOADS: Record<string, Part[]> = {
-  "minecraft:hopper_minecart": [
-    block(0.26, 0.17, 0.6, DARK),
-    ...walls(0.33, 0.33, 0.6, 0.8, 0x555b66),
-  ],
+  "minecraft:hopper_minecart": [part(post(8, 3.2, 9.7), DARK), ...tub(10, 10, 9.7, 13, 0x555b66)],
   "minecraft:chest_minecart": [
-    block(0.3, 0.17, 0.66, 0xbd8840),
-    block(0.29, 0.66, 0.69, DARK),
-    block(0.3, 0.69, 0.86, 0xcf9a4e),
+    part(post(9, 3.2, 10.5), 0xbd8840),
+    part(post(8.8, 10.5, 11), DARK),
+    part(post(9, 11, 13.8), 0xcf9a4e),
   ],
   "minecraft:furnace_minecart": [
-    block(0.31, 0.17, 0.86, 0x74787f),
-    part([-0.32, 0.6, -0.16, 0.32, 0.76, 0.16], DARK),
-    block(0.08, 0.86, 1, DARK),
+    part(post(9, 3.2, 13.8), 0x74787f, { emblems: onSides("oven") }),
+    part(post(2.6, 13.8, 16), DARK),
   ],
+  "minecraft:tnt_minecart": [part(post(9, 3.2, 14), 0xd6352b, { emblems: onSides("band") })],
 };
 
-/** It stands at the origin, and runs along x. */
+/** It stands in the middle of the unit cube's floor, and runs along x. */
 export function minecartModel(type: string): Part[] {
   return [...WAGON, ...(Object.hasOwn(LOADS, type) ? LOADS[type] : [])];
 }

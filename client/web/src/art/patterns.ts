@@ -24,6 +24,7 @@ const PAINTERS = {
   ice: (u, v, grain) =>
     (onEdge(u, v) ? 1.06 : 1) + 0.03 * grain(16, 16) + (u - v === 3 && u % 13 > 4 ? 0.08 : 0),
   glass: () => 1,
+  jelly: (u, v) => (onEdge(u, v) ? 0.9 : 1.05),
 } satisfies Record<string, Painter>;
 
 export type Pattern = keyof typeof PAINTERS;
@@ -32,10 +33,18 @@ export const LAYERS = Object.fromEntries(
   Object.keys(PAINTERS).map((name, layer) => [name, layer]),
 ) as Record<Pattern, number>;
 
+/** The opacity of the patterns that can be seen through: at a block's edge, and within. */
+const OPACITIES: Partial<Record<Pattern, number[]>> = { glass: [0.5, 0.17], jelly: [0.8, 0.5] };
+
+export function isClear(pattern: Pattern): boolean {
+  return pattern in OPACITIES;
+}
+
 /** A layer for each pattern. Red is half the brightness, alpha the opacity. */
 export function paintPatterns(): DataArrayTexture {
   const side = TEXELS * PATTERN_BLOCKS;
   const painters: Painter[] = Object.values(PAINTERS);
+  const opacities = Object.keys(PAINTERS).map((name) => OPACITIES[name as Pattern] ?? [1, 1]);
   const data = new Uint8Array(4 * side * side * painters.length);
   for (let texel = 0; texel < data.length / 4; texel++) {
     const [x, y, layer] = [texel % side, Math.floor(texel / side) % side, (texel / side ** 2) | 0];
@@ -43,7 +52,7 @@ export function paintPatterns(): DataArrayTexture {
     const grain = (width: number, height: number) =>
       2 * scatter(Math.floor(x / width), Math.floor(y / height), width) - 1;
     data[4 * texel] = 127.5 * painters[layer](u, v, grain);
-    data[4 * texel + 3] = 255 * (layer !== LAYERS.glass ? 1 : onEdge(u, v) ? 0.5 : 0.17);
+    data[4 * texel + 3] = 255 * opacities[layer][onEdge(u, v) ? 0 : 1];
   }
   const texture = new DataArrayTexture(data, side, side, painters.length);
   texture.wrapS = texture.wrapT = RepeatWrapping;

@@ -1,14 +1,15 @@
-import { Group, Vector3 } from "three";
+import { Group, Mesh, Vector3 } from "three";
 import { appearanceOf } from "../art/appearance";
 import { AIR, cellIndex, FLOOR_SECTION_Y, type Section, SIDE } from "../mirror/blocks";
 import type { Changes, Mirror } from "../mirror/mirror";
 import { FLOOR_Y } from "../net/protocol";
 import { type Layer, Order } from "../scene/stage";
 import { fluidPaint, SOURCE_HEIGHT } from "./fluids";
-import { groundMaterial } from "./ground";
-import { Quads, UP } from "./quads";
+import { floorMaterial } from "./ground";
+import { Quads } from "./quads";
+import { UP } from "../art/facets";
 import { solidPaint } from "./solids";
-import { disposeMeshes } from "./terrain";
+import { disposeMeshes } from "./section-mesh";
 import { OPEN_SEA_DEPTH, waterMaterial } from "./water";
 
 const REACH = 8192;
@@ -22,6 +23,8 @@ type Patch = [number, number, number, number];
 export class Backdrop implements Layer {
   readonly object = new Group();
   private stale = false;
+  /** The keys of the sections at the floor's height. */
+  private readonly covered = new Set<number>();
 
   constructor(
     private readonly mirror: Mirror,
@@ -29,7 +32,17 @@ export class Backdrop implements Layer {
   ) {}
 
   take({ fresh, sections }: Changes): void {
-    this.stale ||= fresh || [...sections.values()].some((at) => at[1] === FLOOR_SECTION_Y);
+    const { blocks } = this.mirror;
+    if (fresh) this.covered.clear();
+    this.stale ||= fresh;
+    for (const [key, at] of sections) {
+      if (at[1] !== FLOOR_SECTION_Y) continue;
+      const built = blocks.sections.has(key);
+      // A floor only makes way for sections, but the sea also fills their empty columns.
+      this.stale ||= built !== this.covered.has(key) || (built && blocks.floor === null);
+      if (built) this.covered.add(key);
+      else this.covered.delete(key);
+    }
   }
 
   update(): boolean {
@@ -48,18 +61,18 @@ export class Backdrop implements Layer {
     for (const [x, z, highX, highZ] of patches) {
       quads.boxFace([x, 0, z, highX, surface.height, highZ], UP, surface.paint);
     }
-    const mesh = quads.toMesh(surface.material);
-    if (mesh) this.object.add(Object.assign(mesh, { renderOrder: Order.backdrop }));
+    const mesh = new Mesh(quads.geometry(), surface.material);
+    this.object.add(Object.assign(mesh, { renderOrder: Order.backdrop, receiveShadow: true }));
     return true;
   }
 
   private surface() {
     const { blocks, welcome } = this.mirror;
     const floor = blocks.floor === null ? null : appearanceOf(blocks.palette[blocks.floor]);
-    const part = floor?.parts[0];
-    if (part) {
-      const paint = solidPaint(part.top, part.pattern);
-      return { material: groundMaterial, height: part.box[4], paint };
+    const top = floor?.facets.find(({ normal }) => normal[1] === 1);
+    if (top) {
+      const paint = solidPaint(top.colour, top.pattern);
+      return { material: floorMaterial, height: top.corners[0][1], paint };
     }
     if (!floor?.state.fluid && welcome.world.kind !== "island") return null;
     const paint = fluidPaint(floor?.state.fluid ?? "water", OPEN_SEA_DEPTH);

@@ -1,6 +1,7 @@
 import { DEPTH_MAX } from "../mirror/blocks";
 import type { Triple } from "../net/protocol";
-import { type Quads, SIDE_FACES, UP } from "./quads";
+import { SIDE_FACES, UP } from "../art/facets";
+import type { Quads } from "./quads";
 import type { Surroundings } from "./surroundings";
 
 export const SOURCE_HEIGHT = 8 / 9;
@@ -24,23 +25,24 @@ export function addFluid(around: Surroundings, [x, y, z]: Triple, quads: Quads):
   });
   if (!open && !sides.length) return;
   const pool = new Pool(around, fluid, y);
+  const clear = Number([y, y - 1].some((height) => around.at(x, height, z).showsThroughWater));
 
   if (open) {
     const flow = pool.flow(x, z);
+    quads.open(UP.normal);
     for (const [east, , south] of UP.corners) {
       const paint = fluidPaint(fluid, pool.depth(x + east, z + south), flow);
-      quads.corner(x + east, y + pool.level(x + east, z + south), z + south, UP, paint);
+      quads.corner(x + east, y + pool.level(x + east, z + south), z + south, paint, clear);
     }
-    quads.close();
   }
   const rising = block.endsWith("bubble_column") && properties.drag === "false";
   const still = !rising && properties.level === "0";
   const paint = fluidPaint(fluid, 1.5, [0, still ? 0 : rising ? 1 : -1]);
   for (const face of sides) {
+    quads.open(face.normal);
     for (const [east, up, south] of face.corners) {
-      quads.corner(x + east, y + up * pool.level(x + east, z + south), z + south, face, paint);
+      quads.corner(x + east, y + up * pool.level(x + east, z + south), z + south, paint, clear);
     }
-    quads.close();
   }
 }
 

@@ -1,14 +1,15 @@
-import type { Appearance } from "../art/appearance";
 import { type Colour, scatter, shade } from "../art/colours";
-import type { Part } from "../art/models";
-import { LAYERS, type Pattern } from "../art/patterns";
-import type { Box, Triple } from "../net/protocol";
-import { FACES, type Face, type Quads, UP } from "./quads";
-import type { Surroundings } from "./surroundings";
+import { FACES, type Facet } from "../art/facets";
+import { isClear, LAYERS, type Pattern } from "../art/patterns";
+import type { Triple } from "../net/protocol";
+import type { Quads } from "./quads";
+import { type Surroundings, spotOf, stride } from "./surroundings";
 
-const TURF = 0.22;
 // The brightness of a corner with none to three blocks crowding it.
 const OCCLUSION = [1, 0.86, 0.77, 0.68];
+const AHEAD = FACES.map(({ normal }) => stride(...normal));
+const AXIS_STRIDES = [stride(1, 0, 0), stride(0, 1, 0), stride(0, 0, 1)];
+const UNSHADED = [1, 1, 1, 1];
 
 export function solidPaint(colour: Colour, pattern: Pattern): number {
   return (LAYERS[pattern] << 24) | colour;
@@ -16,46 +17,38 @@ export function solidPaint(colour: Colour, pattern: Pattern): number {
 
 /** Adds the faces of one cell's block that its neighbours do not hide. */
 export function addBlock(around: Surroundings, cell: Triple, solid: Quads, glass: Quads): void {
-  const [x, y, z] = cell;
-  const appearance = around.at(x, y, z);
-  for (const face of FACES) {
-    const { normal, axis } = face;
-    const neighbour = around.at(x + normal[0], y + normal[1], z + normal[2]);
-    const high = Number(normal[axis] > 0);
-    for (const part of appearance.parts) {
-      const continues = neighbour === appearance && part.box[axis + 3] - part.box[axis] === 1;
-      if (continues || (neighbour.opaque && part.box[axis + 3 * high] === high)) continue;
-      const quads = part.pattern === "glass" ? glass : solid;
-      addFace(quads, around, cell, appearance, part, face);
+  const spot = spotOf(cell[0], cell[1], cell[2]);
+  const appearance = around.atSpot(spot);
+  const place = appearance.wild ? strayed(around, cell) : cell;
+  for (const facet of appearance.facets) {
+    if (facet.flush) {
+      const neighbour = around.atSpot(spot + AHEAD[facet.face]);
+      if (neighbour.opaque) continue;
+      if (facet.through && appearance.joins && neighbour === appearance) continue;
     }
+    const light = facet.broad
+      ? facet.corners.map((corner) => lightAt(around, spot, facet.face, corner))
+      : UNSHADED;
+    addFacet(isClear(facet.pattern) ? glass : solid, facet, place, light);
   }
 }
 
-function addFace(
-  quads: Quads,
-  around: Surroundings,
-  cell: Triple,
-  appearance: Appearance,
-  part: Part,
-  face: Face,
-): void {
-  const { box, pattern } = part;
-  const broad = box[3] - box[0] === 1 && box[5] - box[2] === 1;
-  const light = face.corners.map((corner) => (broad ? lightAt(around, cell, face, corner) : 1));
-  const [x, y, z] = appearance.wild ? strayed(around, cell) : cell;
-  const add = (box: Box, colour: Colour) => {
-    for (const [index, [east, up, south]] of face.corners.entries()) {
-      const paint = solidPaint(shade(colour, light[index]), pattern);
-      quads.corner(x + box[3 * east], y + box[1 + 3 * up], z + box[2 + 3 * south], face, paint);
-    }
-    // The diagonal joins the brighter corners, or a dark one would streak across the face.
-    quads.close(light[0] + light[2] < light[1] + light[3]);
-  };
-  if (appearance.fringed && face.axis !== 1) {
-    add([0, 0, 0, 1, 1 - TURF, 1], part.side);
-    add([0, 1 - TURF, 0, 1, 1, 1], shade(part.top, 0.92));
-  } else {
-    add(box, face === UP ? part.top : part.side);
+/** `light` is the brightness of each corner. */
+export function addFacet(quads: Quads, facet: Facet, place: Triple, light = UNSHADED): void {
+  // The diagonal joins the brighter corners, or a dark one would streak across the face.
+  const first = Number(light[0] + light[2] < light[1] + light[3]);
+  const paint = solidPaint(facet.colour, facet.pattern);
+  quads.open(facet.normal);
+  for (let step = 0; step < 4; step++) {
+    const index = (first + step) % 4;
+    const corner = facet.corners[index];
+    quads.corner(
+      place[0] + corner[0],
+      place[1] + corner[1],
+      place[2] + corner[2],
+      light[index] === 1 ? paint : solidPaint(shade(facet.colour, light[index]), facet.pattern),
+      facet.marks[index],
+    );
   }
 }
 
@@ -65,14 +58,15 @@ function strayed({ corner }: Surroundings, [x, y, z]: Triple): Triple {
 }
 
 /** Ambient occlusion, from the three cells that meet at a corner in front of a face. */
-function lightAt(around: Surroundings, cell: Triple, face: Face, corner: Triple): number {
-  const [first, second] = [(face.axis + 1) % 3, (face.axis + 2) % 3];
-  const crowds = (alongFirst: number, alongSecond: number) => {
-    const step = [...face.normal];
-    step[first] = alongFirst * (2 * corner[first] - 1);
-    step[second] = alongSecond * (2 * corner[second] - 1);
-    return Number(around.at(cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]).opaque);
-  };
-  const sides = crowds(1, 0) + crowds(0, 1);
-  return OCCLUSION[sides === 2 ? 3 : sides + crowds(1, 1)];
+function lightAt(around: Surroundings, spot: number, face: number, corner: Triple): number {
+  const front = spot + AHEAD[face];
+  const first = towards(corner, (FACES[face].axis + 1) % 3);
+  const second = towards(corner, (FACES[face].axis + 2) % 3);
+  const sides =
+    Number(around.atSpot(front + first).opaque) + Number(around.atSpot(front + second).opaque);
+  return OCCLUSION[sides === 2 ? 3 : sides + Number(around.atSpot(front + first + second).opaque)];
+}
+
+function towards(corner: Triple, axis: number): number {
+  return corner[axis] > 0.5 ? AXIS_STRIDES[axis] : -AXIS_STRIDES[axis];
 }

@@ -35,19 +35,23 @@ const SURFACE = `
     return mix(vec4(colour * (0.93 + 0.14 * wave), opacity), vec4(1.0), max(0.2 * crest, 0.75 * foam));
   }`;
 
-// A corner's paint is as `fluidPaint` packs it.
+// A corner's paint is as `fluidPaint` packs it. Its mark is 1 where the water is clearer.
 export const waterMaterial = extend(
   new MeshLambertMaterial({
     transparent: true,
     depthWrite: false,
     side: DoubleSide,
     forceSinglePass: true,
+    // The sides of a waterlogged block lie in those of its water, and must win.
+    polygonOffset: true,
+    polygonOffsetFactor: 1,
+    polygonOffsetUnits: 2,
   }),
   {
     uniforms: heatUniforms,
     shared: `varying vec2 vAlong; varying vec2 vGround; varying vec2 vFlow;
-      varying float vDepth; varying float vLava;`,
-    vertexHead: "attribute vec4 paint;",
+      varying float vDepth; varying float vLava; varying float vClear;`,
+    vertexHead: "attribute vec4 paint; attribute vec4 mark;",
     vertex: {
       begin_vertex: `
         vec3 place = (modelMatrix * vec4(position, 1.0)).xyz;
@@ -55,7 +59,8 @@ export const waterMaterial = extend(
         vGround = place.xz;
         vFlow = (paint.xy - 128.0) / 127.0;
         vDepth = paint.z / 16.0;
-        vLava = paint.w;`,
+        vLava = paint.w;
+        vClear = mark.x;`,
     },
     fragmentHead: SURFACE,
     fragment: {
@@ -63,7 +68,7 @@ export const waterMaterial = extend(
         float wave = swell(vAlong);
         float marks = length(vFlow) > 0.5 ? chevrons(vAlong, vFlow) : 0.0;
         vec4 surface = water(wave, marks);
-        diffuseColor = vec4(heated(linear(surface.rgb), vGround), surface.a);
+        diffuseColor = vec4(heated(linear(surface.rgb), vGround), surface.a * (1.0 - 0.6 * vClear));
         if (vLava > 0.5) {
           vec3 glow = mix(vec3(0.9, 0.25, 0.05), vec3(1.0, 0.8, 0.2), max(wave * wave, marks));
           totalEmissiveRadiance = linear(glow);
