@@ -49,7 +49,10 @@ def parse_address(text: str) -> tuple[str, str | None]:
         raise ProtocolError(f"{shown} is not an address such as {DEFAULT_URL}", "address") from None
     host = f"{parts.netloc}:{wire.DEFAULT_PORT}" if bare else parts.netloc
     token = unquote(parts.fragment.removeprefix("token="))
-    return f"{_SCHEMES[parts.scheme]}://{host}{parts.path.rstrip('/')}", token or None
+    # A proxy serves a folder, and answers its name without the last slash by a redirect.
+    folder = parts.path.strip("/")
+    path = f"/{folder}/" if folder else ""
+    return f"{_SCHEMES[parts.scheme]}://{host}{path}", token or None
 
 
 class _Connect(websocket.connect):

@@ -58,6 +58,11 @@ class Mirror:
         """Those in view: `id`, `pos` and `block`, an index into the palette."""
         return list(self.status.get("falling_blocks_in_view", ()))
 
+    @property
+    def moving_blocks(self) -> list[Message]:
+        """What pistons are moving in view: `pos`, `from`, `to` and `block` of each."""
+        return list(self.status.get("moving_blocks_in_view", ()))
+
     def block(self, x: int, y: int, z: int) -> str:
         """The name of the block state in a cell of the view."""
         section = self.sections.get((x >> 4, y >> 4, z >> 4))

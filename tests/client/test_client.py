@@ -16,7 +16,8 @@ from clumpsim_client.wire import ProtocolError
         ("localhost", "ws://localhost:8765", None),
         ("[::1]:1", "ws://[::1]:1", None),
         ("HTTP://127.0.0.1:1/#token=a%20b", "ws://127.0.0.1:1", "a b"),
-        ("https://example.com/sim/", "wss://example.com/sim", None),
+        ("https://example.com/sim/", "wss://example.com/sim/", None),
+        ("https://example.com/sim", "wss://example.com/sim/", None),
     ],
 )
 def test_addresses_as_people_give_them(given, url, token):

@@ -75,16 +75,16 @@ def test_an_item_is_drawn_between_its_places_of_two_ticks(tab):
     assert tab.read(f"((items) => {halfway})(clumpsim.mirror.items)") == 0.5
 
 
-def test_only_the_sections_at_a_changed_block_are_rebuilt(tab):
+def test_only_the_cells_that_a_change_shows_in_are_meshed_again(tab):
     tab.run("fill -8 64 -8 8 64 8 stone")
     tab.settle()
-    rebuilt = []
-    for cell in ("4 66 4", "0 66 4"):
-        before = tab.read("clumpsim.terrain.builds")
-        tab.run(f"setblock {cell} hopper")
+    meshed = []
+    for change in ("4 66 4 hopper", "0 66 4 hopper", "0 66 4 hopper[facing=east]"):
+        before = tab.read("clumpsim.terrain.cellsMeshed")
+        tab.run(f"setblock {change}")
         tab.settle()
-        rebuilt.append(tab.read("clumpsim.terrain.builds") - before)
-    assert rebuilt == [1, 2]
+        meshed.append(tab.read("clumpsim.terrain.cellsMeshed") - before)
+    assert meshed == [27, 27, 1]
 
 
 def test_draw_calls_do_not_grow_with_the_items(tab):

@@ -40,6 +40,8 @@ const DRAWINGS = {
   doubleArrowLive: [RIM, [RED, DOUBLE_ARROW]],
   arrowBack: [RIM, ["#8fd8ea", ARROW_BACK]],
   arrowBackLive: [RIM, [RED, ARROW_BACK]],
+  spoutAhead: [[GOLD, "M8 4l6.5 4h-4.5v4h-4v-4h-4.5z"]],
+  spoutBelow: [[GOLD, "M5.5 3.5h5l-2.5 9z"]],
   squareMouth: [RIM, [CHALK, square(9)], [INK, square(7)]],
   roundMouth: [RIM, [CHALK, disc(5)], [INK, disc(4)]],
   eye: [RIM, [CHALK, "M1.5 8q6.5 -8 13 0q-6.5 8 -13 0z"], ["#2a9fc4", disc(3)], [INK, disc(1.5)]],

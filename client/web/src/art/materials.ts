@@ -65,7 +65,11 @@ const MATERIALS: [names: RegExp, pattern: Pattern, top: Colour, side?: Colour][]
   [/^nether_portal/, "jelly", 0x9a3df0],
   [/^warped_(nylium|wart)/, "rough", 0x23857f],
   [/nether_?(rack|brick|wart)|nylium|^nether_.*_ore|^red_mushroom_block/, "rough", 0x823c3c],
-  [/obsidian|^coal_block|netherite|sculk|^end_(portal|gateway)|^wither|^respawn/, "rough", 0x2f2940],
+  [
+    /obsidian|^coal_block|netherite|sculk|^end_(portal|gateway)|^wither|^respawn/,
+    "rough",
+    0x2f2940,
+  ],
   [/deepslate_(brick|tile)|blackstone_brick/, "bricks", 0x53555e],
   [/deepslate|blackstone|basalt|bedrock/, "rough", 0x53555e],
   [/^brick/, "bricks", 0xb5624c],

@@ -39,7 +39,9 @@ export function post(width: number, low: number, high: number, x = 8, z = 8): Bo
   return [x - width / 2, low, z - width / 2, x + width / 2, high, z + width / 2];
 }
 
-/** Four walls along the edges of the cell. */
+export const WALL_SIDES: Side[] = ["north", "south", "west", "east"];
+
+/** Four walls along the edges of the cell, in the order of WALL_SIDES. */
 export function walls(thickness: number, low: number, high: number, look: Colour | BlockMaterial) {
   const far = 16 - thickness;
   const covered: Side[] = ["north", "south"];

@@ -1,5 +1,5 @@
 import { Box3, Plane, type Ray, Vector3 } from "three";
-import { appearanceOf } from "../art/appearance";
+import { appearanceOf, drawnBoxes } from "../art/appearance";
 import type { Mirror } from "../mirror/mirror";
 import { type BlockHit, hitsAlong } from "../mirror/rays";
 import type { BlockState, Box } from "../net/protocol";
@@ -12,8 +12,6 @@ export interface Pixel {
 
 const CLEAR = /glass|_bars$|:barrier$/;
 const FULL_FLUID = 9;
-
-const hitBoxes = new WeakMap<BlockState, Box[]>();
 
 /** Whether a click passes through it: glass, a pane, bars or a fluid. */
 export function isClear(state: BlockState): boolean {
@@ -69,20 +67,6 @@ function farSide(cube: Box3, ray: Ray): Vector3 {
 }
 
 function hitBoxesOf(state: BlockState): Box[] {
-  let boxes = hitBoxes.get(state);
-  if (!boxes) {
-    boxes = shapeToHit(state);
-    hitBoxes.set(state, boxes);
-  }
-  return boxes;
-}
-
-/** As it is drawn. A part as thin as a lever, a rail or dust is hit anywhere within its outline. */
-function shapeToHit(state: BlockState): Box[] {
-  if (state.cube) return state.boxes;
-  const drawn = appearanceOf(state).parts.map((part) => part.box);
-  if (!drawn.length) return state.fluid ? [[0, 0, 0, 1, state.amount / FULL_FLUID, 1]] : [];
-  if (state.boxes.length) return drawn;
-  const { min, max } = new Box3().setFromArray(drawn.flat());
-  return [[...min.toArray(), ...max.toArray()]];
+  const drawn = drawnBoxes(state);
+  return drawn.length || !state.fluid ? drawn : [[0, 0, 0, 1, state.amount / FULL_FLUID, 1]];
 }

@@ -27,4 +27,8 @@ export interface BodiesStatus {
   moving_blocks_in_view: MovingBlock[];
 }
 
-export const NO_BODIES: BodiesStatus = { minecarts_in_view: [], falling_blocks_in_view: [], moving_blocks_in_view: [] };
+export const NO_BODIES: BodiesStatus = {
+  minecarts_in_view: [],
+  falling_blocks_in_view: [],
+  moving_blocks_in_view: [],
+};

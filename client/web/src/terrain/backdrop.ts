@@ -1,5 +1,6 @@
 import { Group, Mesh, Vector3 } from "three";
 import { appearanceOf } from "../art/appearance";
+import { UP } from "../art/facets";
 import { AIR, cellIndex, FLOOR_SECTION_Y, type Section, SIDE } from "../mirror/blocks";
 import type { Changes, Mirror } from "../mirror/mirror";
 import { FLOOR_Y } from "../net/protocol";
@@ -7,9 +8,8 @@ import { type Layer, Order } from "../scene/stage";
 import { fluidPaint, SOURCE_HEIGHT } from "./fluids";
 import { floorMaterial } from "./ground";
 import { Quads } from "./quads";
-import { UP } from "../art/facets";
-import { solidPaint } from "./solids";
 import { disposeMeshes } from "./section-mesh";
+import { solidPaint } from "./solids";
 import { OPEN_SEA_DEPTH, waterMaterial } from "./water";
 
 const REACH = 8192;

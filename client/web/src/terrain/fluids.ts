@@ -1,6 +1,6 @@
+import { SIDE_FACES, UP } from "../art/facets";
 import { DEPTH_MAX } from "../mirror/blocks";
 import type { Triple } from "../net/protocol";
-import { SIDE_FACES, UP } from "../art/facets";
 import type { Quads } from "./quads";
 import type { Surroundings } from "./surroundings";
 

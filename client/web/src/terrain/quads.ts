@@ -107,7 +107,10 @@ export class Quads {
       for (const name of ATTRIBUTES) {
         const attribute = geometry.getAttribute(name) as BufferAttribute;
         const size = 4 * attribute.itemSize;
-        attribute.addUpdateRange(size * written[first], size * (written[last] + 1 - written[first]));
+        attribute.addUpdateRange(
+          size * written[first],
+          size * (written[last] + 1 - written[first]),
+        );
         // The ranges pile up for as long as the mesh is out of sight.
         if (attribute.updateRanges.length > UPLOAD_GAP) {
           attribute.clearUpdateRanges();
@@ -129,7 +132,10 @@ export class Quads {
   }
 
   private resize(capacity: number): void {
-    const copy = <Words extends Float32Array | Uint32Array | Uint16Array>(to: Words, from: Words) => {
+    const copy = <Words extends Float32Array | Uint32Array | Uint16Array>(
+      to: Words,
+      from: Words,
+    ) => {
       to.set(from.subarray(0, to.length));
       return to;
     };

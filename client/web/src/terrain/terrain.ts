@@ -3,7 +3,7 @@ import { SIDE } from "../mirror/blocks";
 import type { Changes, Mirror } from "../mirror/mirror";
 import type { Triple } from "../net/protocol";
 import type { Rig } from "../scene/rig";
-import { type Layer } from "../scene/stage";
+import type { Layer } from "../scene/stage";
 import { SectionMesh } from "./section-mesh";
 import { snapshotOf } from "./surroundings";
 

@@ -1,4 +1,4 @@
-"""Minecarts and falling blocks as viewers get them. There are few, so a frame lists them whole."""
+"""Minecarts, and falling and moving blocks. There are few, so a frame lists them whole."""
 
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from clumpsim.engine.arrays import NONE
 from clumpsim.engine.entities.minecarts.store import SLOTS, TYPES
 from clumpsim.engine.world import World
+from clumpsim.host.views.moving_blocks import Stroke, moving_rows, strokes_of
 from clumpsim.host.views.sections import SectionEncoder
 from clumpsim_client.wire import Message, Region
 
@@ -19,6 +20,7 @@ class BodyCopies(NamedTuple):
     items_held: NDArray[Any]
     falling: NDArray[Any]
     palette_entries: list[int]
+    strokes: list[tuple[Stroke, int]]  # each with its palette entry
 
     def describe(self) -> Message:
         carts, falling = self.minecarts, self.falling
@@ -37,6 +39,7 @@ class BodyCopies(NamedTuple):
                     falling[["id", "x", "y", "z"]].tolist(), self.palette_entries, strict=True
                 )
             ],
+            "moving_blocks_in_view": [stroke.describe(entry) for stroke, entry in self.strokes],
         }
 
 
@@ -49,7 +52,11 @@ def copy_bodies(world: World, region: Region | None, encoder: SectionEncoder) ->
         slots = level.inventories.table(carts["inventory"][has_slots], max(SLOTS))
         held[has_slots] = slots["count"].sum(axis=1)
     entries = [encoder.entry(state) for state in falling["state"].tolist()]
-    return BodyCopies(carts, held, falling, entries)
+    strokes = []
+    if level.block_entities.moving.count:
+        moving = strokes_of(_in_view(moving_rows(world), region))[:BODIES_MAX]
+        strokes = [(stroke, encoder.entry(stroke.state)) for stroke in moving]
+    return BodyCopies(carts, held, falling, entries, strokes)
 
 
 def inside(rows: NDArray[Any], region: Region) -> NDArray[np.bool_]:

@@ -12,6 +12,7 @@ import {
   part,
   post,
   upright,
+  WALL_SIDES,
   walls,
 } from "../parts";
 
@@ -24,15 +25,23 @@ const CAULDRON_FILLINGS: Record<string, BlockMaterial> = {
   powder_snow_cauldron: blockMaterial("soft", 0xf3f7fb),
 };
 
-/** Its spout is yellow, its bowl shows from above where that leads, and a locked one is red. */
+/** Its spout is yellow, and so is the rim above it. Arrows show the way, and a locked one is red. */
 const hopper: Model = ({ facing: side, enabled }, material) => {
   const rim = enabled === "true" ? { ...material, top: 0xaab2bf } : blockMaterial("plain", LOCKED);
   const down = side === "down";
+  const [front, back, ...flanks] = walls(2, 10, 16, rim);
+  const sideways = { emblems: { west: "spoutAhead", east: "spoutAhead" }, lengthwise: true } as const;
+  const bowl = down
+    ? [front, back, ...flanks].map((wall, index) => ({
+        ...wall,
+        emblems: { [WALL_SIDES[index]]: "spoutBelow" },
+      }))
+    : [{ ...front, top: SPOUT }, back, ...flanks.map((wall) => ({ ...wall, ...sideways }))];
   return facing(down ? "north" : side, [
-    ...walls(2, 10, 16, rim),
+    ...bowl,
     part(post(12, 10, 11), 0x2c3038, {
       emblems: { up: down ? "roundMouth" : "arrow" },
-      covered: ["north", "south", "west", "east"],
+      covered: WALL_SIDES,
     }),
     part(post(8, 4, 10), material, { covered: ["up"] }),
     part(down ? post(4, 0, 4) : [6, 4, 0, 10, 8, 4], SPOUT, { covered: [down ? "up" : "south"] }),
@@ -83,7 +92,7 @@ const composter: Model = (properties, material) => {
     ...walls(2, 0, 16, material),
     part(post(12, 0, height + 0.4), ready ? 0xa9b88c : level ? 0x4f6128 : 0x4a3320, {
       emblems: { up: level || "none" },
-      covered: ["north", "south", "west", "east"],
+      covered: WALL_SIDES,
     }),
     ...(level ? gauges : []),
   ];
@@ -94,7 +103,7 @@ const cauldron: Model = ({ level = "3" }, material, name) => {
   return [
     ...walls(2, 3, 16, material),
     part(post(12, 3, filling ? 6 + 3 * Number(level) : 4), filling ?? 0x2c3038, {
-      covered: ["north", "south", "west", "east"],
+      covered: WALL_SIDES,
     }),
     ...[1.5, 14.5].flatMap((x) =>
       [1.5, 14.5].map((z) => part(post(3, 0, 3, x, z), material, { covered: ["up"] })),

@@ -1,7 +1,7 @@
 /** Building blocks whose collision boxes would mislead the eye. */
 
-import { FACES } from "../facets";
 import { shade } from "../colours";
+import { FACES } from "../facets";
 import { blockMaterial } from "../materials";
 import {
   COMPASS,
@@ -86,7 +86,10 @@ const sign: Model = (properties, material, name) => {
     return oriented(properties, [board([1, 0, 7, 15, 10, 9]), ...chains, ...beam]);
   }
   if (properties.facing) return oriented(properties, [board([0.5, 4.5, 14.4, 15.5, 12.5, 16])]);
-  return oriented(properties, [part(post(1.4, 0, 8), material), board([0.5, 8, 7.2, 15.5, 16, 8.8])]);
+  return oriented(properties, [
+    part(post(1.4, 0, 8), material),
+    board([0.5, 8, 7.2, 15.5, 16, 8.8]),
+  ]);
 };
 
 const banner: Model = (properties, material) =>
@@ -107,7 +110,10 @@ const portal: Model = ({ axis }, material) =>
   facing(axis === "x" ? "north" : "west", [part([0, 0, 6, 16, 16, 10], material)]);
 
 const campfire: Model = ({ lit }, _, name) => {
-  const flame = { ...blockMaterial("plain", name === "campfire" ? 0xff9a26 : 0x6fe3f5), glows: true };
+  const flame = {
+    ...blockMaterial("plain", name === "campfire" ? 0xff9a26 : 0x6fe3f5),
+    glows: true,
+  };
   const heart = lit === "true" ? part(post(7, 0, 12), flame) : part(post(8, 0, 2), 0x33343c);
   return [...walls(4, 0, 7, blockMaterial("bark", 0x8a6238)), heart];
 };

@@ -6,7 +6,12 @@ import { type BlockMaterial, blockMaterial, coralColour, LEAF } from "../materia
 import { type Part, part, post, upright } from "../parts";
 
 const STEM = 0x58a23a;
-const QUARTERS = [[4.3, 4.3], [11.7, 4.8], [4.8, 11.7], [11.5, 11.4]];
+const QUARTERS = [
+  [4.3, 4.3],
+  [11.7, 4.8],
+  [4.8, 11.7],
+  [11.5, 11.4],
+];
 // Leaves and fruit, and the height when ripe.
 const CROPS: [names: RegExp, leaves: Colour, fruit: Colour, height: number][] = [
   [/^wheat$/, 0xc9b04a, 0xf0cf62, 13],
@@ -57,7 +62,11 @@ export function plantModel(name: string, { properties }: BlockState): Part[] | u
   if (coral) return upright(properties.facing ?? "up", tufts(coral, 2.4, 7));
   if (/dead|dry/.test(name)) return tufts(0xa8854f, 1, 7);
   if (!GREENERY.test(name)) return undefined;
-  return tufts(/grass/.test(name) ? 0x74b847 : LEAF, 1.3, /kelp|cane|tall|vine/.test(name) ? 16 : 6.7);
+  return tufts(
+    /grass/.test(name) ? 0x74b847 : LEAF,
+    1.3,
+    /kelp|cane|tall|vine/.test(name) ? 16 : 6.7,
+  );
 }
 
 function tufts(look: Colour | BlockMaterial, width: number, height: number): Part[] {

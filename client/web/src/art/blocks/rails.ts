@@ -1,7 +1,16 @@
 import { Matrix4 } from "three";
 import type { BlockState } from "../../net/protocol";
 import type { Colour } from "../colours";
-import { facing, type Model, type ModelTable, type Part, part, post, posed, turned } from "../parts";
+import {
+  facing,
+  type Model,
+  type ModelTable,
+  type Part,
+  part,
+  posed,
+  post,
+  turned,
+} from "../parts";
 import { signalLight } from "./wiring";
 
 const STEPS: Record<string, [x: number, z: number]> = {

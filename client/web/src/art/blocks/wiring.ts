@@ -75,12 +75,18 @@ const comparator: Model = ({ facing: input, mode, powered }) => {
       emblems: { up: subtracts ? "minus" : "atLeast" },
       covered: ["down"],
     }),
-    ...[2.2, 13.8].map((x) => part(post(2.4, 2, 6, x, 9.5), signalLight(on), { covered: ["down"] })),
+    ...[2.2, 13.8].map((x) =>
+      part(post(2.4, 2, 6, x, 9.5), signalLight(on), { covered: ["down"] }),
+    ),
   ]);
 };
 
 const torch: Model = ({ facing: side, lit }, _, name) => {
-  const flame = name.startsWith("soul") ? 0x6fe3f5 : name.startsWith("copper") ? 0x8cf0a0 : 0xffd66b;
+  const flame = name.startsWith("soul")
+    ? 0x6fe3f5
+    : name.startsWith("copper")
+      ? 0x8cf0a0
+      : 0xffd66b;
   const parts = [
     part(post(2, 0, 8), STICK, { covered: ["up"] }),
     part(post(3.4, 8, 11.4), lit ? signalLight(lit === "true") : glowing(flame)),
