@@ -30,7 +30,10 @@ const hopper: Model = ({ facing: side, enabled }, material) => {
   const rim = enabled === "true" ? { ...material, top: 0xaab2bf } : blockMaterial("plain", LOCKED);
   const down = side === "down";
   const [front, back, ...flanks] = walls(2, 10, 16, rim);
-  const sideways = { emblems: { west: "spoutAhead", east: "spoutAhead" }, lengthwise: true } as const;
+  const sideways = {
+    emblems: { west: "spoutAhead", east: "spoutAhead" },
+    lengthwise: true,
+  } as const;
   const bowl = down
     ? [front, back, ...flanks].map((wall, index) => ({
         ...wall,
