@@ -116,7 +116,7 @@ def inspect_server(regions=SERVER_REGIONS):
     assert (figures["verdict"]["entities"], figures["damaged"]) == (32 * regions, [])
     assert figures["farms_found"] == regions
     return {
-        "load": f"`inspect` of {1024 * regions:,} stored chunks with {regions} farms, the whole command",
+        "load": f"`inspect` of {1024 * regions:,} stored chunks and {regions} farms, as a command",
         "measured": f"{inspecting:.1f} s; unpacking them on one core takes {unpacking:.1f} s: "
         f"{inspecting / unpacking:.1f} times",
         "target": f"at most {TIMES_UNPACKING_MAX} times",

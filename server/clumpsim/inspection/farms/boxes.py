@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from clumpsim.core.geometry import Box
-from clumpsim.inspection.farms.entries import Entry
+from clumpsim.inspection.farms.entries import FarmEntry
 
 BOXES_MAX = 8
 
@@ -16,9 +16,9 @@ _SHARE_MIN = 0.25  # of the largest patch; the inflow is shared evenly among the
 Patch = tuple[range, range]  # x and z
 
 
-def drop_boxes(entries: Sequence[Entry]) -> list[tuple[Entry, Box]]:
+def drop_boxes(entries: Sequence[FarmEntry]) -> list[tuple[FarmEntry, Box]]:
     """Each with an entry in its middle. The largest floors come first; streams keep their order."""
-    levels = defaultdict[float, dict[tuple[int, int], Entry]](dict)
+    levels = defaultdict[float, dict[tuple[int, int], FarmEntry]](dict)
     for one in entries:
         levels[one.height][one.cell[0], one.cell[2]] = one
     order = {one: number for number, one in enumerate(entries)}

@@ -19,7 +19,7 @@ _RESTING_ON_HOPPERS = ("rail", "comparator", "repeater", "redstone_wire", "pisto
 
 
 @dataclass(frozen=True)
-class Entry:
+class FarmEntry:
     way: EntryWay
     node: Cell  # in the item paths
     cell: Cell  # into which items are dropped
@@ -31,11 +31,11 @@ class Entry:
         return self.cell[0], ceil(self.height), self.cell[2]
 
 
-def find_entries(routes: Routes, generated: Set[Cell]) -> list[Entry]:
+def find_entries(routes: Routes, generated: Set[Cell]) -> list[FarmEntry]:
     """The places that no other entry's items reach. Some may lead nowhere."""
     paths = routes.paths
     heads = (cell for cell in paths.flow_starts if cell not in paths.back)
-    entries = [Entry("stream", cell, cell, cell[1]) for cell in heads]
+    entries = [FarmEntry("stream", cell, cell, cell[1]) for cell in heads]
     entries += [*_over_hoppers(paths, generated), *_over_carts(paths)]
     reached = set(routes.downstream(one.node for one in entries))
     # What is left of the streams is fed from a container, or runs in a ring.
@@ -53,7 +53,7 @@ def find_entries(routes: Routes, generated: Set[Cell]) -> list[Entry]:
     for way, cells in rest.items():
         for cell in cells:
             if cell not in reached:
-                entries.append(Entry(way, cell, cell, cell[1]))
+                entries.append(FarmEntry(way, cell, cell, cell[1]))
                 reached.update(routes.downstream([cell], avoiding=reached))
     return entries
 
@@ -69,7 +69,7 @@ def _first_current(paths: ItemPaths, mouth: Cell) -> list[Cell]:
     return [cell for cell in way if paths.water_level(cell)][:1]
 
 
-def _over_hoppers(paths: ItemPaths, generated: Set[Cell]) -> Iterator[Entry]:
+def _over_hoppers(paths: ItemPaths, generated: Set[Cell]) -> Iterator[FarmEntry]:
     """A hopper that gets items from anything but other hoppers is only an uncovered pipe."""
     sources = (cell for cell in paths.onward if not paths.lines.is_hopper(cell))
     fed = set(spread(sources, lambda cell: paths.onward.get(cell, ())))
@@ -80,14 +80,14 @@ def _over_hoppers(paths: ItemPaths, generated: Set[Cell]) -> Iterator[Entry]:
         if paths.lines.is_locked(cell) or paths.name(above).endswith(_RESTING_ON_HOPPERS):
             continue
         if above not in paths.tracks and (height := _resting_height(paths, above)) is not None:
-            yield Entry("hopper", cell, above, height)
+            yield FarmEntry("hopper", cell, above, height)
 
 
-def _over_carts(paths: ItemPaths) -> Iterator[Entry]:
+def _over_carts(paths: ItemPaths) -> Iterator[FarmEntry]:
     """On the floor above a hopper minecart's track, or on the track if no floor covers it."""
     tracks = {paths.tracks[cell] for cell in paths.hopper_carts}
     unfed = {track for track in tracks if paths.loose_ways.isdisjoint(paths.back.get(track, ()))}
-    covered, bare = list[Entry](), list[Entry]()
+    covered, bare = list[FarmEntry](), list[FarmEntry]()
     for rail, track in sorted(paths.tracks.items()):
         cell = beside(rail, UP)
         if track not in unfed or paths.block(cell).slots:
@@ -98,7 +98,7 @@ def _over_carts(paths: ItemPaths) -> Iterator[Entry]:
             cell = beside(cell, UP)
             height = cell[1] if _resting_height(paths, cell) == cell[1] else None
         if height is not None:
-            entries.append(Entry("cart", track, cell, height))
+            entries.append(FarmEntry("cart", track, cell, height))
     floors = {one.node for one in covered}
     yield from covered
     yield from (one for one in bare if one.node not in floors)

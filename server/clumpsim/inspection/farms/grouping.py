@@ -6,18 +6,18 @@ from itertools import product
 
 from clumpsim.core.geometry import Cell
 from clumpsim.inspection.blueprint import moved
-from clumpsim.inspection.farms.entries import Entry
+from clumpsim.inspection.farms.entries import FarmEntry
 from clumpsim.inspection.farms.routes import Routes, spread
 
 _AROUND = [(i, 0, k) for i, k in product((-1, 0, 1), repeat=2) if i or k]
 
 
-def group_entries(routes: Routes, entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+def group_entries(routes: Routes, entries: Sequence[FarmEntry]) -> Iterator[list[FarmEntry]]:
     """Those whose ways to an end meet, or which lie side by side with no block between them."""
     useful = set(routes.upstream(sorted(routes.ends)))
     entries = [one for one in entries if one.node in useful]
     used = useful.intersection(routes.downstream(one.node for one in entries))
-    by_node, by_cell = defaultdict[Cell, list[Entry]](list), {one.cell: one for one in entries}
+    by_node, by_cell = defaultdict[Cell, list[FarmEntry]](list), {one.cell: one for one in entries}
     for one in entries:
         by_node[one.node].append(one)
 

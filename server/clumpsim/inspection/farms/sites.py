@@ -15,7 +15,7 @@ from clumpsim.importers.area import Area, chunk_of
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.request import Progress, no_progress
 from clumpsim.inspection.blueprint import takes_loose_items
-from clumpsim.inspection.farms.entries import Entry
+from clumpsim.inspection.farms.entries import FarmEntry
 from clumpsim.inspection.farms.found import FoundFarm
 from clumpsim.inspection.farms.generated import is_generated
 from clumpsim.inspection.farms.routes import spread
@@ -106,7 +106,7 @@ class SiteSearch:
     def _new(self, cells: Iterable[Cell]) -> list[Cell]:
         return [cell for cell in cells if chunk_of(cell) not in self._done]
 
-    def _new_entries(self, systems: CollectionSystems) -> list[Entry]:
+    def _new_entries(self, systems: CollectionSystems) -> list[FarmEntry]:
         """Those that are joined to a collector which no earlier site had. A spring is not."""
         paths = systems.paths
         new = self._new(self._collectors(paths.loaded))

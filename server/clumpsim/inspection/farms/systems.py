@@ -11,7 +11,7 @@ from clumpsim.core.geometry import Box, Cell
 from clumpsim.core.text import spell_place
 from clumpsim.inspection.dropping import calm_spot
 from clumpsim.inspection.farms.boxes import drop_boxes
-from clumpsim.inspection.farms.entries import Entry, find_entries
+from clumpsim.inspection.farms.entries import FarmEntry, find_entries
 from clumpsim.inspection.farms.found import FoundFarm, PartKind
 from clumpsim.inspection.farms.generated import is_generated
 from clumpsim.inspection.farms.grouping import group_entries
@@ -37,12 +37,12 @@ class CollectionSystems:
         for rail, track in sorted(paths.tracks.items()):
             self.rails[track].append(rail)
 
-    def farms(self, entries: Sequence[Entry]) -> Iterator[FoundFarm]:
+    def farms(self, entries: Sequence[FarmEntry]) -> Iterator[FoundFarm]:
         for group in group_entries(self.routes, entries):
             if farm := self._farm(group):
                 yield farm
 
-    def _farm(self, entries: Sequence[Entry]) -> FoundFarm | None:
+    def _farm(self, entries: Sequence[FarmEntry]) -> FoundFarm | None:
         paths, routes = self.paths, self.routes
         reach = routes.downstream(one.node for one in entries)
         if (plan := plan_trial(routes, entries, reach)) is None:
@@ -77,11 +77,11 @@ class CollectionSystems:
             tuple(setup),
         )
 
-    def _at_calm_spot(self, entry: Entry, box: Box) -> tuple[Entry, Box]:
+    def _at_calm_spot(self, entry: FarmEntry, box: Box) -> tuple[FarmEntry, Box]:
         is_wet = entry.way in ("stream", "dropper")
         if not is_wet or (cell := calm_spot(self.paths, entry.cell)) == entry.cell:
             return entry, box
-        return drop_boxes([Entry(entry.way, cell, cell, cell[1])])[0]
+        return drop_boxes([FarmEntry(entry.way, cell, cell, cell[1])])[0]
 
     @cached_property
     def _setup(self) -> list[str]:

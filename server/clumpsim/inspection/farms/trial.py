@@ -9,7 +9,7 @@ import numpy as np
 from clumpsim.core.geometry import Cell
 from clumpsim.gamedata.items import Kind
 from clumpsim.importers.palettes import is_known_item
-from clumpsim.inspection.farms.entries import Entry
+from clumpsim.inspection.farms.entries import FarmEntry
 from clumpsim.inspection.farms.found import ItemEvidence
 from clumpsim.inspection.farms.routes import STORAGE, Routes
 from clumpsim.inspection.first_run import ACCEPTED, ANY_ITEM
@@ -26,12 +26,14 @@ _LITTER_REACH = 3  # blocks from an entry
 class TrialPlan:
     items: list[str]
     evidence: ItemEvidence
-    entries: list[Entry]
+    entries: list[FarmEntry]
     ends: list[Cell]
     has_more_ends: bool = False
 
 
-def plan_trial(routes: Routes, entries: Sequence[Entry], reach: Sequence[Cell]) -> TrialPlan | None:
+def plan_trial(
+    routes: Routes, entries: Sequence[FarmEntry], reach: Sequence[Cell]
+) -> TrialPlan | None:
     """None if its filters let no plain item through to an end."""
     for evidence, items in _candidates(routes, entries, reach):
         plan = None
@@ -69,7 +71,7 @@ def _is_listed(routes: Routes, item: str) -> bool:
 
 
 def _candidates(
-    routes: Routes, entries: Sequence[Entry], reach: Sequence[Cell]
+    routes: Routes, entries: Sequence[FarmEntry], reach: Sequence[Cell]
 ) -> Iterator[tuple[ItemEvidence, list[str]]]:
     paths, filters = routes.paths, routes.filters
     # Items do not pass through a chest that lists them; a hopper or a cart draws from it.

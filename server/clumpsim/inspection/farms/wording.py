@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.text import counted, spell_place
-from clumpsim.inspection.farms.entries import Entry
+from clumpsim.inspection.farms.entries import FarmEntry
 from clumpsim.inspection.farms.found import PartKind
 from clumpsim.inspection.farms.trial import ENDS_MAX, TrialPlan
 from clumpsim.inspection.item_paths import ItemPaths
@@ -28,7 +28,7 @@ _EVIDENCE = {
 }
 
 
-def describe_farm(paths: ItemPaths, main: Entry, parts: Parts) -> str:
+def describe_farm(paths: ItemPaths, main: FarmEntry, parts: Parts) -> str:
     collectors, carts = _collectors(paths, parts), len(parts.get("cart", ()))
     wet = sum(not paths.loose_ways.isdisjoint(paths.back.get(cell, ())) for cell in collectors)
     dry, filters = len(collectors) - wet, len(parts.get("filter", ()))
@@ -49,7 +49,11 @@ def describe_farm(paths: ItemPaths, main: Entry, parts: Parts) -> str:
 
 
 def list_assumptions(
-    paths: ItemPaths, plan: TrialPlan, entries: Sequence[Entry], parts: Parts, setup: Sequence[str]
+    paths: ItemPaths,
+    plan: TrialPlan,
+    entries: Sequence[FarmEntry],
+    parts: Parts,
+    setup: Sequence[str],
 ) -> Iterator[str]:
     main, others = entries[0], len(entries) - 1
     more = f", and at {counted(others, 'other place')}" if others else ""
