@@ -105,6 +105,12 @@ def test_filters_are_not_backed_up_but_a_jammed_line_stays_so():
     assert not [cell for cell in jammed if cell[1] == 67]
 
 
+def test_a_loader_at_its_full_rate_is_not_backed_up():
+    simulation = served(scenario.load(SORTER.with_name("loader.toml")))
+    assert flow_after(simulation, 60_000)["delivered"]["per_hour"] == pytest.approx(9000, 0.02)
+    assert simulation.status()["backed_up"] == []
+
+
 def test_set_up_survives_a_resume_and_a_playback(tmp_path, collector):
     file = tmp_path / "run.clump"
     source = scenario.load(collector, Request(area=(0, 0, 15, 15)))

@@ -43,7 +43,7 @@ def test_tools_place_by_mouse_and_say_why_not(bench):
     pick(bench, "Feed")
     bench.click((0, 64, 2))
     expect(said).to_have_text("A feed needs a hopper or another container, and that is stone.")
-    page.get_by_label("Items an hour").fill("9,5")
+    page.get_by_label("Items an hour").fill("9.000")
     bench.click((-0.5, 64.8, 1))
     expect(said).to_contain_text("The rate is a number above 0")
     page.get_by_label("Items an hour").fill("12,000")

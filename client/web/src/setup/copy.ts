@@ -50,7 +50,7 @@ export class SetUpCopy {
     if (reply.ok) await this.copy(this.scenario);
   }
 
-  /** Browsers offer the clipboard only over TLS or on this computer, and may refuse it there too. */
+  /** Browsers offer the clipboard only over TLS or on this computer, and may still refuse it. */
   private async copy(box: HTMLTextAreaElement): Promise<void> {
     const name = box.ariaLabel?.toLowerCase();
     try {

@@ -43,7 +43,7 @@ export class Outlines {
     Object.assign(this.mesh, { renderOrder: Order.marks, frustumCulled: false, visible: false });
   }
 
-  /** A GPU's floats are coarse far out, so the boxes are placed from an `origin` near the camera. */
+  /** A GPU's floats are coarse far out, so boxes are placed from an `origin` near the camera. */
   show(outlines: Outline[], origin: Vector3, throughBlocks: boolean): void {
     const { mesh } = this;
     mesh.count = Math.min(outlines.length, this.capacity);

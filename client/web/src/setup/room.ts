@@ -3,7 +3,7 @@
 import { Box3, Vector3 } from "three";
 import type { BlockStates } from "../mirror/rays";
 
-/** The first cell without a collision box at a point or just above it, unless a cube is in the way. */
+/** The cell without a collision box at a point or just above it, unless a cube is in the way. */
 export function freeCellAt(blocks: BlockStates, point: Vector3): Vector3 | null {
   const cell = point.clone().floor();
   for (let tries = 0; tries < 2; tries++, cell.y++) {

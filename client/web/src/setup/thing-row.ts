@@ -13,7 +13,7 @@ export function goTo(viewer: Viewer, box: Box, ...children: (Node | string)[]): 
   return element("button", { type: "button", className: "go", onclick }, ...children);
 }
 
-/** One part of the set-up in the panel: what and where it is, its rate, and a button to remove it. */
+/** One part of the set-up in the panel: its place, its rate, and a button to remove it. */
 export class ThingRow {
   private readonly rate = element("b");
   private readonly detail = element("small");

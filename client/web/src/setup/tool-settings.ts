@@ -19,9 +19,10 @@ const FEED_SUGGESTIONS = ["75%bone,25%arrow", "box=cobblestone", "shulker_box"];
 const HOPPER_SPEED = "9,000";
 const FILTER_ITEMS_MAX = 8;
 
-/** The settings of the tool in hand, above the toolbar, and the mark that the keyboard aims with. */
+/** The settings of the tool in hand, and the mark that the keyboard aims with. */
 export class ToolSettings {
   private readonly prompt = element("span");
+  private readonly putDown = closer(() => this.viewer.workbench.pickUp(null));
   private readonly burstSize = element("select", { ariaLabel: "How many to drop" });
   private readonly burstItems = element("select", { ariaLabel: "What to drop" });
   private readonly dropItem = textField("Item to drop", DEFAULT_ITEM, "item");
@@ -47,12 +48,8 @@ export class ToolSettings {
   readonly element = element(
     "div",
     { className: "card hint tool-settings", role: "group", ariaLabel: "The tool in hand" },
-    this.prompt,
-    ...this.everyControl,
-    Object.assign(
-      closer(() => this.viewer.workbench.pickUp(null)),
-      { ariaLabel: "Put the tool down" },
-    ),
+    element("header", {}, this.prompt, this.putDown),
+    element("div", "fields", ...this.everyControl),
     this.target,
     this.outcome,
     this.suggestions,
@@ -66,6 +63,7 @@ export class ToolSettings {
     this.burstSize.append(...BURST_SIZES.map((size) => new Option(String(size))));
     this.burstSize.selectedIndex = 1;
     this.width.append(...WIDTHS.map((width) => new Option(`${width} × ${width}`, String(width))));
+    this.putDown.ariaLabel = "Put the tool down";
     this.rate.inputMode = "decimal";
     for (const field of [this.dropItem, this.feedItems])
       field.setAttribute("list", this.suggestions.id);
@@ -146,8 +144,8 @@ function readItems(text: string): string {
   return /[[{]/.test(text) ? text.trim() : text.trim().replace(/\b +\b/g, "_");
 }
 
-/** Takes `9000`, `9,000` and `9 000`. In `9,5` the comma may be a decimal point, so that is NaN. */
+/** Takes `9000`, `9,000` and `9 000`. `9,5` and `9.000` can be read in two ways, and are NaN. */
 function readRate(text: string): number {
   const digits = text.trim().replace(/(?<=\d)[,\s](?=\d{3}\b)/g, "");
-  return /^\d+(\.\d+)?$/.test(digits) ? Number(digits) : Number.NaN;
+  return /^\d+(\.\d\d?)?$/.test(digits) ? Number(digits) : Number.NaN;
 }

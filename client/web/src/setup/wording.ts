@@ -26,10 +26,12 @@ export function describeWindow({ rates }: SetUpStatus, tick: number, frozen: boo
   if (!rates) return "";
   if (rates.flow) {
     const [first, last] = rates.flow.window;
-    return `Measured over ${spellTime(last - first)} of game time, ticks ${whole(first)} to ${whole(last)}.`;
+    const ticks = `ticks ${whole(first)} to ${whole(last)}`;
+    return `Measured over ${spellTime(last - first)} of game time, ${ticks}.`;
   }
   const left = spellTime(Math.max(rates.first_at - tick, TICKS_PER_SECOND));
-  return `Too short to tell: a rate needs ${left} more of game time${frozen ? ", and the clock is stopped" : ""}.`;
+  const stopped = frozen ? ", and the clock is stopped" : "";
+  return `Too short to tell: a rate needs ${left} more of game time${stopped}.`;
 }
 
 function spellTime(ticks: number): string {
