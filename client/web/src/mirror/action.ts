@@ -13,15 +13,18 @@ const HEIGHT_MAX = 10;
 const EMPTY_MARGIN = new Vector3(12, 0, 12);
 const BUILD_MARGIN = 0.5;
 
-/** What Frame shows, from a view of the whole world. Null while that needs more of the blocks. */
-export function actionIn({ blocks, items, status, welcome }: Mirror): Box3 | null {
+/** What Frame shows, from a view of the whole world. Null if it should wait for more blocks. */
+export function actionIn(
+  { blocks, items, status, welcome }: Mirror,
+  canWait: boolean,
+): Box3 | null {
   const { source } = welcome.world;
   const core = coreOf(status.focus, items);
   const box = new Box3().setFromArray(core ?? status.focus);
   box.max.y = Math.min(box.max.y, box.min.y + HEIGHT_MAX);
   const isDeserted = !core && !status.players.length;
   if (source === "build" || (source === null && isDeserted)) {
-    if (status.loading) return null;
+    if (status.loading && canWait) return null;
     const structure = largestStructure(blocks).expandByScalar(BUILD_MARGIN);
     if (!structure.isEmpty() && (isDeserted || structure.intersectsBox(box))) return structure;
   }

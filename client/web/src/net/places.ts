@@ -32,6 +32,8 @@ export interface Places {
   counters?: Counter[];
   farms?: Farm[];
   farms_total?: number;
+  /** What the search for farms passed over, and why. */
+  notes?: string[];
   /** Why this part of the search gave nothing. */
   failure?: string;
 }

@@ -10,6 +10,8 @@ const ITEMS_MAX = 150_000;
 const FRAME_RATE = 20;
 const HIDDEN_FRAME_RATE = 1;
 const LOOK_EVERY_MS = 200;
+// A large machine that runs may change its blocks faster than they come.
+const BLOCKS_WAIT_MS_MAX = 5000;
 
 /** Asks the server for what the camera sees, having first asked it where the action is. */
 export class Subscription {
@@ -22,6 +24,7 @@ export class Subscription {
   private fresh = false;
   private world = "";
   private lookedAt = 0;
+  private searchedAt = 0;
 
   constructor(
     private readonly connection: Connection,
@@ -33,7 +36,7 @@ export class Subscription {
       connection.view = this.view(null);
     });
     mirror.changed.listen(({ fresh }) => {
-      this.fresh ||= fresh;
+      if (fresh) [this.fresh, this.searchedAt] = [true, performance.now()];
     });
     document.addEventListener("visibilitychange", () => this.ask());
   }
@@ -45,12 +48,12 @@ export class Subscription {
 
   /** Points the camera at the busiest part of the whole world. */
   findAction(): void {
-    this.searching = true;
+    [this.searching, this.searchedAt] = [true, performance.now()];
     this.ask();
   }
 
   update(now: number): void {
-    if (this.searching) this.frameAction();
+    if (this.searching) this.frameAction(now);
     if (now - this.lookedAt < LOOK_EVERY_MS) return;
     this.lookedAt = now;
     this.ask();
@@ -61,14 +64,14 @@ export class Subscription {
   }
 
   /** Once the whole world has come, and the panels have taken their places around it. */
-  private frameAction(): void {
+  private frameAction(now: number): void {
     const { status, welcome } = this.mirror;
     if (this.connection.state !== "live" || status.region) return;
     const world = JSON.stringify(welcome.world);
     // After a restart of the same world, a camera that the user has placed stays put.
     const stays = this.fresh && this.rig.touched && world === this.world;
     if (!stays) {
-      const action = actionIn(this.mirror);
+      const action = actionIn(this.mirror, now - this.searchedAt < BLOCKS_WAIT_MS_MAX);
       if (!action) return;
       this.rig.frame(action, clearArea(), !this.fresh);
     }

@@ -79,38 +79,34 @@ export class PlacesPanel {
     this.refresh();
   }
 
-  private take({
-    more,
-    tick,
+  private take(answer: Places): void {
+    if (answer.more) this.showPilesAndCounters(answer);
+    else this.showFarms(answer);
+    this.searching = answer.more;
+    this.refresh();
+  }
+
+  private showPilesAndCounters({
+    tick = this.tick,
     piles = [],
     counters = [],
-    farms = [],
-    farms_total = 0,
     failure,
   }: Places): void {
-    const show = (list: HTMLElement, rows: HTMLElement[], none: string) =>
-      fill(list, rows.length ? rows : [remark(failure ? `The search failed: ${failure}.` : none)]);
-    if (more) {
-      this.tick = tick ?? this.tick;
-      show(
-        this.piles,
-        piles.map((pile) => this.pileRow(pile)),
-        "No items lie in this world.",
-      );
-      show(
-        this.counters,
-        counters.map((counter) => this.counterRow(counter)),
-        "None yet. Measure places one.",
-      );
-      if (!this.farms.children.length) fill(this.farms, [remark("Searching…")]);
-    } else {
-      const rows = farms.map((farm) => this.farmRow(farm));
-      if (farms_total > farms.length)
-        rows.push(remark(`And ${whole(farms_total - farms.length)} smaller.`));
-      show(this.farms, rows, "No stream or hopper that collects items was found.");
-    }
-    this.searching = more;
-    this.refresh();
+    const pileRows = piles.map((pile) => this.pileRow(pile));
+    const counterRows = counters.map((counter) => this.counterRow(counter));
+    this.tick = tick;
+    show(this.piles, pileRows, "No items lie in this world.", failure);
+    show(this.counters, counterRows, "None yet. Measure places one.", failure);
+    if (!this.farms.children.length) show(this.farms, [], "Searching…");
+  }
+
+  private showFarms({ farms = [], farms_total: total = 0, notes = [], failure }: Places): void {
+    const rows = [
+      ...farms.map((farm) => this.farmRow(farm)),
+      ...(total > farms.length ? [remark(`And ${whole(total - farms.length)} smaller ones.`)] : []),
+      ...notes.map((note) => remark(`${inWords(note)}.`)),
+    ];
+    show(this.farms, rows, "Nothing was found that collects loose items.", failure);
   }
 
   private pileRow({ pos, box, entities, items, item, name }: Pile): HTMLElement {
@@ -127,6 +123,10 @@ export class PlacesPanel {
     const title = [swatch(`minecraft:${colour}_wool`), `${inWords(colour)} counter`];
     return row(title, [], pos, () => this.viewer.travel.toCoordinates({ x, y, z }));
   }
+}
+
+function show(list: HTMLElement, rows: HTMLElement[], ifNone: string, failure?: string): void {
+  fill(list, rows.length ? rows : [remark(failure ? `The search failed: ${failure}.` : ifNone)]);
 }
 
 function row(title: (Node | string)[], facts: string[], pos: Triple, go: () => void): HTMLElement {

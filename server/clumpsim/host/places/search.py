@@ -14,7 +14,7 @@ from clumpsim.host.places.piles import worst_piles
 from clumpsim.host.simulation import Simulation, describe_fault
 from clumpsim.host.worker import Result, Worker
 from clumpsim.inspection.farms.found import FoundFarm
-from clumpsim.inspection.farms.search import find_farms_in_world
+from clumpsim.inspection.farms.search import prepare_search
 from clumpsim_client.wire import Message
 
 _REST = 3  # after a search, the next of its sort waits this many times as long as it took
@@ -48,8 +48,10 @@ class PlaceSearch:
         return world.now, partial(worst_piles, world.visible_items(), world.kinds.copy())
 
     async def _find_farms(self) -> Message:
-        search = await self._engine.run(lambda: find_farms_in_world(self._simulation.world))
-        return {"farms": [_describe(farm) for farm in search.farms], "farms_total": search.total}
+        find = await self._engine.run(lambda: prepare_search(self._simulation.world))
+        search = await _in_background(find)
+        farms = [_describe(farm) for farm in search.farms]
+        return {"farms": farms, "farms_total": search.total, "notes": search.notes}
 
 
 class _SharedSearch:
