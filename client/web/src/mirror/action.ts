@@ -11,6 +11,8 @@ const MARGIN = 5;
 const HEIGHT_MAX = 10;
 // With no items to look at, show the terrain around the focus.
 const EMPTY_MARGIN = new Vector3(12, 0, 12);
+// The box of the items has this much more around them than their picture needs.
+const SPARE_MARGIN = new Vector3(3, 2, 3);
 const BUILD_MARGIN = 0.5;
 
 /** What Frame shows, from a view of the whole world. Null if it should wait for more blocks. */
@@ -28,7 +30,7 @@ export function actionIn(
     const structure = largestStructure(blocks).expandByScalar(BUILD_MARGIN);
     if (!structure.isEmpty() && (isDeserted || structure.intersectsBox(box))) return structure;
   }
-  return core ? box : box.expandByVector(EMPTY_MARGIN);
+  return box.expandByVector(core ? SPARE_MARGIN.clone().negate() : EMPTY_MARGIN);
 }
 
 /** The server's `focus` without the lone items that lie about its edges. Null without items. */

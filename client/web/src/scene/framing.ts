@@ -7,6 +7,12 @@ const FILLED_SHARE = 0.94;
 const CENTRED_SHARE_MIN = 0.55;
 const UP = new Vector3(0, 1, 0);
 
+/** From a box to a camera that has not seen it yet. A long one is seen from its broad side. */
+export function openingDirection(box: Box3): Vector3 {
+  const { x, z } = box.getSize(new Vector3());
+  return new Vector3().setFromSphericalCoords(1, 1.12, z > 1.5 * x ? 0.3 + Math.PI / 2 : 0.3);
+}
+
 /**
  * Where a camera must look, and from how far, to show a box within an area of the window.
  * `backwards` leads from its target to the camera, and `fov` is its vertical field of view.

@@ -11,10 +11,8 @@ import {
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Box } from "../net/protocol";
 import { Signal } from "../signal";
-import { DISTANCE_MAX, framing } from "./framing";
+import { DISTANCE_MAX, framing, openingDirection } from "./framing";
 
-const OPENING_DISTANCE = 20;
-const OPENING_DIRECTION = new Vector3().setFromSphericalCoords(1, 1.12, 0.3);
 const REGION_STEP = 32;
 const REGION_MARGIN = 48;
 const REGION_HALF_HEIGHT = 384;
@@ -48,7 +46,7 @@ export class Rig {
       this.touched = true;
       this.goal = this.goalDistance = this.goalTilt = null;
     });
-    this.place(new Vector3(0, 64, 0), OPENING_DIRECTION.clone().multiplyScalar(OPENING_DISTANCE));
+    this.place(new Vector3(0, 64, 0), new Vector3(0, 10, 20));
   }
 
   get distance(): number {
@@ -74,7 +72,7 @@ export class Rig {
     const glides = smoothly && box.distanceToPoint(this.target) < this.viewDistance;
     const backwards = glides
       ? this.camera.position.clone().sub(this.target).normalize()
-      : OPENING_DIRECTION.clone();
+      : openingDirection(box);
     const { target, distance } = framing(box, area, backwards, this.camera.fov);
     this.follow(null);
     this.touched = false;
