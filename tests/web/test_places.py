@@ -50,7 +50,7 @@ def test_the_list_leads_to_piles_farms_and_counters_in_the_whole_world(tab):
     piles.first.press("Enter")
     tab.settle()
     assert is_in_the_clear(tab, (-900, 64, 0)) and tab.read("clumpsim.mirror.items.length") == 40
-    page.get_by_role("list", name="Farms").get_by_role("button", name=" 200").click()
+    page.get_by_role("list", name="Farms").get_by_role("button", name="at 300 ").click()
     tab.settle()
     assert is_in_the_clear(tab, (300.5, 65, 200.5))
     page.get_by_role("button", name="Lime counter").click()
@@ -119,6 +119,15 @@ def test_two_numbers_find_the_ground_and_three_uncover_a_buried_block(tab):
     expect(tab.page.locator(".inspector h2")).to_have_text("Observer500 70 500")
     assert tab.read("clumpsim.cutaway.ceiling") == 71
     tab.run("fill 497 64 497 503 90 503 air")
+
+
+def test_the_camera_tilts_to_see_a_pile_at_the_bottom_of_a_pit(tab):
+    tab.run("fill -4 64 -4 4 68 4 stone", "fill -2 64 -2 2 68 2 air", summon(0.5, 0.5, "bone", 99))
+    tab.look((0, 64, 0), (0, 7, 14))
+    expect(tab.page.locator(".label")).to_have_count(0)
+    tab.page.keyboard.press("f")
+    expect(tab.page.locator(".label")).to_have_text("Bone x99")
+    assert not tab.read("clumpsim.cutaway.on")
 
 
 def test_the_cut_starts_at_the_place_in_view_and_follows_its_slider(tab):
