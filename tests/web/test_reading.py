@@ -69,6 +69,15 @@ def test_further_clicks_go_under_a_pile_and_then_to_the_pane_that_they_passed(ta
     assert names == ["Bone", "Hopper", "Stone", "Glass pane"]
 
 
+def test_a_clump_is_clicked_through_a_cobweb(tab):
+    tab.run("setblock 0 65 2 cobweb", summon(0.5, 0.5, "bone"))
+    names = []
+    for _ in range(3):
+        tab.click((0.5, 64.1, 0.5))
+        names.append(title(tab).inner_text())
+    assert names == ["Bone", "Stone", "Cobweb"]
+
+
 def test_a_double_chest_shows_both_halves_also_above_the_cut(tab):
     full = ",".join(f'{{Slot:{slot}b,id:"tnt",count:64}}' for slot in range(3))
     tab.run(

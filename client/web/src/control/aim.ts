@@ -18,6 +18,11 @@ export function isClear(state: BlockState): boolean {
   return CLEAR.test(state.block) || /:(water|lava|bubble_column)$/.test(state.block);
 }
 
+/** Whether it keeps a click from what is behind it, as a cobweb, a plant or a torch does not. */
+export function isSolid(state: BlockState): boolean {
+  return state.boxes.length > 0 && !isClear(state);
+}
+
 /** What lies in the world behind a pixel of the window. */
 export class Aim {
   constructor(
@@ -29,7 +34,7 @@ export class Aim {
     return this.rig.ray((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight);
   }
 
-  /** The clear blocks that a ray passes through, and then the block that stops it. */
+  /** The blocks that a ray meets, up to the first that hides what is behind it. */
   blocksOn(ray: Ray, reach = this.rig.viewDistance): BlockHit[] {
     const hits: BlockHit[] = [];
     // A camera under the ground sees out of the rock, whose inner faces are not drawn.
@@ -41,7 +46,7 @@ export class Aim {
         continue;
       }
       hits.push(hit);
-      if (!isClear(hit.state)) break;
+      if (isSolid(hit.state)) break;
     }
     return hits;
   }

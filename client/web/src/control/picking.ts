@@ -3,7 +3,7 @@ import { pileRadius } from "../art/item-shapes";
 import type { BlockHit } from "../mirror/rays";
 import { PLAYER_HEIGHT } from "../scene/players";
 import type { Viewer } from "../viewer";
-import { isClear, type Pixel } from "./aim";
+import { isClear, isSolid, type Pixel } from "./aim";
 import { boxOf } from "./outlines";
 import { type Choice, isSame } from "./selection";
 
@@ -21,16 +21,17 @@ export function choicesAt(viewer: Viewer, pixel: Pixel, slack: number): Choice[]
   const { aim, labels, rig } = viewer;
   const ray = aim.rayAt(pixel);
   const hits = aim.blocksOn(ray);
-  const solid = hits.find((hit) => !isClear(hit.state));
+  const first = hits.find((hit) => !isClear(hit.state));
+  const solid = hits.find((hit) => isSolid(hit.state));
   const reach = solid?.distance ?? rig.viewDistance;
   const entities = [labels.choiceAt(pixel), entityOn(viewer, ray, reach + ITEM_DEPTH, slack)]
     .filter((choice) => choice !== null)
     .sort((one, other) => (isLarger(viewer, one, other) ? -1 : 0));
-  const clear = hits.filter((hit) => hit !== solid);
+  const clear = hits.filter((hit) => isClear(hit.state));
   const choices = [
     ...entities.flatMap((entity) => [entity, ...choicesUnder(viewer, entity)]),
-    ...minecartsOn(viewer, ray, reach),
-    ...blockChoices([solid]),
+    ...minecartsOn(viewer, ray, first?.distance ?? reach),
+    ...blockChoices([first, solid]),
     ...minecartsOn(viewer, ray, reach + MINECART_DEPTH),
     ...blockChoices([clear.at(0), clear.at(-1)]),
   ];

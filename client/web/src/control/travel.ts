@@ -9,6 +9,7 @@ import type { Coordinates } from "./coordinates";
 
 const MARGIN = 2;
 const POINT_MARGIN = 3;
+const ITEM_IN_CELL = new Vector3(0.5, 0.125, 0.5);
 const DOWN = new Vector3(0, -1, 0);
 
 /** Flies the camera to a place, and sees to it that the place shows once its blocks have come. */
@@ -25,7 +26,7 @@ export class Travel {
 
   /** To a pile or a farm, of which `cell` must be in sight. */
   toBox(box: Box, cell: Triple): void {
-    const place = new Vector3(...cell).addScalar(0.5);
+    const place = new Vector3(...cell).add(ITEM_IN_CELL);
     this.setOut(new Box3().setFromArray(box).expandByScalar(MARGIN), () =>
       this.viewer.cutaway.uncover([place]),
     );
