@@ -25,8 +25,8 @@ def server(*arguments, typed="", program=PROGRAM):
     with subprocess.Popen([*program, "serve", *arguments], encoding="utf-8", **pipes) as process:
         try:
             process.banner = "".join(process.stdout.readline() for _ in range(6))
-            assert "ws://" in process.banner, process.stderr.read()
-            process.url = re.search(r"ws://\S+", process.banner)[0]
+            assert re.search("wss?://", process.banner), process.stderr.read()
+            process.url = re.search(r"wss?://\S+", process.banner)[0]
             process.stdin.write(typed)
             process.stdin.flush()
             yield process
