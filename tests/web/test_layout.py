@@ -23,6 +23,9 @@ WORLD = (
     "player Ada spawn at 0 64 6",
     *(f"setblock {x} 64 -4 {colour}_wool" for x, colour in enumerate(COLOURS)),
     f"fill 0 65 -4 2 65 -4 {FULL_HOPPER}",
+    "feed add bone,coal 9000 0 65 -4",
+    "gauge add 0 64 0 2 66 2",
+    "drop add netherite_upgrade_smithing_template 9000 4 66 4 5 67 5",
     "tick step 20",
 )
 AUDIT = Path(__file__).with_name("layout_audit.js").read_text(encoding="utf-8")
@@ -53,9 +56,14 @@ def test_every_panel_fits_and_can_be_touched_live_and_in_a_playback(visit, tmp_p
         expect(tab.page.locator(".opening")).to_contain_text("two fingers")
         tab.run(*WORLD)
         expect(tab.page.locator(".counters > *")).to_have_count(len(COLOURS))
-        press(tab, "Cutaway", "Drop")
+        tab.read("clumpsim.connection.act('help')")
+        press(tab, "Places")
+        expect(tab.page.locator(".places li button").first).to_be_visible()
+        press(tab, "Cutaway", "Measure")
+        tab.page.get_by_role("button", name="Drop box", exact=True).dispatch_event("click")
         check_each_size(tab)
-        press(tab, "Drop", "Walk")
+        tab.page.keyboard.press("Escape")
+        press(tab, "Walk")
         check_each_size(tab)
     with (
         closing(startup.playback(path, None, print, what_if=False)()) as simulation,
@@ -70,7 +78,10 @@ def test_every_panel_fits_and_can_be_touched_live_and_in_a_playback(visit, tmp_p
 
 def test_on_a_small_phone_a_tool_takes_the_place_of_a_drawer(tab):
     with touch_screen(tab, 320, 568) as fingers:
-        for name in ("Rules", "Walk"):
-            fingers.tap(tab.page.get_by_role("button", name=name, exact=True))
-            expect(tab.page.get_by_role("region", name=name)).to_be_visible()
-        expect(tab.page.locator(".rules")).to_be_hidden()
+        for drawer, tool in (("Rules", "Drop"), ("Measure", "Feed"), ("Console", "Walk")):
+            panel = tab.page.get_by_role("region", name=drawer)
+            fingers.tap(tab.page.get_by_role("button", name=drawer, exact=True))
+            expect(panel).to_be_visible()
+            fingers.tap(tab.page.get_by_role("button", name=tool, exact=True))
+            expect(panel).to_be_hidden()
+            expect(tab.page.locator(".hints")).to_be_visible()

@@ -69,6 +69,15 @@ def test_a_walk_shows_the_magnet_what_is_held_and_why_nothing_happens(tab, walk)
     expect(walk.locator(".stick")).to_be_hidden()
 
 
+def test_a_walk_ends_when_the_camera_is_sent_elsewhere_or_the_player_is_gone(tab, walk):
+    tab.page.mouse.dblclick(*tab.pixel_of((2, 64, -4)))
+    expect(walk).to_be_hidden()
+    tab.page.keyboard.press("t")
+    expect(walk).to_be_visible()
+    tab.run("player Ada kill")
+    tab.until("clumpsim.driver.name === null")
+
+
 def test_one_thumb_steers_while_the_other_jumps_drops_and_leaves(tab, walk):
     tab.run("give Ada bone 3")
     player = "clumpsim.mirror.status.players[0]"

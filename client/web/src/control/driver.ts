@@ -115,8 +115,9 @@ export class Driver {
       this.awaited = null;
     }
     if (this.name === null) return;
-    if (!this.connection.canChange || !this.players.placeOf(this.name)) this.release();
-    else this.steer();
+    // The camera stops following when the player is gone, or when it is sent elsewhere.
+    if (this.rig.followTarget) this.steer();
+    else this.release();
     if (this.jumping) this.jump();
   }
 

@@ -1,3 +1,5 @@
+import type { Signal } from "../signal";
+
 /** A panel that opens and closes. */
 export interface Drawer {
   readonly element: HTMLElement;
@@ -8,42 +10,54 @@ export interface Drawer {
  * Closes the drawers that have been open longest when there is no room for all.
  * The limits stand in layout.css, beside the window sizes that they depend on.
  */
-export function shareRoom(atRight: Drawer[], elsewhere: Drawer[], bars: HTMLElement): void {
-  const drawers = [...atRight, ...elsewhere];
-  const oldestFirst = new Set<Drawer>();
-  let barsInUse: Element[] = [];
-  for (const drawer of drawers) drawer.element.classList.add("drawer");
+export class Drawers {
+  private readonly all: Drawer[];
+  private readonly oldestFirst = new Set<Drawer>();
 
-  const keepNewest = (count: number, among: Drawer[]) => {
-    const open = [...oldestFirst].filter((drawer) => among.includes(drawer));
-    for (const drawer of open.reverse().slice(count)) {
-      oldestFirst.delete(drawer);
-      drawer.toggle();
+  constructor(
+    private readonly atRight: Drawer[],
+    elsewhere: Drawer[],
+  ) {
+    this.all = [...atRight, ...elsewhere];
+    const observer = new MutationObserver((changes) => {
+      if (changes.some(isToggle)) this.makeRoom();
+    });
+    for (const { element } of this.all) {
+      element.classList.add("drawer");
+      observer.observe(element, { attributeFilter: ["hidden"], attributeOldValue: true });
     }
-  };
-  const makeRoom = () => {
-    for (const drawer of drawers) {
-      if (drawer.element.hidden) oldestFirst.delete(drawer);
-      else oldestFirst.add(drawer);
-    }
-    keepNewest(limit("--drawers-at-right-max"), atRight);
-    keepNewest(limit("--drawers-max"), drawers);
-    // On a small phone a drawer hides the bars, so it gives way to a tool that was just chosen.
-    const before = barsInUse;
-    barsInUse = [...bars.querySelectorAll(":scope > :not([hidden], .opening)")];
-    const chosen = barsInUse.some((bar) => !before.includes(bar));
-    if (chosen && getComputedStyle(bars).display === "none") keepNewest(0, drawers);
-  };
+    addEventListener("resize", () => this.makeRoom());
+    this.makeRoom();
+  }
 
-  const observer = new MutationObserver((changes) => {
-    const toggled = ({ target, oldValue }: MutationRecord) =>
-      (target as HTMLElement).getAttribute("hidden") !== oldValue;
-    if (changes.some(toggled)) makeRoom();
-  });
-  for (const panel of [...drawers.map((drawer) => drawer.element), ...bars.children])
-    observer.observe(panel, { attributeFilter: ["hidden"], attributeOldValue: true });
-  addEventListener("resize", makeRoom);
-  makeRoom();
+  /** On a phone a drawer hides the tools' bars, so it closes when a tool is chosen. */
+  giveWayTo(changed: Signal, toolInUse: () => unknown): void {
+    let before = toolInUse();
+    changed.listen(() => {
+      const isNew = toolInUse() !== before;
+      before = toolInUse();
+      if (isNew && before) this.keepNewest(limit("--drawers-beside-bars-max"), this.all);
+    });
+  }
+
+  private makeRoom(): void {
+    for (const drawer of this.all) {
+      if (drawer.element.hidden) this.oldestFirst.delete(drawer);
+      else this.oldestFirst.add(drawer);
+    }
+    this.keepNewest(limit("--drawers-at-right-max"), this.atRight);
+    this.keepNewest(limit("--drawers-max"), this.all);
+  }
+
+  private keepNewest(count: number, among: Drawer[]): void {
+    const open = [...this.oldestFirst].filter((one) => among.includes(one) && !one.element.hidden);
+    for (const drawer of open.reverse().slice(count)) drawer.toggle();
+  }
+}
+
+/** A panel that is refreshed may set `hidden` to what it was. */
+function isToggle({ target, oldValue }: MutationRecord): boolean {
+  return (target as Element).getAttribute("hidden") !== oldValue;
 }
 
 function limit(property: string): number {

@@ -6,7 +6,7 @@ import type { Viewer } from "../viewer";
 import { Console } from "./console";
 import { CutawayBar } from "./cutaway-bar";
 import { element } from "./dom";
-import { shareRoom } from "./drawers";
+import { Drawers } from "./drawers";
 import { Hints } from "./hints";
 import { Inspector } from "./inspector";
 import { Notices } from "./notices";
@@ -65,7 +65,11 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
   rules.element.hidden = !largeWindow.matches;
   refresh();
   const inspecting = { element: inspector.element, toggle: () => selection.choose(null) };
-  shareRoom([places, measure, rules], [inspecting, commands], hints.element);
+  const drawers = new Drawers([places, measure, rules], [inspecting, commands]);
+  drawers.giveWayTo(workbench.changed, () => workbench.tool);
+  drawers.giveWayTo(driver.changed, () => driver.name);
+  drawers.giveWayTo(cutaway.changed, () => cutaway.on);
+  drawers.giveWayTo(heat.changed, () => heat.on);
 
   freeKeysAfterClicks();
   new CameraKeys(viewer);
