@@ -72,6 +72,7 @@ def test_every_panel_fits_and_can_be_touched_live_and_in_a_playback(visit, tmp_p
         expect(tab.page.locator(".timeline")).to_be_visible()
         tab.run("tick freeze", "tick seek 20")
         press(tab, "Heat map")
+        tab.read("clumpsim.connection.act('kill 1')")  # for a notice of the refusal
         check_each_size(tab)
         tab.page.close()
 
