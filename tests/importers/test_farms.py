@@ -174,6 +174,21 @@ def test_hoppers_that_collect_nothing_are_no_farms(tmp_path):
     assert find_farms(write_dimension(tmp_path, blocks)).farms == ()
 
 
+def test_a_stream_over_mud_feeds_the_hopper_below(tmp_path):
+    blocks = box((0, 64, 0), (4, 66, 2), "stone") | {(3, 65, 1): "mud", (3, 64, 1): "hopper"}
+    blocks |= {(1 + step, 66, 1): f"water[level={step}]" for step in range(3)}
+    (farm,) = find_farms(write_dimension(tmp_path, blocks | {(3, 63, 1): "barrel"})).farms
+    assert farm.description == "a stream into 1 hopper"
+
+
+def test_a_cart_that_only_carries_is_no_farm(tmp_path):
+    blocks = box((1, 65, 1), (6, 65, 1), "rail[shape=east_west]")
+    blocks |= {(6, 64, 1): "hopper", (6, 63, 1): "barrel"}
+    assert find_farms(write_dimension(tmp_path / "a", blocks, [hopper_cart(1, 65, 1)])).total == 1
+    blocks[1, 66, 1] = "chest"
+    assert find_farms(write_dimension(tmp_path / "b", blocks, [hopper_cart(1, 65, 1)])).total == 0
+
+
 def test_a_sorter_gets_the_items_of_its_filters(tmp_path):
     blocks, filters = {(0, 2, 0): "water", (0, 1, 0): "stone"}, []
     for x, name in enumerate(("bone", "arrow"), 1):

@@ -9,7 +9,7 @@ from clumpsim.core.geometry import DOWN, STEPS, UP, Cell, beside
 from clumpsim.engine.block_entities.cart_routes import beyond_ends
 from clumpsim.importers.hoppers import cell_of
 from clumpsim.importers.loaded_chunks import LoadedChunks
-from clumpsim.inspection.blueprint import FURNACES, SIDES, Blueprint, moved
+from clumpsim.inspection.blueprint import FURNACES, SIDES, Blueprint, boxes_of, moved
 from clumpsim.inspection.streams import find_flow_starts, follow_item, middle_lanes
 
 HOPPER_CART = "minecraft:hopper_minecart"
@@ -198,6 +198,13 @@ class ItemPaths(Blueprint):
         for above in (cell, *filter(self.has_shape, edges)):
             if self.is_open(beside(above, DOWN)):
                 self._link(cell, beside(above, DOWN))
+        ground, hopper = beside(cell, DOWN), moved(cell, (0, -2, 0))
+        if edges and self.is_open(hopper) and self._is_low(ground):
+            self._link(cell, hopper)
+
+    def _is_low(self, cell: Cell) -> bool:
+        """Like mud or a slab, through which a hopper reaches."""
+        return bool(0 < boxes_of(self.block(cell).state)[:, 4].max(initial=0) < 1)
 
     def _link_to_tracks(self, cell: Cell) -> None:
         for depth in range(_CART_REACH + 1):

@@ -60,13 +60,13 @@ def find_entries(routes: Routes, generated: Set[Cell]) -> list[FarmEntry]:
 
 def _first_current(paths: ItemPaths, mouth: Cell) -> list[Cell]:
     """The first flowing water on the way of what a dropper throws, if there is any."""
-    way = spread(
-        [mouth],
-        lambda cell: (
-            paths.onward.get(cell, set()) & paths.loose_ways if not paths.water_level(cell) else ()
-        ),
-    )
-    return [cell for cell in way if paths.water_level(cell)][:1]
+
+    def onward_while_dry(cell: Cell) -> Set[Cell]:
+        return (
+            set() if paths.water_level(cell) else paths.onward.get(cell, set()) & paths.loose_ways
+        )
+
+    return [cell for cell in spread([mouth], onward_while_dry) if paths.water_level(cell)][:1]
 
 
 def _over_hoppers(paths: ItemPaths, generated: Set[Cell]) -> Iterator[FarmEntry]:
@@ -101,7 +101,8 @@ def _over_carts(paths: ItemPaths) -> Iterator[FarmEntry]:
             entries.append(FarmEntry("cart", track, cell, height))
     floors = {one.node for one in covered}
     yield from covered
-    yield from (one for one in bare if one.node not in floors)
+    # A bare track on which a container loads the cart is only for transport.
+    yield from (one for one in bare if one.node not in floors and one.node not in paths.back)
 
 
 def _resting_height(paths: ItemPaths, cell: Cell) -> float | None:

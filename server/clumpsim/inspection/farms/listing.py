@@ -25,7 +25,7 @@ def survey_farms(search: FarmSearch) -> dict[str, Any]:
 def describe_farms(figures: Mapping[str, Any], source: str) -> Iterator[str]:
     farms, total = figures["farms"], figures["farms_found"]
     is_save = figures["digest"] is None
-    if farms or is_save:
+    if farms or is_save or figures["farm_notes"]:
         yield f"\nfarms: {total:,}" if farms else "\nfarms: none found"
     for farm in farms[:_SHOWN]:
         where = "" if farm["dimension"] in (None, OVERWORLD) else f" in {short(farm['dimension'])}"

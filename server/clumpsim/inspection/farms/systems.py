@@ -1,11 +1,9 @@
 """The farms among blocks that have been read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import starmap
-
-import numpy as np
+from itertools import chain, starmap
 
 from clumpsim.core.geometry import Box, Cell
 from clumpsim.core.text import spell_place
@@ -50,31 +48,24 @@ class CollectionSystems:
         # Of several streams, the one that is farthest from the ends tests most of the farm.
         distances = {cell: number for number, cell in enumerate(routes.upstream(plan.ends))}
         ranked = sorted(plan.entries, key=lambda one: -distances[one.node])
-        chosen = list(dict(starmap(self._at_calm_spot, drop_boxes(ranked))).items())
-        main, parts = chosen[0][0], self._parts(reach)
-        cells = np.array(
-            [*(one.cell for one in entries), *(c for some in parts.values() for c in some)]
-        )
-        low, high = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+        boxes = dict(starmap(self._at_calm_spot, drop_boxes(ranked)))
+        main, parts = next(iter(boxes)), self._parts(reach)
+        low, high = _corners(chain((one.cell for one in entries), *parts.values()))
+        west, north = low[0] - _AREA_MARGIN, low[2] - _AREA_MARGIN
         setup = self._setup if self._dimension is None else []
         return FoundFarm(
-            self._dimension,
-            main.place,
-            describe_farm(paths, main, parts),
-            (tuple(low), tuple(high)),
-            (
-                low[0] - _AREA_MARGIN,
-                low[2] - _AREA_MARGIN,
-                high[0] + _AREA_MARGIN,
-                high[2] + _AREA_MARGIN,
-            ),
-            tuple(box for _, box in chosen),
-            tuple(paths.ahead(cell) if cell in routes.open_ends else cell for cell in plan.ends),
-            tuple(plan.items),
-            plan.evidence,
-            parts,
-            tuple(list_assumptions(paths, plan, [one for one, _ in chosen], parts, setup)),
-            tuple(setup),
+            dimension=self._dimension,
+            place=main.place,
+            description=describe_farm(paths, main, parts),
+            bounds=(low, high),
+            area=(west, north, high[0] + _AREA_MARGIN, high[2] + _AREA_MARGIN),
+            entries=tuple(boxes.values()),
+            ends=tuple(paths.ahead(at) if at in routes.open_ends else at for at in plan.ends),
+            items=tuple(plan.items),
+            items_from=plan.evidence,
+            parts=parts,
+            assumptions=tuple(list_assumptions(paths, plan, list(boxes), parts, setup)),
+            setup=tuple(setup),
         )
 
     def _at_calm_spot(self, entry: FarmEntry, box: Box) -> tuple[FarmEntry, Box]:
@@ -119,3 +110,8 @@ class CollectionSystems:
     @cached_property
     def _entry_nodes(self) -> set[Cell]:
         return {one.node for one in self.entries}
+
+
+def _corners(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
+    xs, ys, zs = zip(*cells, strict=True)
+    return (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
