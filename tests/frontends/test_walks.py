@@ -38,6 +38,7 @@ async def test_the_player_stops_when_its_client_leaves_and_a_replay_agrees(tmp_p
             async with game.connect() as client:
                 for line in (*SPAWN, WALK, "player Bo move forward left", "tick step 5"):
                     assert (await client.command(line)).ok
+                await game.run("execute if block 0 70 0 stone run player Ada stop")
                 assert gaits(game.world) == ["forward", "forward_left"]
             await eventually(lambda: gaits(game.world)[0] is None)
             await game.run("tick step 20")

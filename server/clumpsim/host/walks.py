@@ -39,11 +39,8 @@ class ClientWalks:
             self._clients[command.walk.player] = client
 
     def after(self, command: Command, reply: CommandReply) -> None:
-        if command.walk is None:
-            return
-        refused_start = command.walk.while_connected and not reply.ok
-        replaced = reply.ok and not command.walk.while_connected
-        if refused_start or replaced:
+        ran = reply.ok and reply.data.get("passed", True)  # the test of an `execute` may fail
+        if ran and command.walk and not command.walk.while_connected:
             self._clients.pop(command.walk.player, None)
 
 

@@ -34,7 +34,7 @@ export function fill(target: HTMLElement, children: Child[]): void {
   if (!same) target.replaceChildren(...draft.childNodes);
 }
 
-const coarsePointer = matchMedia("(pointer: coarse)");
+export const coarsePointer = matchMedia("(pointer: coarse)");
 
 /** The wording that suits the device. */
 export function byPointer(forMouse: string, forTouch: string): string {
