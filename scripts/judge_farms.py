@@ -37,17 +37,22 @@ def share_delivered(build, farm):
     return (counted - stock) / dropped
 
 
+def kind_of(farm):
+    if farm.description.endswith("(locked)"):
+        return "saved with all collecting hoppers locked"
+    return "with a stream or a cart" if farm.parts.keys() & {"stream", "cart"} else "open hoppers"
+
+
 def judge(folder):
     tried, working = Counter(), Counter()
     for build in sorted(folder.rglob("*.litematic")):
         for farm in find_farms(build).farms[:2]:
             share = share_delivered(build, farm)
             print(f"{share:5.0%}  {build.name}: {farm.description}", flush=True)
-            kind = "with" if farm.parts.keys() & {"stream", "cart"} else "without"
-            tried[kind] += 1
-            working[kind] += share >= SHARE_MIN
+            tried[kind_of(farm)] += 1
+            working[kind_of(farm)] += share >= SHARE_MIN
     for kind, number in tried.items():
-        print(f"{working[kind]} of {number} farms {kind} a stream or a cart deliver")
+        print(f"{kind}: {working[kind]} of {number} deliver")
 
 
 if __name__ == "__main__":

@@ -177,8 +177,12 @@ def test_hoppers_that_collect_nothing_are_no_farms(tmp_path):
 def test_a_stream_over_mud_feeds_the_hopper_below(tmp_path):
     blocks = box((0, 64, 0), (4, 66, 2), "stone") | {(3, 65, 1): "mud", (3, 64, 1): "hopper"}
     blocks |= {(1 + step, 66, 1): f"water[level={step}]" for step in range(3)}
-    (farm,) = find_farms(write_dimension(tmp_path, blocks | {(3, 63, 1): "barrel"})).farms
+    blocks[3, 63, 1] = "barrel"
+    (farm,) = find_farms(write_dimension(tmp_path / "a", blocks)).farms
     assert farm.description == "a stream into 1 hopper"
+    blocks[3, 64, 1] = "hopper[enabled=false]"
+    (farm,) = find_farms(write_dimension(tmp_path / "b", blocks)).farms
+    assert farm.description.endswith("(locked)") and "switched off" in farm.assumptions[-1]
 
 
 def test_a_cart_that_only_carries_is_no_farm(tmp_path):

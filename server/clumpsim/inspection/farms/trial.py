@@ -81,7 +81,9 @@ def _candidates(
     machines = (paths.name(cell) for cell in reach if cell not in paths.box_places)
     yield "machines", list(dict.fromkeys(ACCEPTED[name] for name in machines if name in ACCEPTED))
     stores = (at for at in reach if at not in filters and paths.name(at).endswith(STORAGE))
-    yield "storage", _commonest(stack for cell in stores for stack in paths.stacks(cell))
+    fillers = {kind for at in reach if at in filters for kind, _ in filters[at].fillers}
+    stock = (stack for cell in stores for stack in paths.stacks(cell))
+    yield "storage", _commonest(stack for stack in stock if stack[0] not in fillers)
     yield "ground", _commonest(_lying_near(routes, [one.cell for one in entries] + list(reach)))
     yield "default", [ANY_ITEM]
 

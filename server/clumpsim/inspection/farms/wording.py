@@ -45,7 +45,8 @@ def describe_farm(paths: ItemPaths, main: FarmEntry, parts: Parts) -> str:
     has_water = any(map(paths.water_level, parts.get("stream", ())))
     if main.way in ("cart", "hopper") and wet and has_water:
         text += f", then {stream}"
-    return text + (f", with {counted(filters, 'filter')}" if filters else "")
+    text += f", with {counted(filters, 'filter')}" if filters else ""
+    return text + (" (locked)" if _is_locked(paths, parts) else "")
 
 
 def list_assumptions(
@@ -66,7 +67,7 @@ def list_assumptions(
     yield f"They have arrived once they {arrival} at {spell_place(end)}{more}."
     if plan.has_more_ends:
         yield f"It has more such ends, and only the first {ENDS_MAX} are counted."
-    if (collectors := _collectors(paths, parts)) and all(map(paths.lines.is_locked, collectors)):
+    if _is_locked(paths, parts):
         yield "All hoppers that could collect are locked, so it may be switched off."
     if any(command.startswith("fill") for command in setup):
         yield "Its stream was saved without banks, so glass is put on both sides."
@@ -76,6 +77,11 @@ def list_assumptions(
 
 def _collectors(paths: ItemPaths, parts: Parts) -> list[Cell]:
     return [*parts.get("collector", ()), *filter(paths.is_open, parts.get("filter", ()))]
+
+
+def _is_locked(paths: ItemPaths, parts: Parts) -> bool:
+    collectors = _collectors(paths, parts)
+    return bool(collectors) and all(map(paths.lines.is_locked, collectors))
 
 
 def _joined(words: Sequence[str]) -> str:
