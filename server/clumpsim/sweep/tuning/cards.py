@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from clumpsim.core.text import counted, spell_place
+from clumpsim.core.text import spell_place
 from clumpsim.rules import Rules
 from clumpsim.scenario.model import Drop
 from clumpsim.scenario.rates import inflows
-from clumpsim.sweep.assumptions import describe_length
 from clumpsim.sweep.plan import Setting
 from clumpsim.sweep.results import amount
 from clumpsim.sweep.tuning.candidates import changes
@@ -34,6 +33,12 @@ class FarmCard:
     @property
     def description(self) -> str:
         return self.site.found.description if self.site.found else "as the options describe it"
+
+    @property
+    def is_unharmed(self) -> bool:
+        """Whether it works under every inflow and every setting."""
+        found = (shortfall for one in self.cases for shortfall in one.shortfalls.values())
+        return not any(one.problem for one in self.cases) and not any(one.verdict for one in found)
 
     @property
     def assumptions(self) -> list[str]:
@@ -82,22 +87,18 @@ class FarmCard:
     def _describe_runs(self) -> Iterator[str]:
         if self._heaviest.obstacle:
             return
-        drops = self._heaviest.scenario.drops
-        items = dict.fromkeys(drop.kind.item.removeprefix("minecraft:") for drop in drops)
-        rates = (sum(its.per_hour for its in inflows(one.farm.scenario)) for one in self._alone)
-        source = "as the options say" if self.site.has_named_inflow else "a rate of our choosing"
-        what = f" ({', '.join(items)})" * bool(items)
-        yield f"It gets {' and then '.join(map(amount, rates))} items an hour{what}, {source}."
-        if self.site.ends:
-            yield f"Its storage never fills, at {counted(len(self.site.ends), 'end')}."
+        site, scenarios = self.site, [one.farm.scenario for one in self._alone]
+        rates = (amount(sum(one.per_hour for one in inflows(each))) for each in scenarios)
+        source = "as the options say" if site.has_named_inflow else "which is our own choice"
+        yield f"It gets {' and then '.join(rates)} items an hour, {source}."
         for one in self.cases:
-            if others := [site.name for site in one.farm.neighbours]:
-                yield f"It is also run while {list_names(others)} gets the same item."
-        west, north, east, south = self.site.area
-        plan = next(iter(self._alone[-1].results.values())).plan
+            if others := [its.name for its in one.farm.neighbours]:
+                yield f"It is also run beside {list_names(others)}, which may take its items."
+        west, north, east, south = site.area
+        ticks = " and ".join(dict.fromkeys(f"{each.ticks:,}" for each in scenarios))
         yield (
-            f"The chunks from x {west}, z {north} to x {east}, z {south} are loaded, for "
-            f"{describe_length(plan.scenario.ticks, plan.seeds)}."
+            f"The chunks from x {west}, z {north} to x {east}, z {south} are run for {ticks} ticks."
+            + " Its storage never fills." * bool(site.ends)
         )
 
 

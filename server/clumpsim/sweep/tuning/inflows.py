@@ -22,7 +22,6 @@ LINE_PER_HOUR = 7200  # four fifths of what a line of hoppers carries
 HEAVY_MIN = LINE_PER_HOUR // 4
 LONGER = 4  # times, for a farm that has not settled
 _LINES_MAX = 2  # few farms yield more, however many hoppers they have
-_DROPS_MAX, _ITEMS_MAX = 4, 2
 _EMPTIED: tuple[PartKind, ...] = ("collector", "hopper", "storage")
 _EMPTIED_MAX = 2000
 
@@ -40,14 +39,16 @@ class Setup:
 def first_setup(site: Site) -> Setup:
     if site.has_named_inflow or not site.found:
         return Setup(None)
-    lines = min(len(site.found.parts.get("collector", ())), len(site.ends), _LINES_MAX)
+    parts = site.found.parts
+    intakes = len(site.found.items) if "filter" in parts else len(parts.get("collector", ()))
+    lines = min(intakes, len(site.ends), _LINES_MAX)
     return Setup(LINE_PER_HOUR * max(lines, 1))
 
 
 def drops_for(site: Site, setup: Setup) -> list[Drop]:
     if setup.per_hour is None or not site.found:
         return site.drops
-    entries, items = site.found.entries[:_DROPS_MAX], site.found.items[:_ITEMS_MAX]
+    entries, items = site.found.entries, site.found.items
     number = 1 if setup.only_main_entry else max(len(entries), len(items))
     return [
         Drop(0, read_item(item), round(setup.per_hour / number), box[:3], box[3:], 1)

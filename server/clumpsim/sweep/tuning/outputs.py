@@ -185,7 +185,6 @@ class Presentation:
             view=self,
             advice=self.advice,
             assumptions=self._assumptions(),
-            short_name=tables.short_name,
             maps=maps,
         )
 
@@ -219,10 +218,15 @@ class Presentation:
             "assumed for each, and has the options that correct it."
         )
         for card in self.cards.values():
-            is_tested = card.status != "untested"
-            text = f"{card.site.where}, {card.description}. {'Not tested. ' * (not is_tested)}"
-            options = "" if is_tested or card.site.has_named_inflow else card.drop_options
-            yield paragraph(text + card.verdict, options)
+            title = f"{card.site.where}, {card.description}"
+            if card.status == "untested":
+                options = "" if card.site.has_named_inflow else card.drop_options
+                yield paragraph(f"{title}. Not tested. {card.verdict}", options)
+            elif not card.is_unharmed:
+                yield paragraph(f"{title}. {card.verdict}")
+        if unharmed := [card for card in self.cards.values() if card.is_unharmed]:
+            titles = (f"{card.site.where}, {card.description}" for card in unharmed)
+            yield paragraph("Nothing that was tried harms these:", *titles)
 
     def _farm_data(self, one: FarmResults) -> dict[str, Any]:
         farm, problem, card = one.farm, one.problem, self.cards.get(one.farm.name)

@@ -59,7 +59,7 @@ def _style(evidence: Evidence, setting: Setting) -> str:
     return "baseline" if setting.is_baseline else "harmful" if worst >= Verdict.UNSURE else "plain"
 
 
-def short_name(farm: Farm) -> str:
+def _short_name(farm: Farm) -> str:
     if farm.site:
         return farm.site.where
     return farm.key.replace("_", " ") if farm.is_standard else farm.name
@@ -92,7 +92,7 @@ def table_of_settings(
 def _in_brief(subject: Subject, evidence: Evidence, setting: Setting) -> str:
     harmed: dict[str, list[str]] = {}
     for harm in evidence.harms(setting):
-        harmed.setdefault(STATUS[harm.found.verdict], []).append(short_name(harm.farm))
+        harmed.setdefault(STATUS[harm.found.verdict], []).append(_short_name(harm.farm))
     parts = []
     for status, names in harmed.items():
         if len(names) > _NAMED_MAX + 1:
