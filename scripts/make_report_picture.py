@@ -14,7 +14,6 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDTH = 1100
-ROWS = 3  # of the first table
 
 
 def main():
@@ -26,8 +25,8 @@ def main():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": WIDTH, "height": 600})
         page.goto(next(Path(folder).glob("sweeps/*/report.html")).as_uri())
-        table = page.locator("section:has(table) tbody tr").nth(ROWS - 1).bounding_box()
-        clip = {"x": 0, "y": 0, "width": WIDTH, "height": table["y"] + table["height"]}
+        card = page.locator(".farm").first.bounding_box()
+        clip = {"x": 0, "y": 0, "width": WIDTH, "height": card["y"] + card["height"] + 14}
         page.screenshot(path=ROOT / "docs/images/report.png", clip=clip, full_page=True)
 
 

@@ -6,7 +6,6 @@ from statistics import fmean
 from typing import Any
 
 import jinja2
-from markupsafe import Markup, escape
 
 from clumpsim.core.text import counted, spell_place
 from clumpsim.jit.cache import cache_folder
@@ -14,14 +13,7 @@ from clumpsim.measuring import account_sentences
 from clumpsim.sweep.results import amount
 from clumpsim_client.text import plain
 
-_PLACE = re.compile(r"(?<![\w.,#-])-?\d+ -?\d+ -?\d+\b")
-
-
-def _prose(text: str) -> Markup:
-    """Escaped, with no line break inside a place."""
-    return Markup(_PLACE.sub(r'<span class="place">\g<0></span>', str(escape(plain(text)))))
-
-
+_PLACE = re.compile(r"(?<![\w.,-])(-?\d+ -?\d+ -?\d+)\b")
 _CACHE = cache_folder()  # compiling the templates takes longer than a run of a small sweep
 _environment = jinja2.Environment(
     bytecode_cache=jinja2.FileSystemBytecodeCache(str(_CACHE)) if _CACHE else None,
@@ -36,7 +28,7 @@ _environment.filters.update(
     mean=fmean,
     counted=counted,
     plain=plain,
-    prose=_prose,
+    split_at_places=_PLACE.split,
     percent="{:.0%}".format,
     spell_place=spell_place,
     describe_findings=account_sentences.describe_findings,

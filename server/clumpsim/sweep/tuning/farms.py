@@ -9,6 +9,7 @@ from clumpsim.core.text import spell_place
 from clumpsim.rules import Value
 from clumpsim.scenario import Scenario, from_text
 from clumpsim.scenario.rates import at_rate, choose_inflows, place_of_inflow, total_rate
+from clumpsim.sweep.guide import GUIDE
 from clumpsim.sweep.plan import Setting, check_length, without_server_files
 from clumpsim.sweep.tuning.sites import Site
 from clumpsim.sweep.warnings import Finding
@@ -63,7 +64,8 @@ class Farm:
     def as_run(self, setting: Setting) -> Setting:
         """The rules that its runs have under a setting of the server's."""
         rules = setting.rules
-        if not setting.is_baseline and rules["server"] == self.own_rules.get("server"):
+        is_the_servers = not setting.is_baseline and setting.name != GUIDE
+        if is_the_servers and rules["server"] == self.own_rules.get("server"):
             rules |= self.own_rules
         return Setting(tuple(sorted(rules.items())), merge=setting.merge)
 
