@@ -1,5 +1,6 @@
 import pytest
 
+import clumpsim.sweep.tuning.advising  # noqa: F401 (first, or it would keep a patched value)
 from clumpsim.sweep.tuning import farms
 
 
