@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ from scripts.make_examples import (
     write_server_files,
 )
 from tests.sweep.farms import read_rows
-from tests.sweep.servers import OUT, SPIGOT, run_command, set_spigot
+from tests.sweep.servers import OUT, run_command, set_spigot
 
 WORLD = Path("server/world")
 NETHER = WORLD / "dimensions/minecraft/the_nether"
@@ -124,6 +125,19 @@ def test_a_farm_with_full_storage_and_litter_is_tested_at_a_rate_that_it_can_car
     assert "left out: 1 item entity" in assumed
 
 
+def test_a_loader_is_tested_in_minutes_and_takes_the_place_of_a_farm_that_fails():
+    jammed, loader = walled_stream(0, 64, 0, 8, "bone"), hopper_floor(100, 64, 0, 1)
+    jammed.blocks.update(
+        {(7, 63, 1): "hopper[facing=east,enabled=false]", (7, 62, 1): "redstone_block"}
+    )
+    loader.blocks.update({(101, 64, 0): "shulker_box", (101, 63, 0): "dispenser[facing=up]"})
+    write_farms(WORLD, [jammed, Farm(loader.blocks, [])])
+    *failing, cases = own(run_command(f"{TODAY_ONLY} --max-farms 1"))
+    assert [one["untested"][:17] for (one,) in failing] == ["The line backs up"]
+    assert statuses(cases) == {"light": "works", "heavy": "works"}
+    assert any(one.startswith("Barrels stand in") for one in cases[0]["assumptions"])
+
+
 def test_a_dimension_runs_with_its_own_settings_and_gets_its_own_lines(server):
     set_spigot(server, 0.5, 1)
     with (server / "spigot.yml").open("a") as file:
@@ -152,9 +166,9 @@ def test_further_worlds_are_searched_and_a_copy_of_a_farm_is_tested_once():
 
 def test_the_number_of_farms_is_limited_and_others_can_be_chosen(capsys):
     write_farms(WORLD, [hopper_floor(0, 64, 0, 1), floor(100), floor(200)])
-    advice = run_command(f"{TODAY_ONLY} --max-farms 1 --ticks 20")
+    advice = run_command(f"{TODAY_ONLY} --max-farms 1")
     assert [cases[0]["place"][0] for cases in own(advice)] != [0]  # its storage is empty
-    assert advice["warnings"][0]["title"] == "1 of the 3 farms that were found is tested"
+    assert advice["warnings"][0]["title"] == "1 of the 3 farms that were found is tried"
     assert len(advice["other_farms"]) == 2
     advice = run_command(f"{TODAY_ONLY} --farm 10,70,0 --ticks 20")
     assert [cases[0]["place"][0] for cases in own(advice)] == [0]
@@ -195,17 +209,17 @@ def test_a_bare_save_and_a_fabric_server_get_game_rules_and_a_paper_world_none()
     assert advice["server"]["name"] == "paper"
 
 
-def test_only_harm_and_what_the_advice_rests_on_get_all_seeds(server, only):
+def test_only_the_settings_and_the_seeds_that_can_matter_are_run(server, only):
     only("two_floors")
-    (server / "spigot.yml").write_text(SPIGOT.replace("3.5", "0.5").replace("check: 8", "check: 1"))
-    shutil.rmtree(server / "config")
-    (server / "version_history.json").unlink()
+    set_spigot(server, 0.5, 1)
     rows, advice = sweep.run(server, seeds=2)
-    radii = [row["merge_radius"] for row in rows if row["server"] == "spigot"]
-    chosen = (advice["recommended"] or {"merge_radius": 0.5})["merge_radius"]
-    assert chosen < 3.5
-    assert radii.count(0.5) == radii.count(chosen) == radii.count(3.5) == 2
-    assert min(map(radii.count, radii)) == 1
+    keys = "merge_radius", "merge_through_walls", "merge_horizontally_only"
+    seeds = Counter(tuple(map(row.get, keys)) for row in rows if row["server"] == "paper")
+    chosen = advice["server"]["rules"] | (advice["recommended"] or {})
+    assert seeds[0.5, True, False] == seeds[tuple(map(chosen.get, keys))] == 2
+    assert seeds[3.5, True, False] == 2  # it breaks the farm, so barriers are tried
+    assert seeds[3.5, False, False] and seeds[3.5, True, True]
+    assert (seeds[1.5, True, False], seeds[1.5, False, False]) == (1, 0)
 
 
 def test_a_map_fits_its_frame_however_long_the_farm_is():

@@ -78,6 +78,8 @@ def describe_backup(trial: Trial) -> str:
     backup, growth = flow["backups"][0], fmean(map(backup_per_hour, trial.outcomes))
     place = f"in the {backup['block']}" if backup["block"] else "on the ground"
     cell = " ".join(map(str, backup["pos"]))
+    if not cell:  # the items despawn before they form a pile
+        return f"leaves {amount(growth)} items an hour on the ground"
     if trial.only_spills:
         return f"leaves {amount(growth)} items an hour on the ground, most at {cell}"
     return f"backs up by {amount(growth)} items an hour, most {place} at {cell}"

@@ -106,7 +106,7 @@ def run_figures(results: Results, job: Job, outcome: Outcome) -> dict[str, objec
     for colour in results.counters:
         row |= {f"{colour}_items": outcome.curve(colour)[-1], rate_column(colour): rate(colour)}
     backups = outcome.flow["backups"]
-    x, y, z = backups[0]["pos"] if backups else (None, None, None)
+    x, y, z = (backups and backups[0]["pos"]) or (None, None, None)
     return row | {
         "incomplete": " ".join(map(rate_column, results.incomplete)),
         "inflow_per_hour": outcome.inflow_per_hour(),

@@ -130,7 +130,8 @@ def _backed_up(flow: Flow, context: str, *, collects: bool) -> Finding:
         else "A hopper passes on 9,000 items an hour at most, and only to storage with room. Add "
         "a line of hoppers, or lower the drop's rate."
     )
-    return Finding("The line backs up at {} {} {}".format(*worst["pos"]), f"{growth} {remedy}")
+    where = " at {} {} {}".format(*worst["pos"]) if worst["pos"] else ""
+    return Finding(f"The line backs up{where}", f"{growth} {remedy}")
 
 
 def _changing_rules(results: Results) -> Finding | None:

@@ -18,8 +18,9 @@ from clumpsim.sweep.table import Comparison
 from clumpsim.sweep.tuning import candidates
 from clumpsim.sweep.tuning.evidence import Evidence
 from clumpsim.sweep.tuning.farms import INFLOWS, Farm, own_farm, standard_farms
+from clumpsim.sweep.tuning.narrowing import narrow_down
 from clumpsim.sweep.tuning.outputs import Presentation
-from clumpsim.sweep.tuning.own_settings import joined, own_keys, own_rules, subject_for_world
+from clumpsim.sweep.tuning.own_settings import joined, own_keys, subject_for_world
 from clumpsim.sweep.tuning.portability import where_it_works
 from clumpsim.sweep.tuning.recommendation import Recommendation, recommend
 from clumpsim.sweep.tuning.sites import Selection, select_sites
@@ -57,47 +58,14 @@ class _Question:
         check_runs(cases * (len(self.settings) + (seeds - 1) * confirmed))
 
     def answer(self, survey: Survey, farms: Sequence[Farm]) -> tuple[Evidence, Recommendation]:
-        """A farm of a save that fails in the plain game is run no further."""
-        running = [one for one in farms if not one.site or one.neighbours or _works(survey, one)]
         if not self.asked:
-            return self._narrow_down(survey, farms, running)
-        several_rounds = any(farm.site for farm in farms)
-        survey.run(product(running, self.settings), "all settings" * several_rounds)
+            return narrow_down(self.subject, survey, farms, self.settings)
+        stage = "all settings" * any(farm.site for farm in farms)  # or else it is the only round
+        survey.run(product(filter(survey.is_worth_running, farms), self.settings), stage)
         evidence = survey.evidence(farms, self.settings)
         if self.compares_servers:
             return evidence, where_it_works(evidence)
         return evidence, recommend(self.subject, evidence)
-
-    def _narrow_down(
-        self, survey: Survey, farms: Sequence[Farm], running: Sequence[Farm]
-    ) -> tuple[Evidence, Recommendation]:
-        """Every setting gets one seed. Only harm, and what the advice rests on, get them all."""
-        settings = list(self.settings)
-        survey.run(product(running, settings[:2]), "today's settings")
-        running = [farm for farm in running if _works(survey, farm)]
-        survey.run(product(running, settings), "other settings", seeds=1)
-        while True:
-            evidence = survey.evidence(farms, settings)
-            harmed = [
-                (one.farm, setting)
-                for one in evidence.tested
-                for setting, found in one.shortfalls.items()
-                if found.verdict
-            ]
-            if survey.run(harmed, "more seeds where a farm is harmed"):
-                continue
-            advice = recommend(self.subject, evidence)
-            start = advice.choice or settings[1]
-            beyond = candidates.step_beyond(self.subject, start, settings)
-            added = [beyond] if beyond and evidence.tested else []
-            settings += added
-            needed = product(running, [*advice.rests_on, *added])
-            if not survey.run(needed, "more seeds for the advice") and not added:
-                return evidence, advice
-
-
-def _works(survey: Survey, farm: Farm) -> bool:
-    return not survey.results(farm).problem
 
 
 def compare_on_servers(
@@ -122,15 +90,15 @@ def compare_on_servers(
             selection = select_sites(source, worlds, question.reach)
             cases = len(standard) + len(INFLOWS) * len(selection.sites)
             question.check_size(cases, seeds or STANDARD_SEEDS)
-            files = {site.world: worlds.settings(site.world) for site in selection.sites}
-            rules = {world: own_rules(question.subject, one) for world, one in files.items()}
             if selection.sites:
                 log(_describe_selection(selection))
                 start_compiler(log)
-            trying = TryOut(source, worlds, survey, seeds)
-            farms = [*trying.farms(selection.sites, rules, question.reach), *standard]
-    names, settings = {farm.name for farm in farms}, question.settings
-    log(f"{counted(len(names), 'farm')}, {counted(len(settings), 'setting')} with the plain game")
+            trying = TryOut(source, worlds, question.subject, survey, seeds)
+            farms, selection = trying.farms(selection, question.reach)
+            farms += standard
+            files = {site.world: worlds.settings(site.world) for site in selection.sites}
+    names, settings = {farm.name for farm in farms}, counted(len(question.settings), "setting")
+    log(f"{counted(len(names), 'farm')}, {'up to ' * (not question.asked)}{settings}")
     evidence, advice = question.answer(survey, farms)
     by_world = dict(_advise_other_worlds(question, advice, survey, farms, files))
     if by_world:
@@ -186,7 +154,7 @@ def _advise_other_worlds(
         }
         own = [replace(one, own_rules={}) for one in farms if one.site and one.site.world in worlds]
         its = _Question(subject, asked)
-        if its.axes and (asked or not question.asked) and any(_works(survey, one) for one in own):
+        if its.axes and (asked or not question.asked) and any(map(survey.works, own)):
             title = " and ".join(world.title or "the Overworld" for world in worlds)
             yield title, Presentation(its.subject, its.axes, *its.answer(survey, own))
 

@@ -18,9 +18,9 @@ RADIUS_STEP = 2  # to that setting
 _FRACTIONAL_RADII = (0.5, 1.0, 1.5, 2.5, 3.5)
 _WHOLE_RADII = (1, 2, 3, 4, 6)
 # These keep a wide radius from reaching into the next farm.
-_BARRIERS = {"merge_horizontally_only": True, "merge_through_walls": False}
+BARRIERS = {"merge_horizontally_only": True, "merge_through_walls": False}
 # These only save time that we do not measure, so they are only ever tried at the game's value.
-_HOPPER_WAITS = ("hopper_transfer", "hopper_check")
+HOPPER_WAITS = ("hopper_transfer", "hopper_check")
 
 
 def sort_out(subject: Subject, axes: Axes) -> tuple[Subject, Axes]:
@@ -39,13 +39,13 @@ def default_axes(subject: Subject) -> dict[str, list[Value]]:
     is_whole = rules_on(subject.advised_server)["merge_radius"].type == "int"
     tried: dict[str, Sequence[Value]] = {
         "merge_radius": _WHOLE_RADII if is_whole else _FRACTIONAL_RADII,
-        **{name: [min(now[name], RULES[name].default)] for name in _HOPPER_WAITS},
+        **{name: [min(now[name], RULES[name].default)] for name in HOPPER_WAITS},
     }
     if merge_policy(now).stacker:  # it knows no barriers, and Paper's merging goes on beside it
         if "server_merge_radius" not in idle_rules(now):
             tried["server_merge_radius"] = [min(now["server_merge_radius"], _FRACTIONAL_RADII[0])]
     else:
-        tried |= {name: [value] for name, value in _BARRIERS.items()}
+        tried |= {name: [value] for name, value in BARRIERS.items()}
     if subject.server == MOD:
         tried["enable_clumping"] = [False]
     acting = subject.keys.keys() - SERVERS[subject.advised_server].ignores
@@ -71,8 +71,8 @@ def server_settings(subject: Subject, axes: Axes, *, all_combinations: bool) -> 
 
 def _is_worth_trying(changed: Mapping[str, Value], axes: Axes) -> bool:
     """Each change alone. Several are tried only with the game's hoppers and one new barrier."""
-    has_slow_hoppers = any(name in axes and name not in changed for name in _HOPPER_WAITS)
-    return len(changed) < 2 or not (has_slow_hoppers or _BARRIERS.keys() <= changed.keys())
+    has_slow_hoppers = any(name in axes and name not in changed for name in HOPPER_WAITS)
+    return len(changed) < 2 or not (has_slow_hoppers or BARRIERS.keys() <= changed.keys())
 
 
 def step_beyond(subject: Subject, start: Setting, settings: Sequence[Setting]) -> Setting | None:

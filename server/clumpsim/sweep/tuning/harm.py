@@ -5,7 +5,14 @@ from collections import Counter
 from statistics import fmean
 
 from clumpsim.measuring.model import TOTAL, Ending
-from clumpsim.sweep.comparison import TOLERANCE, Shortfall, Verdict, judge, shortfall
+from clumpsim.sweep.comparison import (
+    RATE_TOLERANCE_ITEMS,
+    TOLERANCE,
+    Shortfall,
+    Verdict,
+    judge,
+    shortfall,
+)
 from clumpsim.sweep.results import Results, Trial
 from clumpsim.sweep.tuning.farms import Farm
 
@@ -39,8 +46,9 @@ def _exchange(farm: Farm, baseline: Trial, trial: Trial) -> Shortfall:
         return [one - other for one, other in zip(wanted, found, strict=True)]
 
     wanted = max(fmean(stored(baseline)), 1)
-    gaps, tolerance = lacking(stored(baseline), stored(trial)), TOLERANCE * wanted
-    others = " or ".join(site.name for site in farm.neighbours)
+    gaps = lacking(stored(baseline), stored(trial))
+    tolerance = max(TOLERANCE * wanted, RATE_TOLERANCE_ITEMS)
+    others = "your farm at " + " or ".join(site.where for site in farm.neighbours)
     lost = lacking(baseline.in_the_end(TOTAL), trial.in_the_end(TOTAL))
     # With the same drops and as many items collected, a difference either way is no chance.
     moved = fmean(max(abs(gap) - abs(loss), 0) for gap, loss in zip(gaps, lost, strict=True))

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from math import ceil
 
-from clumpsim.core.geometry import Cell
+from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import counted, spell_place
 from clumpsim.importers.request import Request
 from clumpsim.inspection.farms.found import FoundFarm, PartKind
-from clumpsim.scenario import Scenario
+from clumpsim.scenario import Run, Scenario
 from clumpsim.scenario.functions import with_commands
 from clumpsim.scenario.model import DEFAULT_TICKS, Drop
 from clumpsim.scenario.schema import read_item
@@ -65,13 +65,23 @@ def load_place(worlds: Worlds, sites: Sequence[Site], counters: Sequence[Cell]) 
     return worlds.load(sites[0].world, request).adding((), counters)
 
 
-def without_loose_items(place: Scenario) -> tuple[Scenario, list[str]]:
-    """They would be gone in five minutes, and blur what the inflow does until then."""
+def prepared(place: Scenario) -> tuple[Scenario, list[str]]:
+    """Without what only a far longer run could judge. Sentences say what was changed."""
     assert place.imported
-    parts = dict(place.imported.parts)
-    lying = len(parts.pop("items")["columns"]["count"])
-    said = f"What lay on the ground is left out: {counted(lying, 'item entity', 'item entities')}."
-    return replace(place, imported=replace(place.imported, parts=parts)), [said] * bool(lying)
+    parts, said = dict(place.imported.parts), []
+    # They would be gone in five minutes, and blur what the inflow does until then.
+    if lying := len(parts.pop("items")["columns"]["count"]):
+        entities = counted(lying, "item entity", "item entities")
+        said.append(f"What lay on the ground is left out: {entities}.")
+    place = replace(place, imported=replace(place.imported, parts=parts))
+    # A loader has a rate only after several boxes, each of which takes a quarter of an hour.
+    lines = Run(place, threads=1).world.hopper_lines()
+    if boxes := list(filter(lines.is_box_site, place.counters)):
+        said.append("Barrels stand in for its loaders' boxes, so replacing a box is not tested.")
+    below = filter(lines.is_hopper, (beside(cell, DOWN) for cell in boxes))  # they take the boxes
+    blocks = dict.fromkeys(boxes, "barrel") | dict.fromkeys(below, "glass")
+    commands = [(0, f"setblock {spell_place(at)} {block} strict") for at, block in blocks.items()]
+    return with_commands(place, commands), said
 
 
 def set_up(place: Scenario, site: Site, setup: Setup, ticks: int | None) -> Scenario:

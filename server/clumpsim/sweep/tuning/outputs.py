@@ -221,7 +221,8 @@ class Presentation:
             title = f"{card.site.where}, {card.description}"
             if card.status == "untested":
                 options = "" if card.site.has_named_inflow else card.drop_options
-                yield paragraph(f"{title}. Not tested. {card.verdict}", options)
+                cause = ". ".join(card.verdict.split(". ")[:2]).removesuffix(".")
+                yield paragraph(f"{title}. Not tested. {cause}.", options)
             elif not card.is_unharmed:
                 yield paragraph(f"{title}. {card.verdict}")
         if unharmed := [card for card in self.cards.values() if card.is_unharmed]:
@@ -259,12 +260,12 @@ class Presentation:
 
     def _warnings_on_coverage(self) -> Iterator[Finding]:
         selection, farms = self.selection, self.evidence.farms
-        if not any(one.farm.is_standard for one in farms):
+        if not (selection or any(one.farm.is_standard for one in farms)):
             return
         found = sum(1 for site in selection.sites if site.found) if selection else 0
         if selection and selection.total > found:
             title = f"{found:,} of the {counted(selection.total, 'farm')} that were found "
-            title += f"{'is' if found == 1 else 'are'} tested"
+            title += f"{'is' if found == 1 else 'are'} tried"
             text = (
                 "The advice says nothing of the others, which the report lists. Raise --max-farms, "
                 f"up to {FARMS_MAX}, search one part with --area, or choose farms by their places:"

@@ -95,7 +95,8 @@ class Site:
 @dataclass(frozen=True)
 class Selection:
     sites: list[Site]  # to be tested
-    others: list[Site]  # found, and not tested
+    others: list[Site]  # found, and not tested; the worthiest first
+    spares: int  # so many of those may take the place of farms that fail in the plain game
     total: int  # found, with those that the search does not list
     notes: list[str]
     searched: bool
@@ -116,12 +117,13 @@ def select_sites(source: SaveSource, worlds: Worlds, reach: float) -> Selection:
     chosen = dict.fromkeys([*named, *(_nearest_to(place, sites) for place in source.chosen)])
     for site in list(chosen):
         chosen |= dict.fromkeys(neighbours(site, sites, reach))
-    for site in () if source.chosen else _by_merit([one for one in sites if one.found]):
+    ranked = _by_merit([one for one in sites if one.found])
+    for site in () if source.chosen else ranked:
         for one in (site, *neighbours(site, sites, reach)) if len(chosen) < limit else ():
             if len(chosen) < limit:
                 chosen[one] = None
-    others = [one for one in sites if one not in chosen]
-    return Selection(list(chosen), others, total, notes, searched)
+    others = [one for one in ranked if one not in chosen]
+    return Selection(list(chosen), others, 0 if source.chosen else limit, total, notes, searched)
 
 
 def neighbours(site: Site, among: Iterable[Site], reach: float) -> list[Site]:

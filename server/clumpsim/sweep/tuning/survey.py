@@ -57,6 +57,14 @@ class Survey:
                 results[setting] = Results(Plan(farm.scenario, {}, compared, (*own,)), outcomes)
         return FarmResults(farm, results)
 
+    def works(self, farm: Farm) -> bool:
+        """In the plain game, which must have been run unless the farm is beside neighbours."""
+        return bool(farm.neighbours) or not self.results(farm).problem
+
+    def is_worth_running(self, farm: Farm) -> bool:
+        """A farm of a save has been tried out, and is run no further if it failed."""
+        return not farm.site or self.works(farm)
+
     def evidence(self, farms: Sequence[Farm], settings: Sequence[Setting]) -> Evidence:
         return Evidence(settings, [self.results(farm, settings) for farm in farms])
 

@@ -1,12 +1,11 @@
 """Trying the server's farms in the plain game, to find the inflows under which each works."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from clumpsim.core.errors import InputError
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.measuring import TOTAL
-from clumpsim.rules import Value
 from clumpsim.scenario import Run, Scenario
 from clumpsim.scenario.counters import counter_cells
 from clumpsim.sweep.defaults import DEFAULT_SEEDS, STANDARD_SEEDS
@@ -21,13 +20,15 @@ from clumpsim.sweep.tuning.inflows import (
     drops_for,
     first_setup,
     load_place,
+    prepared,
     set_up,
     stocked_cells,
-    without_loose_items,
 )
-from clumpsim.sweep.tuning.sites import Site, neighbours
+from clumpsim.sweep.tuning.own_settings import own_rules
+from clumpsim.sweep.tuning.sites import Selection, Site, neighbours
+from clumpsim.sweep.tuning.subject import Subject
 from clumpsim.sweep.tuning.survey import Survey
-from clumpsim.sweep.tuning.worlds import WorldName, Worlds
+from clumpsim.sweep.tuning.worlds import Worlds
 from clumpsim.sweep.warnings import Finding
 
 _STAGE = "trying out the farms"
@@ -43,23 +44,44 @@ class _Candidate:
 
 class TryOut:
     def __init__(
-        self, source: SaveSource, worlds: Worlds, survey: Survey, seeds: int | None
+        self,
+        source: SaveSource,
+        worlds: Worlds,
+        subject: Subject,
+        survey: Survey,
+        seeds: int | None,
     ) -> None:
         self._source, self._worlds, self._survey, self._seeds = source, worlds, survey, seeds
+        self._subject = subject
+        self._candidates: dict[Site, _Candidate] = {}
 
-    def farms(
-        self,
-        sites: Sequence[Site],
-        own_rules: Mapping[WorldName, Mapping[str, Value]],
-        reach: float,
-    ) -> list[Farm]:
-        """Each under its inflows, and once more beside the neighbours within `reach`."""
-        candidates = {}
+    def farms(self, selection: Selection, reach: float) -> tuple[list[Farm], Selection]:
+        """Each under its inflows, and once more beside the neighbours within `reach`.
+
+        A spare takes the place of each farm that fails. The selection is returned with those.
+        """
+        spares, waiting = selection.others[: selection.spares], selection.sites
+        while waiting:
+            self._try(waiting)
+            failed = sum(not self._candidates[site].working for site in waiting)
+            waiting, spares = spares[:failed], spares[failed:]
+        candidates = self._candidates
+        working = [site for site, one in candidates.items() if one.working]
+        for site in working:
+            own = candidates[site]
+            alike = (other for other in working if _items(candidates[other]) & _items(own))
+            if near := [candidates[other] for other in neighbours(site, alike, reach)]:
+                own.cases += self._beside(own, near)
+        others = [site for site in selection.others if site not in candidates]
+        farms = [farm for one in candidates.values() for farm in one.cases]
+        return farms, replace(selection, sites=list(candidates), others=others)
+
+    def _try(self, sites: Sequence[Site]) -> None:
         for number, site in enumerate(sites):
             self._source.progress("loading", number / len(sites))
-            candidates[site] = self._load(site, f"own_{number + 1}", own_rules[site.world])
+            self._candidates[site] = self._load(site, f"own_{len(self._candidates) + 1}")
         self._source.progress("loading", 1.0)
-        loaded = [one for one in candidates.values() if not one.cases]
+        loaded = [self._candidates[site] for site in sites if not self._candidates[site].cases]
         self._settle([(one, first_setup(one.site)) for one in loaded], "heavy")
         lighter = [
             (one, replace(heavy, per_hour=heavy.per_hour * INFLOWS["light"]))
@@ -68,21 +90,15 @@ class TryOut:
             if heavy.per_hour
         ]
         self._settle(lighter, "light")
-        working = [site for site, one in candidates.items() if one.working]
-        for site in working:
-            own = candidates[site]
-            alike = (other for other in working if _items(candidates[other]) & _items(own))
-            if near := [candidates[other] for other in neighbours(site, alike, reach)]:
-                own.cases += self._beside(own, near)
-        return [farm for one in candidates.values() for farm in one.cases]
 
-    def _load(self, site: Site, key: str, own_rules: Mapping[str, Value]) -> _Candidate:
+    def _load(self, site: Site, key: str) -> _Candidate:
         """A fault in what the options name is an error. Any other leaves one farm untested."""
         seeds = self._seeds or (DEFAULT_SEEDS if site.has_named_inflow else STANDARD_SEEDS)
         empty = Scenario(self._source.name, "import", "")
-        blank = Farm(key, site.name, empty, seeds, place=site.place, site=site, own_rules=own_rules)
+        rules = own_rules(self._subject, self._worlds.settings(site.world))
+        blank = Farm(key, site.name, empty, seeds, place=site.place, site=site, own_rules=rules)
         try:
-            place, said = without_loose_items(load_place(self._worlds, [site], site.ends))
+            place, said = prepared(load_place(self._worlds, [site], site.ends))
             place = place.gauging(site.gauges)
             Run(set_up(place, site, first_setup(site), self._source.ticks), threads=1)
         except InputError as error:
@@ -149,7 +165,7 @@ class TryOut:
         for counters in ([*ends, *theirs][: len(COLOURS)], ends) if ends else ():
             try:
                 place = load_place(self._worlds, sites, list(dict.fromkeys(counters)))
-                scenario, _ = without_loose_items(place)
+                scenario, _ = prepared(place)
                 for one in near:
                     scenario = set_up(scenario, one.site, one.working[-1], None)
                 scenario = set_up(scenario, own.site, own.working[0], self._source.ticks)
