@@ -258,7 +258,7 @@ def progress_bar() -> Iterator["Progress"]:
                 bar.stop()
             return
         bar.start()
-        bar.update(identity, description=f"{task} chunks", completed=share)
+        bar.update(identity, description=task if " " in task else f"{task} chunks", completed=share)
 
     try:
         yield show

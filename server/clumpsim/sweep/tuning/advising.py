@@ -97,6 +97,7 @@ def compare_on_servers(
             farms, selection = trying.farms(selection, question.reach)
             farms += standard
             files = {site.world: worlds.settings(site.world) for site in selection.sites}
+            selection.notes.extend(_notes_of_other_worlds(worlds.server, files))
     names, settings = {farm.name for farm in farms}, counted(len(question.settings), "setting")
     log(f"{counted(len(names), 'farm')}, {'up to ' * (not question.asked)}{settings}")
     evidence, advice = question.answer(survey, farms)
@@ -157,6 +158,13 @@ def _advise_other_worlds(
         if its.axes and (asked or not question.asked) and any(map(survey.works, own)):
             title = " and ".join(world.title or "the Overworld" for world in worlds)
             yield title, Presentation(its.subject, its.axes, *its.answer(survey, own))
+
+
+def _notes_of_other_worlds(
+    main: DetectedServer, files: Mapping[WorldName, DetectedServer]
+) -> Iterator[str]:
+    for world, server in files.items():
+        yield from (f"in {world.title}: {note}" for note in server.notes if note not in main.notes)
 
 
 def _describe_selection(selection: Selection) -> str:

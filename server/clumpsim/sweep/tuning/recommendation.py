@@ -242,7 +242,8 @@ class _Adviser:
         saved = [harm for harm in self._evidence.harms(before) if harm.farm.name not in still]
         old, new = map(self._evidence.entities, (before, after))
         sure = [harm for harm in saved if harm.is_certain]
-        parts = [f"{'keeps' if sure else 'may keep'} {_farms(sure or saved)} working"] * bool(saved)
+        verb = "keeps" if sure else "may keep"
+        parts = [f"{verb} {_farms(sure or saved)} working"] if saved else []
         if round(share := abs(new - old) / max(old, 1), 2) or not saved:
             more = "more" if new > old else "fewer"
             parts.append(f"leaves {share:.0%} {more} entities ({amount(new)}, not {amount(old)})")

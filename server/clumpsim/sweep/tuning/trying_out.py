@@ -31,6 +31,7 @@ from clumpsim.sweep.tuning.survey import Survey
 from clumpsim.sweep.tuning.worlds import Worlds
 from clumpsim.sweep.warnings import Finding
 
+_LOADING = "loading the farms"
 _STAGE = "trying out the farms"
 
 
@@ -78,9 +79,9 @@ class TryOut:
 
     def _try(self, sites: Sequence[Site]) -> None:
         for number, site in enumerate(sites):
-            self._source.progress("loading", number / len(sites))
+            self._source.progress(_LOADING, number / len(sites))
             self._candidates[site] = self._load(site, f"own_{len(self._candidates) + 1}")
-        self._source.progress("loading", 1.0)
+        self._source.progress(_LOADING, 1.0)
         loaded = [self._candidates[site] for site in sites if not self._candidates[site].cases]
         self._settle([(one, first_setup(one.site)) for one in loaded], "heavy")
         lighter = [
