@@ -117,12 +117,13 @@ def test_a_farm_with_full_storage_and_litter_is_tested_at_a_rate_that_it_can_car
     farm = floor(0)
     farm.blocks.update({(1, 63, 0): "hopper", (1, 62, 0): "chest"})
     full = [container("chest", (1, y, 0), *[("bone", 64)] * 27) for y in (62, 64)]
-    write_farms(WORLD, [Farm(farm.blocks, full, [item("bone", (0.5, 65, 0.5), 30)])])
-    (cases,) = own(run_command(TODAY_ONLY))
+    write_farms(WORLD, [Farm(farm.blocks, full, [item("bone", (0.5, 65, 0.5), 30)] * 100)])
+    (cases,) = own(advice := run_command(TODAY_ONLY))
+    assert advice["warnings"][0]["title"] == "Old piles are left out"
     assert statuses(cases) == {"light": "works", "heavy": "works"}
     assumed = " ".join(cases[0]["assumptions"])
     assert "emptied first" in assumed
-    assert "left out: 1 item entity" in assumed
+    assert "left out: 100 item entities" in assumed
 
 
 def test_a_loader_is_tested_in_minutes_and_takes_the_place_of_a_farm_that_fails():

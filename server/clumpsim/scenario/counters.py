@@ -9,8 +9,6 @@ from clumpsim.engine.world import World
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.scenario.model import Scenario
 
-__all__ = ["attach_counters", "counter_cells"]
-
 
 def attach_counters(scenario: Scenario, world: World) -> list[str]:
     """Gives each the first colour that no wool counter uses. Returns the notes on them."""

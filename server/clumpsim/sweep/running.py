@@ -38,7 +38,9 @@ def carry_out(
     """
     keys: dict[SomeTask, str] = {}  # a key covers all that can change a run's outcome
     for scenario, jobs in batches:
-        shared = fingerprint((code_fingerprint(), replace(scenario, name="", seed=0)))
+        shared = fingerprint(
+            (code_fingerprint(), replace(scenario, name="", seed=0, source_file=None))
+        )
         known = (job for job in jobs if job.identity is not None)
         keys |= {job: fingerprint((shared, job.identity)) for job in known}
     kept = folder.recall(list(keys.values())) if folder else {}

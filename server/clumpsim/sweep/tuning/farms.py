@@ -50,6 +50,7 @@ class Farm:
     own_rules: Mapping[str, Value] = field(default_factory=dict)  # its world's, for any setting
     neighbours: tuple[Site, ...] = ()  # at work beside it; only its own `counters` are then judged
     obstacle: Finding | None = None  # why it cannot even be run
+    litter: int = 0  # the item entities that lay around it in the save, and are left out
     assumed: tuple[str, ...] = ()  # what was done to make it work, in whole sentences
 
     @property

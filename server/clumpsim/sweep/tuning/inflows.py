@@ -7,7 +7,7 @@ from math import ceil
 
 from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.limits import TICKS_PER_HOUR
-from clumpsim.core.text import counted, spell_place
+from clumpsim.core.text import spell_place
 from clumpsim.importers.request import Request
 from clumpsim.inspection.farms.found import FoundFarm, PartKind
 from clumpsim.scenario import Run, Scenario
@@ -65,23 +65,22 @@ def load_place(worlds: Worlds, sites: Sequence[Site], counters: Sequence[Cell]) 
     return worlds.load(sites[0].world, request).adding((), counters)
 
 
-def prepared(place: Scenario) -> tuple[Scenario, list[str]]:
-    """Without what only a far longer run could judge. Sentences say what was changed."""
+def without_litter(place: Scenario) -> tuple[Scenario, int]:
+    """With the number of item entities that lay there. They would blur what the inflow does."""
     assert place.imported
-    parts, said = dict(place.imported.parts), []
-    # They would be gone in five minutes, and blur what the inflow does until then.
-    if lying := len(parts.pop("items")["columns"]["count"]):
-        entities = counted(lying, "item entity", "item entities")
-        said.append(f"What lay on the ground is left out: {entities}.")
-    place = replace(place, imported=replace(place.imported, parts=parts))
-    # A loader has a rate only after several boxes, each of which takes a quarter of an hour.
+    parts = dict(place.imported.parts)
+    lying = len(parts.pop("items")["columns"]["count"])
+    return replace(place, imported=replace(place.imported, parts=parts)), lying
+
+
+def with_barrels_for_boxes(place: Scenario) -> Scenario:
+    """A loader has a rate only after several boxes, each of which takes a quarter of an hour."""
     lines = Run(place, threads=1).world.hopper_lines()
-    if boxes := list(filter(lines.is_box_site, place.counters)):
-        said.append("Barrels stand in for its loaders' boxes, so replacing a box is not tested.")
+    boxes = list(filter(lines.is_box_site, place.counters))
     below = filter(lines.is_hopper, (beside(cell, DOWN) for cell in boxes))  # they take the boxes
     blocks = dict.fromkeys(boxes, "barrel") | dict.fromkeys(below, "glass")
     commands = [(0, f"setblock {spell_place(at)} {block} strict") for at, block in blocks.items()]
-    return with_commands(place, commands), said
+    return with_commands(place, commands)
 
 
 def set_up(place: Scenario, site: Site, setup: Setup, ticks: int | None) -> Scenario:

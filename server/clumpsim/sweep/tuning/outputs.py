@@ -34,6 +34,7 @@ from clumpsim.sweep.tuning.sites import Selection
 from clumpsim.sweep.tuning.subject import MOD, Subject
 from clumpsim.sweep.warnings import Finding, find_warnings
 
+_LITTER_MIN = 100  # entities that are worth a warning
 _DROP_OPTION = "--drop ITEM PER_HOUR X Y Z X Y Z"
 
 
@@ -253,6 +254,13 @@ class Presentation:
             if not one.farm.site:
                 yield from find_warnings(list(one.results.values())[-1], None)
         for name, card in self.cards.items():
+            if (litter := card.cases[0].farm.litter) >= _LITTER_MIN:
+                text = (
+                    f"{litter:,} item entities lay around {name}, and are not in these figures. "
+                    "A wide radius merges those too, but piles beside a stream may then swallow "
+                    "its items. To test that, make the save the source of a scenario."
+                )
+                yield Finding("Old piles are left out", text)
             runs = (run for one in card.cases for t in one.trials.values() for run in t.outcomes)
             if any(run.figures["reached_edge"] for run in runs):
                 text = f"Some items of {name} reached the edge of what is loaded, and stayed there."
