@@ -157,3 +157,12 @@ def test_the_rest_of_the_turn_runs_after_a_failed_push():
 def test_every_summary_names_the_server():
     reply = on("paper").run("status")
     assert reply.data["server"] == "paper" and "(server: paper)" in reply.message
+
+
+def test_what_a_minecart_leaves_of_a_resting_item_has_its_own_despawn_rate():
+    world = World(rules={"despawn_ticks": 50, "despawn_ticks_by_item": {"stone": 7000}})
+    world.summon(Kind.of("stone"), (0.5, 64, 0.5), count=5)
+    world.tick(100)
+    world.run("summon hopper_minecart 0.5 64 0.5")
+    world.tick()
+    assert world.summary()["ledger"]["despawned"] == 0 and world.items()["count"].tolist() == [4]

@@ -16,6 +16,7 @@ from clumpsim.engine.entities.minecarts.neighbours import wake_neighbours
 from clumpsim.engine.entities.minecarts.store import PULL_HEIGHT, box_of, grown
 from clumpsim.engine.entities.minecarts.transfers import pull_from_cart
 from clumpsim.engine.items.physics.contacts import BOWL_HEIGHT, SUCTION_HEIGHT
+from clumpsim.engine.items.physics.timers import lifetime
 from clumpsim.engine.items.records import GONE, RESTING
 from clumpsim.engine.items.sleep import wake
 from clumpsim.engine.journal import DESPAWNED
@@ -55,7 +56,7 @@ def collect(level: Level, index: MergeIndex, row: int) -> None:
 def take_items(level: Level, index: MergeIndex, row: int, box: Box) -> bool:
     """In order of id, up to the first that counts as working. Returns whether one did."""
     carts, awake, asleep = level.minecarts, level.items.awake, level.items.asleep
-    handle = carts.rows[row].inventory
+    handle, kinds = carts.rows[row].inventory, level.ledger.kinds
     while not is_full(carts.inventories, handle):
         list_new_items(level)
         item_row = first_item_in(level, row, box)
@@ -65,13 +66,13 @@ def take_items(level: Level, index: MergeIndex, row: int, box: Box) -> bool:
         if was_asleep:
             item_row = wake(awake, asleep, ~item_row, level.clock.now)
         result, item = take_into(level, handle, item_row), awake.items[item_row]
-        if was_asleep and item.count and item.age >= level.params.despawn_ticks:
+        if was_asleep and item.count and item.age >= lifetime(level.params, kinds, item):
             remove(level.ledger, item, DESPAWNED)
         # With another count it may have new partners, so it stays awake for a tick.
         awake.marks[item_row] = awake.marks[item_row] & ~RESTING if item.count else GONE
         awake.all_marks |= GONE
         if item_row < len(index.weights):
-            reweigh(index, item_row, weight_of(level.params, level.ledger.kinds, item))
+            reweigh(index, item_row, weight_of(level.params, kinds, item))
         wake_neighbours(level, row)
         if result == WORKED:
             return True

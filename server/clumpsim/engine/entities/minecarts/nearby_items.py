@@ -27,6 +27,7 @@ from clumpsim.engine.entities.minecarts.store import (
 )
 from clumpsim.engine.items.physics.contacts import SUCTION_HEIGHT
 from clumpsim.engine.items.physics.shapes import HALF_SIZE, box_at, overlap
+from clumpsim.engine.items.physics.timers import lifetime
 from clumpsim.engine.items.queries import sleepers_in
 from clumpsim.engine.items.records import AGELESS, Item, position_before
 from clumpsim.engine.level import Level
@@ -66,9 +67,9 @@ def has_room_for(level: Level, cart: Cart, item: Item) -> bool:
 @inlined
 def despawns_now(level: Level, sleeper: int) -> bool:
     asleep = level.items.asleep
-    age = asleep.items[sleeper].age
-    slept = level.clock.now - asleep.entries[sleeper].since
-    return bool(age != AGELESS and age + slept >= level.params.despawn_ticks)
+    item, slept = asleep.items[sleeper], level.clock.now - asleep.entries[sleeper].since
+    last_age = lifetime(level.params, level.ledger.kinds, item)
+    return bool(item.age != AGELESS and item.age + slept >= last_age)
 
 
 @kernel("minecarts", fixed=True)
