@@ -17,7 +17,10 @@ from benchmarks.timing import (
     tick_ms,
     time_ticks,
 )
+from clumpsim.engine.merging.grid import CELL_LIFT
+from clumpsim.engine.params import Params
 from clumpsim.gamedata.items import Kind
+from clumpsim.rules import Rules
 from clumpsim.servers import DEFAULT_SERVER, SERVERS
 
 TICK_MS = 50
@@ -91,18 +94,27 @@ def sliding() -> list[dict]:
     ]
 
 
+def worst_height(rules: dict) -> int:
+    """The floor, from 64 up, that is nearest to a border between layers of the merge grid."""
+    scale = Params(0, Rules(rules)).cells_per_block_y
+    return max(range(64, 84), key=lambda y: abs((y * scale + CELL_LIFT) % 1 - 0.5))
+
+
 def sliding_on_servers() -> list[dict]:
     """Means, since most servers merge only in some ticks."""
     own = in_new_process(slide, "sliding", {"merge_radius": EQUAL_RADIUS})
     ratios = {}
     for name in SERVERS:
         if name != DEFAULT_SERVER:
-            ticks = in_new_process(slide, "sliding", {"server": name, "merge_radius": EQUAL_RADIUS})
+            rules = {"server": name, "merge_radius": EQUAL_RADIUS}
+            height = worst_height(rules)
+            swap = {" 64 ": f" {height} ", " 63 ": f" {height - 1} "}
+            ticks = in_new_process(slide, "sliding", rules, swap)
             ratios[name] = ticks.ns_per_entity / own.ns_per_entity
     measured = ", ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items())
     return [
         row(
-            f"300,000 sliding on each server, `merge_radius` {EQUAL_RADIUS}",
+            f"300,000 sliding on each server, `merge_radius` {EQUAL_RADIUS}, at its worst height",
             f"times our own {own.ns_per_entity:.0f} ns an item: {measured}",
             "each at most 1.5 times",
             max(ratios.values()) <= 1.5,

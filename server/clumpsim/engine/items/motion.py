@@ -33,6 +33,7 @@ from clumpsim.engine.merging.grid import (
     cell_at,
     cell_hash,
     cells_in_reach,
+    lifted,
     pack_query,
     rough,
     tiled_key,
@@ -161,7 +162,8 @@ def step_elsewhere(motion: Motion, item: Item) -> int:
 def prepare_search(params: Params, awake: AwakeItems, row: int, before: Vector) -> None:
     """Note its bucket and where it will look, so that the broad phase need not read the item."""
     item, outline = awake.items[row], awake.outlines[row]
-    kind, now = item.kind, (item.x, item.y, item.z)
+    kind, now = item.kind, lifted((item.x, item.y, item.z), awake.grid_lift)
+    before = lifted(before, awake.grid_lift)
     x, y, z = cell_at(params, *now)
     awake.chain[row] = tiled_key(awake.shares, x, z, cell_hash(kind, x, y, z))
     awake.queries[row] = pack_query(kind, *cells_in_reach(params, before, now))

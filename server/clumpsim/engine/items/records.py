@@ -102,6 +102,7 @@ class AwakeItems(Shared):
     outlines: Annotated[Array, OUTLINE]
     shares: Annotated[Array, SHARE]  # by tile; see merging.grid.tiled_key
     buckets: int  # in all shares
+    grid_lift: float  # added to heights in their grid; see merging.grid.choose_lift
     unsorted: int  # how many rows have left their place since they were last sorted
     sorted_at: int  # the tick
     moved: int  # how many rows have had their motion in this tick

@@ -11,6 +11,7 @@ from clumpsim.engine.merging.grid import (
     BUCKETS_PER_ROW,
     TILES_ACROSS,
     cell_at,
+    choose_lift,
     share_out_buckets,
     tile_of,
 )
@@ -22,6 +23,7 @@ from clumpsim.jit import Array, Kernel, callback, kernel, prefetch
 SORT_ROWS_MIN = 2**13  # fewer fit the cache in any order
 PREFETCH_ROWS = 12
 SORT_TICKS = 128  # by when moving items have drifted apart
+LIFT_TICKS, LIFT_SAMPLES = 8, 128  # how often the grid's lift is chosen, and from how many items
 
 
 class Sorting(System):
@@ -33,7 +35,7 @@ class Sorting(System):
 
     def __init__(self, params: Params, awake: AwakeItems, threads: Threads) -> None:
         self.params, self.awake, self.rows_min = params, awake, SORT_ROWS_MIN
-        self._threads = threads
+        self._threads, self._lift_due = threads, 0
 
     def kernel(self) -> Kernel[..., int]:
         return keep_sorted
@@ -46,7 +48,11 @@ class Sorting(System):
         awake = self.awake
         if awake.count < self.rows_min:
             awake.shares = np.zeros(1, SHARE)
-        elif (
+            return
+        if now >= self._lift_due:
+            heights = awake.items["y"][: awake.count : awake.count // LIFT_SAMPLES | 1]
+            awake.grid_lift, self._lift_due = choose_lift(self.params, heights), now + LIFT_TICKS
+        if (
             len(awake.shares) == 1
             or awake.unsorted > awake.count // 4
             or now - awake.sorted_at >= SORT_TICKS

@@ -43,6 +43,7 @@ from clumpsim.engine.merging.grid import (
     cell_hash,
     cell_key,
     cells_in_reach,
+    lifted,
     tiled_key,
 )
 from clumpsim.engine.merging.index import prefetch_item
@@ -199,7 +200,8 @@ def search_wide_rows(phase: BroadPhase, start: int, end: int, pairs: Pairs) -> i
         if awake.queries[row] != WIDE or not awake.marks[row] & MERGEABLE:
             continue
         kind, following = awake.items[row].kind, awake.chain[row]
-        low, high = cells_in_reach(phase.params, *_positions(awake, row))
+        (old, new), lift = _positions(awake, row), awake.grid_lift
+        low, high = cells_in_reach(phase.params, lifted(old, lift), lifted(new, lift))
         x, y, z = low
         while y <= high[1]:
             key = tiled_key(awake.shares, x, z, cell_hash(kind, x, y, z))

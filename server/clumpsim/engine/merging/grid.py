@@ -11,6 +11,7 @@ from clumpsim.jit import Array, inlined
 
 # Keeps the usual floor heights in the middle of a cell, where one layer of cells is enough.
 CELL_LIFT = 0.375
+LIFTS = 8  # that `choose_lift` tries
 SLACK = 1e-6
 TILE_SHIFT = 3  # a tile is 8 by 8 cells, of any height
 TILES_ACROSS = 256  # the order of tiles repeats beyond
@@ -74,6 +75,22 @@ def share_out_buckets(starts: Array) -> Array:
     shares["first"] = BUCKETS_PER_ROW * np.where(rows < TILE_ROWS_MIN, 0, starts[:-1])
     shares["buckets"] = BUCKETS_PER_ROW * np.where(rows < TILE_ROWS_MIN, starts[-1], rows)
     return shares
+
+
+def choose_lift(params: Params, heights: Array) -> float:
+    """What to add to these heights so that the fewest reach into a second layer of cells.
+
+    Searching two layers takes three times as long, and most items lie on a few floors.
+    """
+    lifts = np.arange(LIFTS)[:, None] / (LIFTS * params.cells_per_block_y)
+    within_cell = ((heights + lifts) * params.cells_per_block_y + CELL_LIFT) % 1
+    room = 0.5 - (params.reach_y + SLACK) * params.cells_per_block_y
+    return float(lifts[(abs(within_cell - 0.5) >= room).sum(axis=1).argmin(), 0])
+
+
+@inlined
+def lifted(position: Vector, lift: float) -> Vector:
+    return position[0], position[1] + lift, position[2]
 
 
 @inlined
