@@ -50,6 +50,8 @@ class Plugin:
         if rules["server"] == "wildstacker":
             here, there = cell_of(here), cell_of(there)
             radius = rules["merge_radius_by_item"].get(this.kind.item, radius)
+            if radius == 0:
+                return False
         return all(abs(a - b) <= radius for a, b in zip(here, there, strict=True))
 
     def _fit(self, this, other):

@@ -33,6 +33,7 @@ def counts_after(world, ticks):
         (WILD, {}, (0.5, 64.99, 0.5), 2),
         (WILD, {"merge_radius_by_item": {"stone": 9}}, (9.5, 70, 0.5), 1),
         (WILD, {"merge_radius_by_item": {"dirt": 9}}, (9.5, 70, 0.5), 2),
+        (WILD, {"merge_radius": 0}, (0.5, 70.9, 0.5), 2),
     ],
 )
 def test_a_new_item_stacks_at_once_within_the_radius(server, rules, place, entities):

@@ -50,7 +50,7 @@ def make_systems(
         BlockEvents(level, behaviours),
         FallingBlocks(level),
         ItemFrames(level),
-        Stacking(items, gauges, level.joins),
+        Stacking(items, gauges, level.joins, threads),
         Sorting(level.params, items.awake, threads),
         motion,
         gauges,

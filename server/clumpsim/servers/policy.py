@@ -31,6 +31,7 @@ class Stacker:
     interval: int  # the ticks between two looks for partners; 0: none after the first
     radius_by_item: Mapping[str, int] = field(default_factory=dict, hash=False)
     in_whole_blocks: bool = False  # the radius is between the cells that hold the positions
+    needs_radius: bool = False  # with a radius of 0, an item never looks
     on_spawn: bool = True  # an item looks before its first tick
     only_after_moving: bool = False  # since its last look
     takes_every_partner: bool = False  # in one look, instead of the first

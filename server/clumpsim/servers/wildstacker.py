@@ -12,6 +12,7 @@ def policy(rules: Settings) -> MergePolicy:
         rules,
         radius_by_item=rules["merge_radius_by_item"],
         in_whole_blocks=True,
+        needs_radius=True,
         join_delay=JOIN_DELAY,
     )
 

@@ -16,6 +16,9 @@ def obstacles(stacker: Stacker, item: str, one: Record, other: Record) -> Iterat
                 f"stacks none above {stacker.pickup_delay_max}"
             )
     radius = stacker.radius_by_item.get(item, stacker.radius)
+    if stacker.needs_radius and not radius:
+        yield "the plugin's radius is 0, so it looks for no partners"
+        return
     measure, unit = (floor, " whole blocks") if stacker.in_whole_blocks else (float, "")
     for axis in "xyz":
         if (apart := abs(measure(one[axis]) - measure(other[axis]))) > radius:

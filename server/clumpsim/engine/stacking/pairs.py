@@ -15,6 +15,7 @@ class StackerParams(Shared):
     """These are the fields of `Stacker`. `Kinds.table` has the radius and the cap."""
 
     in_whole_blocks: bool
+    needs_radius: bool
     survivor: int
     on_spawn: bool
     interval: int

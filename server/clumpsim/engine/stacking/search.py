@@ -16,6 +16,7 @@ from clumpsim.engine.items.records import ROW_BITS, ROW_MASK
 from clumpsim.engine.items.store import ItemStore
 from clumpsim.engine.merging.grid import SLACK, cell_key
 from clumpsim.engine.stacking.pairs import StackerParams, item_at, may_stack, stack_pair, woken
+from clumpsim.engine.threads import Threads
 from clumpsim.jit import Array, Record, Shared, callback, inlined, kernel, record
 
 CANDIDATE = record(
@@ -30,9 +31,12 @@ UNWANTED = 0  # as a bucket's least count
 class StackSearch(Shared):
     params: StackerParams
     items: ItemStore
+    threads: Threads
     candidates: Annotated[Array, CANDIDATE]  # the seekers come first
     count: int
     seekers: int
+    lowest: float  # of the candidates' heights
+    highest: float
     is_listed: Annotated[Array, np.bool_]  # by row; those of sleepers count from the end
     buckets: int
     heads: Rows
@@ -41,8 +45,8 @@ class StackSearch(Shared):
     near: Rows  # the buckets in reach of one seeker
     cursors: Rows  # in each of those, the candidate that was seen last
 
-    def __init__(self, params: StackerParams, items: ItemStore) -> None:
-        self.params, self.items = params, items
+    def __init__(self, params: StackerParams, items: ItemStore, threads: Threads) -> None:
+        self.params, self.items, self.threads = params, items, threads
         self.near, self.cursors = (np.zeros(BUCKETS_IN_REACH, np.int32) for _ in range(2))
         self.allocate(0)
 
@@ -56,6 +60,13 @@ class StackSearch(Shared):
     @callback
     def sort_many(self, count: int) -> None:
         self.order[:count].sort()
+
+    @callback
+    def want_in_parallel(self) -> None:
+        def want(start: int, end: int) -> int:
+            return want_surroundings(self, start, end, np.empty_like(self.near))
+
+        self.threads.share(want, 0, self.seekers)
 
 
 @inlined
@@ -109,8 +120,10 @@ def finish_round(search: StackSearch, sees_newer: bool) -> None:
         return
     enlist_others(search)
     link_candidates(search)
-    for index in range(search.seekers):
-        want_surroundings(search, index)
+    if search.seekers >= search.threads.rows_min:
+        search.want_in_parallel()
+    else:
+        want_surroundings(search, 0, search.seekers, search.near)
     for turn in range(relink_by_id(search)):
         if search.order[turn] & ROW_MASK < search.seekers:
             seek(search, search.order[turn] & ROW_MASK, sees_newer)
@@ -141,8 +154,10 @@ def link_candidates(search: StackSearch) -> None:
         search.buckets *= 2
     for bucket in range(search.buckets):
         search.heads[bucket], search.least_count[bucket] = NONE, UNWANTED
+    search.lowest = search.highest = search.candidates[0].y
     for index in range(search.count):
         one = search.candidates[index]
+        search.lowest, search.highest = min(search.lowest, one.y), max(search.highest, one.y)
         search.is_listed[_flag_of(search, one.row)] = False
         scale = _cells_per_block(_radius_of(search, one))
         key = cell_key(one.kind, floor(one.x * scale), floor(one.y * scale), floor(one.z * scale))
@@ -151,36 +166,39 @@ def link_candidates(search: StackSearch) -> None:
 
 
 @kernel("stacking", fixed=True)
-def list_near(search: StackSearch, index: int) -> int:
+def list_near(search: StackSearch, index: int, near: Rows) -> int:
     """Put the buckets in reach that are not empty into `near`, each once. Returns how many."""
     one, listed = search.candidates[index], 0
     radius = _radius_of(search, one)
     far, scale = radius + SLACK, _cells_per_block(radius)
-    for y in range(floor((one.y - far) * scale), floor((one.y + far) * scale) + 1):
+    bottom, top = max(one.y - far, search.lowest), min(one.y + far, search.highest)
+    for y in range(floor(bottom * scale), floor(top * scale) + 1):
         for x in range(floor((one.x - far) * scale), floor((one.x + far) * scale) + 1):
             for z in range(floor((one.z - far) * scale), floor((one.z + far) * scale) + 1):
                 bucket = cell_key(one.kind, x, y, z) & search.buckets - 1
                 is_new = search.heads[bucket] != NONE
                 for earlier in range(listed):
-                    is_new &= search.near[earlier] != bucket
-                search.near[listed] = bucket
+                    is_new &= near[earlier] != bucket
+                near[listed] = bucket
                 listed += is_new
     return listed
 
 
 @kernel("stacking", fixed=True)
-def want_surroundings(search: StackSearch, index: int) -> None:
-    """Mark the buckets in reach of a seeker, if anyone is near it."""
-    one, listed = search.candidates[index], list_near(search, index)
-    radius = _radius_of(search, one)
-    for cursor in range(-1, listed):  # in a pile, its own bucket is the quickest to tell
-        other = search.heads[one.bucket if cursor < 0 else search.near[cursor]]
-        while other != NONE and not _are_near(one, search.candidates[other], radius):
-            other = search.candidates[other].next
-        if other != NONE:
-            for each in range(listed):
-                search.least_count[search.near[each]] = COUNT_MAX
-            return
+def want_surroundings(search: StackSearch, start: int, end: int, near: Rows) -> int:
+    """Mark the buckets in reach of each of these seekers, if anyone is near it."""
+    for index in range(start, end):
+        one, listed = search.candidates[index], list_near(search, index, near)
+        radius = _radius_of(search, one)
+        for cursor in range(-1, listed):  # in a pile, its own bucket is the quickest to tell
+            other = search.heads[one.bucket if cursor < 0 else near[cursor]]
+            while other != NONE and not _are_near(one, search.candidates[other], radius):
+                other = search.candidates[other].next
+            if other != NONE:
+                for each in range(listed):
+                    search.least_count[near[each]] = COUNT_MAX
+                break
+    return 0
 
 
 @kernel("stacking")
@@ -224,10 +242,10 @@ def seek(search: StackSearch, index: int, sees_newer: bool) -> None:
     """If the seeker is absorbed, the survivor goes on with the partners around the seeker."""
     items, candidates = search.items, search.candidates
     seeker = holder = candidates[index]
-    if seeker.count == 0:
+    if seeker.count == 0 or (search.params.needs_radius and _radius_of(search, seeker) == 0):
         return
     radius, cap = _radius_of(search, seeker), items.ledger.kinds.table[seeker.kind].stacker_cap
-    listed = list_near(search, index)
+    listed = list_near(search, index, search.near)
     for cursor in range(listed):
         search.cursors[cursor] = NONE
     while holder.count:

@@ -27,6 +27,7 @@ from clumpsim.engine.stacking.pairs import StackerParams, item_at, may_stack, st
 from clumpsim.engine.stacking.search import StackSearch, begin_round, enlist, finish_round
 from clumpsim.engine.stored_types import TICK
 from clumpsim.engine.system import OccasionalSystem
+from clumpsim.engine.threads import Threads
 from clumpsim.jit import Array, callback, inlined, kernel, prefetch, record
 from clumpsim.rules import Rules
 from clumpsim.servers import merge_policy
@@ -35,6 +36,7 @@ NOWHERE = 1e9  # as the height at which an item last looked: it has not yet
 NOT_FOUND = -(2**31)  # as a row
 JOINING = record(id="i8", row="i4")
 AHEAD = 16  # rows between a prefetch and its read
+ID_OFFSET = 48  # in an item's record
 _ID = whole(1, ID_MAX + 1)
 
 
@@ -64,10 +66,12 @@ class Stacking(OccasionalSystem):
         },
     )
 
-    def __init__(self, items: ItemStore, gauges: Gauges, joins: JoinQueue) -> None:
+    def __init__(
+        self, items: ItemStore, gauges: Gauges, joins: JoinQueue, threads: Threads
+    ) -> None:
         self.items, self.gauges, self.joins = items, gauges, joins
         self.params, self.work, self.due = StackerParams(), run_plugin.slot, NEVER
-        self.search, self._server = StackSearch(self.params, items), ""
+        self.search, self._server = StackSearch(self.params, items, threads), ""
 
     def apply_rules(self, rules: Rules) -> None:
         """To a plugin that takes over, all items are new."""
@@ -137,6 +141,10 @@ class Stacking(OccasionalSystem):
     @callback
     def make_room_for_joins(self, slots: int) -> None:
         self.joining = np.zeros(power_of_two(slots), JOINING)
+
+    @callback
+    def locate_in_parallel(self, slots: int) -> None:
+        self.search.threads.share(partial(locate_joining, self, slots), 0, self.items.awake.count)
 
     def _present_places(self) -> Array:
         """Of the items that are not new."""
@@ -261,12 +269,11 @@ def join_due_pairs(system: Stacking, now: int) -> None:
         for end in (SEEKER, OTHER):
             entry = table[slot_for_id(table, slots, joins.rows[join, end])]
             entry.id, entry.row = joins.rows[join, end], NOT_FOUND
-    since = now - items.params.join_delay  # both were awake then
-    row = _first_row(items, since, -items.asleep.rows_used)
-    while row < items.awake.count:
-        if item_at(items, row).count:
-            table[slot_for_id(table, slots, item_at(items, row).id)].row = row
-        row = _first_row(items, since, row + 1)
+    locate_joining(system, slots, -items.asleep.rows_used, 0)
+    if items.awake.count >= system.search.threads.rows_min:
+        system.locate_in_parallel(slots)
+    else:
+        locate_joining(system, slots, 0, items.awake.count)
     for join in range(due):
         one = table[slot_for_id(table, slots, joins.rows[join, SEEKER])]
         other = table[slot_for_id(table, slots, joins.rows[join, OTHER])]
@@ -277,6 +284,22 @@ def join_due_pairs(system: Stacking, now: int) -> None:
     for join in range(joins.count):
         for column in range(3):
             joins.rows[join, column] = joins.rows[join + due, column]
+
+
+@kernel("stacking", fixed=True)
+def locate_joining(system: Stacking, slots: int, start: int, end: int) -> int:
+    """Enter those of these rows in the table `joining` whose ids it has."""
+    items, table = system.items, system.joining
+    since = items.clock.now - items.params.join_delay  # both of a pair were awake then
+    row = _first_row(items, since, start)
+    while row < end:
+        prefetch(items.awake.items, max(min(row + 2 * AHEAD, end - 1), 0), ID_OFFSET)
+        item = item_at(items, row)
+        entry = table[slot_for_id(table, slots, item.id)]
+        if entry.id != 0 and item.count:
+            entry.row = row
+        row = _first_row(items, since, row + 1)
+    return 0
 
 
 @kernel("stacking", fixed=True)
