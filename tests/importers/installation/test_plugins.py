@@ -73,3 +73,15 @@ def test_inspect_merges_as_the_plugin_does(tmp_path, answer):
     (tmp_path / ROSE).unlink()
     merging = answer("inspect", write(tmp_path, {WILD: {}}))["merging"]
     assert (merging["game"], merging["now"], merging["by_radius"]["1"]) == (2, 1, 2)
+
+
+def test_wildstackers_word_for_all_items(tmp_path):
+    def read(**items):
+        return detect(write(tmp_path, paper() | {WILD: {"items": items}}))
+
+    server = read(limits={"ALL": 500}, whitelist=["EGG", "all"], **{"merge-radius": {"All": 3}})
+    assert (server.rules["merge_radius"], server.rules["max_clump_size"]) == (3, 500)
+    assert server.origins["merge_radius"].keys[-1] == "All"
+    server = read(limits={"BONE": 64}, blacklist=["ALL"], **{"merge-radius": {"EGG": 3}})
+    assert (server.rules["merge_radius"], server.rules["max_clump_size"]) == (0, 0)
+    assert "max_clump_size_by_item" not in server.rules

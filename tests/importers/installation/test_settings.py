@@ -4,7 +4,7 @@ from clumpsim import scenario
 from clumpsim.core.errors import InputError
 from clumpsim.importers.installation.detected import Origin
 from scripts.make_examples import Byte, write_nbt
-from tests.importers.installation.support import detect, paper, radius, spigot, world, write
+from tests.importers.installation.support import detect, paper, radius, spigot, world, write, zipped
 
 SPIGOT = """\
 # A comment, in a café
@@ -118,6 +118,21 @@ def test_the_old_paper_yml(tmp_path):
     assert any("EIGENCRAFT" in note for note in server.notes)
 
 
+def test_an_old_paper_is_not_offered_keys_that_it_lacks(tmp_path):
+    def read(config_version, **default):
+        old = {"config-version": config_version, "world-settings": {"default": default}}
+        waits = spigot(default={"ticks-per": {"hopper-check": 8}})
+        return detect(write(tmp_path, {"paper.yml": old} | waits))
+
+    keys = {"merge_through_walls", "hopper_cooldown_when_full", "hopper_check"}
+    server = read(9, **{"use-hopper-check": False})
+    assert keys.isdisjoint(server.origins) and "hopper_check" not in server.rules
+    assert (server.rules["hopper_cooldown_when_full"], server.rules["merge_radius"]) == (False, 2.5)
+    assert keys - read(20).origins.keys() == {"merge_through_walls"}
+    server = read(24, hopper={"ignore-occluding-blocks": True})
+    assert keys <= server.origins.keys() and "ignore-occluding-blocks" in server.notes[-2]
+
+
 def test_what_cannot_be_honoured_is_named(tmp_path):
     default = {"entity-activation-range": {"misc": 8}, "hopper-amount": 128}
     settings = {"misc": {"redstone-implementation": "ALTERNATE_CURRENT"}}
@@ -170,6 +185,23 @@ def test_the_mods_release_and_game_rules(tmp_path, jar, release, rules):
     assert server.rules == {"merge_radius": 3, "render_labels": False, **rules}
     assert server.origins["render_labels"].text == "false"
     assert server.origins["max_clump_size"].is_game_rule
+
+
+def test_the_mods_own_file_gives_the_rules_that_a_save_lacks(tmp_path):
+    own = '{\n\t"configVersion": 1, "mergeRadius": 4, "maxClumpSize": 99, "renderLabels": false}'
+    folder = write(tmp_path / "server", {"server.properties": "", "config/item-clumps.json": own})
+    world(folder / "world", GameRules={"item_clumps:merge_radius": "2"})
+    server = detect(zipped(folder, tmp_path / "server.zip"))
+    assert server.rules == {"merge_radius": 2, "max_clump_size": 99, "render_labels": False}
+    assert server.origins["max_clump_size"].is_game_rule
+    server = detect(write(folder, {"mods/stack-size-adjuster-1.4.0.jar": ""}))
+    assert "max_clump_size" not in server.origins and "Stack Size Adjuster" in server.notes[1]
+    for text, cause in (
+        ('{\n"a": 1,,}', "json:2: "),
+        ('{"maxClumpSize": []}', "maxClumpSize must"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            detect(write(folder, {"config/item-clumps.json": text}))
 
 
 def test_game_rules_in_level_dat(tmp_path):

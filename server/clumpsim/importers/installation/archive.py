@@ -23,7 +23,7 @@ DEPTH_MAX = 32
 _READ = re.compile(
     r"""(.*/)?(
         [^/]*\.mc[ac] | (level|world_gen_settings|weather|game_rules)\.dat
-        | server\.properties | version_history\.json
+        | server\.properties | (version_history|item-clumps)\.json
         | (bukkit|spigot|paper|paper-world|paper-world-defaults)\.yml
         | (rosestacker|wildstacker)/(config|item_settings)\.yml
     )""",

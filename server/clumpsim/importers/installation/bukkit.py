@@ -1,6 +1,7 @@
 """The settings of Spigot and Paper for one world."""
 
 from collections.abc import Sequence
+from math import inf
 from pathlib import Path
 
 from clumpsim.core.errors import InputError
@@ -31,11 +32,13 @@ _REDSTONE = ("misc.redstone-implementation", "redstone-implementation")
 _OTHER_REDSTONE = ("eigencraft", "alternate_current")
 _OLD_RADIUS = 2.5  # the default before 1.21
 _ACTIVATION_RANGE = 16
+# Values of `config-version` in paper.yml. The key for walls came late in 1.16.5, which has 20.
+_FIRST_WITH_COOLDOWN, _ALWAYS_WITH_WALLS = 13, 21
 
 
 def read_spigot(found: Findings, layout: Layout, software: Software) -> None:
     sections = _world_sections(read_yaml(layout.root, "spigot.yml"), layout)
-    if software.is_before(1, 21):
+    if software.is_before(1, 21) or _has_old_paper_yml(layout):
         found.rules["merge_radius"] = _OLD_RADIUS
     for name, path in _SPIGOT_KEYS.items():
         found.read(name, _look_up(sections, path))
@@ -52,15 +55,18 @@ def read_spigot(found: Findings, layout: Layout, software: Software) -> None:
 
 
 def read_paper(found: Findings, layout: Layout, software: Software) -> None:
-    has_new = find(layout.root, "config", "paper-world-defaults.yml").is_file()
-    is_old = not has_new and (find(layout.root, "paper.yml").is_file() or software.is_before(1, 19))
-    sections = _paper_sections(layout, is_old)
-    found.read("hopper_cooldown_when_full", _look_up(sections, "hopper.cooldown-when-full"))
+    is_old = _has_old_paper_yml(layout) or (software.is_before(1, 19) and not _has_defaults(layout))
+    top = read_yaml(layout.root, "paper.yml") if is_old else ConfigEntry("")
+    sections = _world_sections(top, layout) if is_old else _paper_sections(layout)
+    stated = top.at("config-version")
+    config_version = float(stated.text()) if stated and stated.text().isdecimal() else inf
+    _read_hoppers(found, sections, config_version)
     horizontally = _look_up(sections, "entities.behavior.only-merge-items-horizontally")
     if horizontally or not (is_old or software.is_before(1, 20)):
         found.read("merge_horizontally_only", horizontally)
     walls = _look_up(sections, _THROUGH_WALLS[is_old])
-    found.origins["merge_through_walls"] = walls.origin
+    if walls or not (config_version < _ALWAYS_WITH_WALLS or software.is_before(1, 17)):
+        found.origins["merge_through_walls"] = walls.origin
     if walls:
         found.rules["merge_through_walls"] = not walls.flag()
     _read_despawn_rates(found, [one.at(*_DESPAWN_RATES[is_old].split(".")) for one in sections])
@@ -78,10 +84,17 @@ def _world_sections(top: ConfigEntry, layout: Layout) -> list[ConfigEntry]:
     return [top.at("world-settings", name) for name in (*layout.world_names, "default")]
 
 
-def _paper_sections(layout: Layout, is_old: bool) -> list[ConfigEntry]:
+def _has_defaults(layout: Layout) -> bool:
+    return find(layout.root, "config", "paper-world-defaults.yml").is_file()
+
+
+def _has_old_paper_yml(layout: Layout) -> bool:
+    """Which shows a version before 1.19."""
+    return find(layout.root, "paper.yml").is_file() and not _has_defaults(layout)
+
+
+def _paper_sections(layout: Layout) -> list[ConfigEntry]:
     root = layout.root
-    if is_old:
-        return _world_sections(read_yaml(root, "paper.yml"), layout)
     files = [Path(relative_name(folder, root), "paper-world.yml") for folder in layout.own_folders]
     files.append(Path("config", "paper-world-defaults.yml"))
     return [read_yaml(root, *file.parts, reads_quoted=True) for file in files]
@@ -89,6 +102,21 @@ def _paper_sections(layout: Layout, is_old: bool) -> list[ConfigEntry]:
 
 def _look_up(sections: Sequence[ConfigEntry], path: str) -> ConfigEntry:
     return first_set([section.at(*path.split(".")) for section in sections])
+
+
+def _read_hoppers(found: Findings, sections: Sequence[ConfigEntry], config_version: float) -> None:
+    cooldown = _look_up(sections, "hopper.cooldown-when-full")
+    if cooldown or config_version >= _FIRST_WITH_COOLDOWN:
+        found.read("hopper_cooldown_when_full", cooldown)
+    else:
+        found.rules["hopper_cooldown_when_full"] = False
+    if (checks := _look_up(sections, "use-hopper-check")) and not checks.flag():
+        found.rules.pop("hopper_check", None)  # 1.8 then ignores it in spigot.yml
+        del found.origins["hopper_check"]
+    if (blind := _look_up(sections, "hopper.ignore-occluding-blocks")) and blind.flag():
+        found.cannot_honour(
+            f"{blind.place} is true; here a hopper also finds a minecart inside a full block"
+        )
 
 
 def _read_despawn_rates(found: Findings, sections: Sequence[ConfigEntry]) -> None:
@@ -112,10 +140,12 @@ def _read_despawn_rates(found: Findings, sections: Sequence[ConfigEntry]) -> Non
 
 
 def _note_other_redstone(found: Findings, sections: Sequence[ConfigEntry], is_old: bool) -> None:
-    entry = _look_up(sections, _REDSTONE[is_old])
+    entry, verb = _look_up(sections, _REDSTONE[is_old]), "is"
     kind = entry.text().lower().replace("-", "_") if entry else "vanilla"
     if not entry and (entry := _look_up(sections, "use-faster-eigencraft-redstone")):
-        kind = "eigencraft" if entry.flag() else kind
+        kind, verb = "eigencraft" if entry.flag() else kind, "selects"
     if kind != "vanilla":
         value = kind.upper() if kind in _OTHER_REDSTONE else "not VANILLA"
-        found.cannot_honour(f"{entry.place} is {value}; dust updates in the game's own order here")
+        found.cannot_honour(
+            f"{entry.place} {verb} {value}; dust updates in the game's own order here"
+        )

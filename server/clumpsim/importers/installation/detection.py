@@ -41,10 +41,14 @@ def detect_server(layout: Layout, has_world: bool = True) -> DetectedServer:
         modelled = [name for name in jars if mods.squeezed(name).startswith(mods.MOD)]
         file, game_rules = _read_game_rules(layout, level)
         found = Findings("vanilla")
-        if modelled or mods.own_game_rules(game_rules):
+        # A copy of the settings alone has the mod's own file, and no mods.
+        has_defaults = not jars and find(layout.root, *mods.DEFAULTS_FILE.split("/")).is_file()
+        if modelled or has_defaults or mods.own_game_rules(game_rules):
             found = Findings("item_clumps")
             release = mods.release_in(jars[modelled[0]]) if modelled else None
-            mods.read_mod(found, release, game_rules, relative_name(file, layout.root))
+            defaults = mods.read_defaults(layout.root)
+            mods.read_mod(found, release, game_rules, relative_name(file, layout.root), defaults)
+            mods.note_stack_size_adjuster(found, jars)
     if others := [name for name in jars if name not in modelled]:
         found.cannot_honour(_describe_others(others, "plugins" if software.is_bukkit else "mods"))
     if not has_world:

@@ -1,15 +1,20 @@
-"""The Item Clumps mod: its release, from the name of its file, and its game rules."""
+"""The Item Clumps mod: its release, its game rules, and their defaults."""
 
+import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from clumpsim.core.errors import InputError
+from clumpsim.importers.anvil.folders import find
+from clumpsim.importers.installation.config_files import read_text
 from clumpsim.importers.installation.detected import MOD_RULES, Origin
 from clumpsim.importers.installation.findings import Findings
 from clumpsim.rules import NAMESPACE, RULES, spell
 
 MOD = "itemclumps"
+DEFAULTS_FILE = "config/item-clumps.json"
 
 _GAME_RULES = sorted(MOD_RULES - {"merge_height", "partial_merge_timers"})
 _BATCH_RULES = ("batch_hopper_siphoning", "hopper_batch_size", "batch_siphon_min_threshold")
@@ -31,14 +36,46 @@ def own_game_rules(game_rules: Mapping[str, Any]) -> dict[str, str]:
     return {names[squeezed(key)]: key for key in game_rules if squeezed(key) in names}
 
 
+def read_defaults(root: Path) -> dict[str, Any]:
+    """What the mod gives the game rules that a save does not have yet."""
+    try:
+        written = json.loads(read_text(find(root, *DEFAULTS_FILE.split("/")), root).strip() or "{}")
+    except json.JSONDecodeError as error:
+        cause = "this is not valid JSON; check its commas and quotes"
+        raise InputError(f"{DEFAULTS_FILE}:{error.lineno}: {cause}") from None
+    except (RecursionError, ValueError):
+        written = None
+    if not isinstance(written, dict):
+        raise InputError(f'{DEFAULTS_FILE}: it must hold keys, as in {{"mergeRadius": 1}}')
+    return {rule: written[key] for rule in _GAME_RULES if (key := _json_key(rule)) in written}
+
+
+def note_stack_size_adjuster(found: Findings, installed: Iterable[str]) -> None:
+    if any(squeezed(name).startswith("stacksizeadjuster") for name in installed):
+        del found.origins["max_clump_size"]
+        found.cannot_honour(
+            "beside Stack Size Adjuster, Item Clumps has no max_clump_size and fills a clump to "
+            "that mod's stack size; set max_clump_size to it"
+        )
+
+
 def read_mod(
-    found: Findings, release: str | None, game_rules: Mapping[str, Any], file: str
+    found: Findings,
+    release: str | None,
+    game_rules: Mapping[str, Any],
+    file: str,
+    defaults: Mapping[str, Any],
 ) -> None:
     numbers = tuple(map(int, release.split("."))) if release else None
     saved = own_game_rules(game_rules)
     for name in _GAME_RULES:
         if name in saved:
-            _read_game_rule(found, name, saved[name], game_rules[saved[name]], file)
+            place = f"{file}: the game rule {NAMESPACE}{name}"
+            text = _read_value(found, name, game_rules[saved[name]], place)
+            found.origins[name] = Origin(file, (saved[name],), text)
+        elif name in defaults:
+            text = _read_value(found, name, defaults[name], f"{DEFAULTS_FILE}: {_json_key(name)}")
+            found.origins[name] = Origin(file, (NAMESPACE + name,), text)
         elif name not in _BATCH_RULES or (numbers and numbers >= (1, 4, 0)):
             found.origins[name] = Origin(file, (NAMESPACE + name,))
     if numbers is None:
@@ -52,9 +89,13 @@ def read_mod(
         found.rules["merge_height"] = 0.0
 
 
-def _read_game_rule(found: Findings, name: str, key: str, saved: Any, file: str) -> None:
-    """Older saves keep each value as text, and newer ones as a number."""
-    place, text = f"{file}: the game rule {NAMESPACE}{name}", str(saved).strip().lower()
+def _json_key(rule: str) -> str:
+    return re.sub("_(.)", lambda letter: letter[1].upper(), rule)
+
+
+def _read_value(found: Findings, name: str, saved: Any, place: str) -> str:
+    """Returns it as a command would write it. Older saves keep text, and newer ones numbers."""
+    text = str(saved).strip().lower().removesuffix(".0")
     if isinstance(saved, int):
         text = str(int(saved))
     if RULES[name].type == "bool" and text in ("true", "false", "0", "1"):
@@ -64,4 +105,4 @@ def _read_game_rule(found: Findings, name: str, key: str, saved: Any, file: str)
         found.rules[name] = found.in_range(name, int(text), place)
     else:
         raise InputError(f"{place} must be {RULES[name].accepts}")
-    found.origins[name] = Origin(file, (key,), text)
+    return text

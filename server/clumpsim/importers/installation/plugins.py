@@ -12,6 +12,7 @@ from clumpsim.rules import RULES, Value
 
 _CAPS, _RADII = "max_clump_size_by_item", "merge_radius_by_item"
 _LEFT_TO_SERVER = 0  # as a cap
+_ALL = "all"  # items, to WildStacker, in any letter case
 _ROSE_KEYS = {
     "merge_radius": "merge-radius",
     "max_clump_size": "max-stack-size",
@@ -55,8 +56,12 @@ def read_wildstacker(found: Findings, layout: Layout) -> bool:
         return False
     _take_over(found, "wildstacker")
     radius = items.at("merge-radius")
-    # Older releases have one number here.
-    found.read("merge_radius", radius.at("all") if radius.is_section or not radius else radius)
+    if radius.is_section or not radius:
+        found.read("merge_radius", _for_all(radius))
+    else:  # older releases have one number here
+        found.read("merge_radius", radius)
+    if radius.is_section:
+        found.rules.setdefault("merge_radius", 0)  # the plugin does not put `all` back
     radii = {
         item: found.in_range(_RADII, entry.number(), entry.place)
         for item, entry in _by_item(radius.children())
@@ -78,15 +83,25 @@ def _read_wild_limits(found: Findings, items: ConfigEntry) -> None:
     def listed(key: str) -> list[str]:
         return [item for item, _ in _by_item((name, items) for name in items.at(key).texts())]
 
+    def lists_all(key: str) -> bool:
+        return _ALL in map(str.lower, items.at(key).texts())
+
     limits = items.at("limits")
-    usual = cap(limits.at("all"))
+    usual = cap(_for_all(limits))
     caps: dict[str, Value] = {item: cap(entry) for item, entry in _by_item(limits.children())}
-    if whitelist := listed("whitelist"):
+    if lists_all("blacklist"):
+        caps, usual = {}, _LEFT_TO_SERVER
+    elif (whitelist := listed("whitelist")) and not lists_all("whitelist"):
         caps, usual = {item: caps.get(item, usual) for item in whitelist}, _LEFT_TO_SERVER
     else:
-        found.origins["max_clump_size"] = limits.at("all").origin
+        found.origins["max_clump_size"] = _for_all(limits).origin
     found.rules["max_clump_size"] = usual
     _set_table(found, _CAPS, caps | dict.fromkeys(listed("blacklist"), _LEFT_TO_SERVER), limits)
+
+
+def _for_all(section: ConfigEntry) -> ConfigEntry:
+    entries = {key.lower(): entry for key, entry in section.children()}
+    return entries.get(_ALL, section.at(_ALL))
 
 
 def _take_over(found: Findings, plugin: str) -> None:
