@@ -57,9 +57,9 @@ def _cart_view(cart, position, velocity, contents):
 
 
 class EngineSide:
-    def __init__(self, seed=0, floor=None, rules=None):
+    def __init__(self, seed=0, floor=None, rules=None, merge=None):
         ground = {"floor": floor} if floor else {"kind": "void"}
-        self.world = World(seed, rules=rules, threads=1, **ground)
+        self.world = World(seed, rules=rules, threads=1, merge=merge, **ground)
 
     def summon(self, kind, position, fields):
         self.world.summon(kind, position, **fields)
@@ -204,8 +204,8 @@ class EngineSide:
 
 
 class ReferenceSide:
-    def __init__(self, seed=0, floor=None, rules=None):
-        self.world = Reference(seed, floor, rules)
+    def __init__(self, seed=0, floor=None, rules=None, merge=None):
+        self.world = Reference(seed, floor, rules, merge)
 
     def summon(self, kind, position, fields):
         self.world.summon(kind, position, **fields)

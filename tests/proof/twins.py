@@ -4,6 +4,7 @@ A script is a list of steps, each a method of `Twins` and its arguments. It begi
 """
 
 from contextlib import suppress
+from functools import partial
 from pprint import pformat
 from unittest import mock
 
@@ -43,14 +44,24 @@ def _chosen(entities, choice):
     return list(entities.values())[choice % len(entities)] if entities else None
 
 
+def _ask(function, asked, seeker, other):
+    asked.append((seeker, other))
+    return function(seeker, other)
+
+
 class Twins:
-    def start(self, seed=0, floor=None, rules=None):
-        self.engine = EngineSide(seed, floor, rules)
-        self.reference = ReferenceSide(seed, floor, rules)
+    def start(self, seed=0, floor=None, rules=None, merge=None):
+        self.questions = [], []  # that each side has put to the merge function
+        engines, references = (merge and partial(_ask, merge, asked) for asked in self.questions)
+        self.engine = EngineSide(seed, floor, rules, engines)
+        self.reference = ReferenceSide(seed, floor, rules, references)
         self.sides = (self.engine, self.reference)
 
     def compare(self):
         found = list(differences(self.engine.view(), self.reference.view()))
+        found += differences(*(dict(enumerate(asked)) for asked in self.questions), "questions")
+        for asked in self.questions:
+            asked.clear()
         if found:
             raise Mismatch("\n".join([f"at tick {self.reference.world.now}", *found[:12]]))
 
@@ -161,7 +172,7 @@ class Twins:
 
     def restore(self):
         world = self.engine.world
-        self.engine.world = type(world).restore(world.snapshot())
+        self.engine.world = type(world).restore(world.snapshot(), merge=world.merge)
         if self.engine.world.digest() != world.digest():
             raise Mismatch("the restored world has another digest")
 

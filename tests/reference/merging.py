@@ -1,5 +1,6 @@
 """mergeWithNeighbours, by looking at every other item."""
 
+from clumpsim import DroppedItem, Merge
 from tests.reference import servers
 from tests.reference.arithmetic import minus
 from tests.reference.geometry import Box
@@ -14,7 +15,7 @@ def merge_with_neighbours(world, this):
         if not _mergeable(rules, this):
             return
         if other is not this and other.kind == this.kind and _may_meet(world, this, other):
-            _merge(world, this, other)
+            (_ask if world.merge_function else _merge)(world, this, other)
 
 
 def _tell_plugin(world, this):
@@ -72,11 +73,52 @@ def _merge(world, this, other):
         moved, share_timers = cap - this.count, world.rules["partial_merge_timers"]
     else:
         return
+    timers = _shared_timers(taker, giver) if share_timers else {}
+    _move(world, taker, giver, moved, timers)
+
+
+def _ask(world, this, other):
+    """It trusts the function's answer."""
+    pair = {each.id: each for each in (this, other)}
+    answer = world.merge_function(_shown(world, this), _shown(world, other))
+    if answer is True:
+        _merge(world, this, other)
+    if answer in (True, False, None):
+        return
+    if isinstance(answer, tuple):
+        taker, giver = (this, other) if answer[0] > this.count else (other, this)
+        moved, timers = abs(answer[0] - this.count), {}
+    else:
+        answer = answer if isinstance(answer, Merge) else Merge(answer)
+        taker, (giver,) = pair.pop(answer.into.id), pair.values()
+        moved = giver.count if answer.count is None else answer.count
+        timers = {"age": answer.age, "pickup_delay": answer.pickup_delay}
+    given = {name: value for name, value in timers.items() if value is not None}
+    if moved:
+        _move(world, taker, giver, moved, _shared_timers(taker, giver) | given)
+
+
+def _shown(world, item):
+    kind = item.kind
+    return DroppedItem(
+        *(item.id, kind.item, item.count, item.age, item.pickup_delay, tuple(item.position)),
+        *(frozenset(), kind.components, kind.target, kind.stack_size),
+        cap=_cap(world.rules, item),
+        tick=world.now,
+    )
+
+
+def _shared_timers(one, other):
+    return {
+        "age": min(one.age, other.age),
+        "pickup_delay": max(one.pickup_delay, other.pickup_delay),
+    }
+
+
+def _move(world, taker, giver, moved, timers):
     for gauge in world.gauges:
         gauge.note_merge(giver, taker, moved)
     taker.count += moved
     world.take(giver, moved)
     world.merges += 1
-    if share_timers:
-        taker.pickup_delay = max(taker.pickup_delay, giver.pickup_delay)
-        taker.age = min(taker.age, giver.age)
+    vars(taker).update(timers)

@@ -42,9 +42,10 @@ TURNS = {
 
 
 class Reference:
-    def __init__(self, seed=0, floor="stone", rules=None):
+    def __init__(self, seed=0, floor="stone", rules=None, merge=None):
         self.seed, self.now, self.next_id, self.merges = seed, 0, 1, 0
         self.rules_set, self.rules = dict(rules or {}), dict(Rules(rules))
+        self.merge_function = merge
         self.terrain = Terrain(floor)
         self.plugin = Plugin(self)
         self.spreading = Spreading(self)

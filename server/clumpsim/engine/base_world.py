@@ -2,10 +2,10 @@
 
 import math
 import weakref
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial, wraps
 from numbers import Integral
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
@@ -34,6 +34,7 @@ from clumpsim.engine.items.sources import DropSources
 from clumpsim.engine.journal import DESTROYED, Journal
 from clumpsim.engine.kinds import Kinds, Numbering
 from clumpsim.engine.level import Level
+from clumpsim.engine.merging.answers import MergeFunction
 from clumpsim.engine.merging.explain import Explanation, explain
 from clumpsim.engine.params import Params
 from clumpsim.engine.profile import busiest_chunks
@@ -56,6 +57,19 @@ DEFAULT_SPAWN = (0.5, 64.0, 0.5)
 THREADS_MAX = 8  # by default; the serial passes leave little to gain beyond
 
 SomeSystem = TypeVar("SomeSystem", bound=System)
+WorldMethod = TypeVar("WorldMethod", bound=Callable[..., Any])
+
+
+def not_for_merge_functions(method: WorldMethod) -> WorldMethod:
+    """While one is asked, the items are halfway through their tick and kernels hold their rows."""
+
+    @wraps(method)
+    def guarded(world: "BaseWorld", /, *arguments: Any, **keywords: Any) -> Any:
+        if world.level.arbiter.is_asking:
+            raise InputError(f"a merge function cannot call world.{method.__name__}")
+        return method(world, *arguments, **keywords)
+
+    return cast(WorldMethod, guarded)
 
 
 class BaseWorld:
@@ -118,6 +132,7 @@ class BaseWorld:
         rules: Mapping[str, object] | None = None,
         threads: int | None = None,
         offset: Cell = (0, 0, 0),
+        merge: MergeFunction | None = None,
     ) -> None:
         if kind not in WORLD_KINDS:
             raise InputError(f"unknown kind of world {kind}{suggestion(kind, WORLD_KINDS)}")
@@ -131,6 +146,8 @@ class BaseWorld:
         self.seed, self.kind, self._rules = int(seed), kind, Rules(rules)
         self.floor = None if floor_state is None else state_name(floor_state)
         self.level = level = Level(Params(self.seed, self._rules), floor_state, tables)
+        if merge is not None:
+            level.arbiter.take(merge)
         level.apply_rules(self._rules)
         self.blocks, self.containers = level.terrain, level.block_entities
         self.blocks.offset_x, self.blocks.offset_y, self.blocks.offset_z = map(int, offset)
@@ -156,8 +173,15 @@ class BaseWorld:
         self.spawn = float(x), float(y), float(z)
 
     @classmethod
-    def restore(cls, stored: Snapshot, threads: int | None = None) -> Self:
-        """A world that is equal to the one whose `snapshot` this is."""
+    def restore(
+        cls, stored: Snapshot, threads: int | None = None, *, merge: MergeFunction | None = None
+    ) -> Self:
+        """A world that is equal to the one whose `snapshot` this is, given its merge function."""
+        if stored.get("had_merge_function") and merge is None:
+            raise InputError(
+                "this world had a merge function, which no snapshot holds; give it again, as in "
+                "World.restore(snapshot, merge=function)"
+            )
         world = cls(
             stored["seed"],
             kind="flat" if stored["floor"] else "void",
@@ -166,6 +190,7 @@ class BaseWorld:
             rules=(stored.get("rules_set") or {}) | stored["rules"],
             threads=threads,
             offset=stored.get("offset", (0, 0, 0)),
+            merge=merge,
         )
         world.kind = stored["kind"]
         restore_snapshot(stored, world.level, world.systems)
@@ -179,6 +204,11 @@ class BaseWorld:
     def rules(self) -> Rules:
         """The value of every rule. `set_rule` changes one."""
         return self._rules
+
+    @property
+    def merge(self) -> MergeFunction | None:
+        """The function that decides each pair in reach, if the world was made with one."""
+        return self.level.arbiter.function
 
     @property
     def now(self) -> int:
@@ -210,6 +240,7 @@ class BaseWorld:
         """How many items hoppers and players have taken from the ground."""
         return self.level.ledger.collected
 
+    @not_for_merge_functions
     def tick(self, ticks: int = 1, *, seconds: float = math.inf) -> None:
         """Advance the world. Stretches in which nothing happens take no time.
 
@@ -219,17 +250,22 @@ class BaseWorld:
             raise InputError("a tick cannot start inside another, or after one that failed")
         self._edits.note_gaps()
         self._loop.run(self.systems, ticks, seconds)
+        self.level.arbiter.raise_refusal()
 
+    @not_for_merge_functions
     def set_rule(self, name: str, value: object) -> None:
         """From the next tick on. With None, the rule follows the server again."""
-        self._rules = self._rules.with_rule(name, value)
-        self.level.apply_rules(self._rules)
-        self.system(Stacking).apply_rules(self._rules)
+        rules = self._rules.with_rule(name, value)
+        self.level.apply_rules(rules)
+        self.system(Stacking).apply_rules(rules)
+        self._rules = rules
 
+    @not_for_merge_functions
     def summon(self, kind: Kind, pos: Vector, **fields: Any) -> int:
         """Add an item and return its id. `Spawner.summon` has the fields, such as `count`."""
         return self.level.spawner.summon(kind, pos, **fields)
 
+    @not_for_merge_functions
     def scatter(
         self,
         kinds: Sequence[Kind],
@@ -243,11 +279,13 @@ class BaseWorld:
         """Add items of each kind in turn, placed uniformly and heading in any level direction."""
         self.level.spawner.scatter(kinds, entities, low, high, count=count, speed=speed)
 
+    @not_for_merge_functions
     def kill(self, ids: Sequence[int] | Array) -> int:
         """Destroy these entities. Returns how many items they held."""
         items = self.level.items
         return items.remove(items.rows_of(np.asarray(ids, np.int64)), DESTROYED)
 
+    @not_for_merge_functions
     def set_block(
         self,
         cell: Cell,
@@ -263,6 +301,7 @@ class BaseWorld:
             self._edits.add(cell, cell)
         return changed
 
+    @not_for_merge_functions
     def fill(
         self,
         corner: Cell,
@@ -286,19 +325,23 @@ class BaseWorld:
             self._edits.add(corner, opposite)
         return changed
 
+    @not_for_merge_functions
     def paste_structure(self, blocks: Iterable[PastedBlock], *, quiet: bool = False) -> None:
         """Place blocks in air as a structure block does. If `quiet`, they get no last update."""
         paste_structure(self.level, blocks, quiet)
 
+    @not_for_merge_functions
     def use(self, cell: Cell) -> bool:
         """Click a block with an empty hand. Returns whether it is one that takes a click."""
         self.blocks.check_writable(cell, cell)
         return use_block(self.level, *cell)
 
+    @not_for_merge_functions
     def fire_dropper(self, cell: Cell) -> bool:
         """Whether the dropper or dispenser in this cell held an item to fire."""
         return dropper.fire(self.level, cell)
 
+    @not_for_merge_functions
     def attach_counters(self, colours: Mapping[Cell, str]) -> None:
         """A counter belongs to its cell: it counts at whatever container stands there."""
         self.counters.attached.update(colours)
@@ -319,6 +362,7 @@ class BaseWorld:
         """The links between the containers as they are now."""
         return self.level.hopper_lines(self.counters.cart_stands | self.level.minecarts.stands())
 
+    @not_for_merge_functions
     def items(self, box: Corners | None = None) -> Array:
         """A copy of all items, or of those that overlap a box, as columns in id order."""
         items = self.level.items
@@ -330,12 +374,14 @@ class BaseWorld:
         """Each item as a dict, in id order."""
         return columns.as_records(self.items(), self.kinds, self.tag_sets, self._rules)
 
+    @not_for_merge_functions
     def entity(self, identity: int) -> dict[str, Any] | None:
         """One item as a dict, if there is one with this id."""
         items = self.level.items
         found = columns.in_id_order(items.copy(items.rows_of(np.array([identity]))))
         return next(columns.as_records(found, self.kinds, self.tag_sets, self._rules), None)
 
+    @not_for_merge_functions
     def visible_items(self, box: Corners | None = None, since: int | None = None) -> Array:
         """What a viewer draws, in no order; with `since`, only what may have changed after it."""
         return self.level.items.visible(box, since)
@@ -344,10 +390,12 @@ class BaseWorld:
         """What the systems tell viewers, such as `players`."""
         return {key: part for system in self.systems for key, part in system.view().items()}
 
+    @not_for_merge_functions
     def explain(self, first_id: int, second_id: int) -> Explanation:
         """Whether two items would merge where they are now, with every reason against it."""
-        return explain(self.system(Stacking), self.blocks, first_id, second_id)
+        return explain(self.level, self.system(Stacking), first_id, second_id)
 
+    @not_for_merge_functions
     def summary(self, digest: bool = True) -> dict[str, Any]:
         """The world in a few figures. Without the digest it is cheap."""
         optional = {
@@ -374,6 +422,7 @@ class BaseWorld:
             **{key: figure for key, figure in optional.items() if figure},
         }
 
+    @not_for_merge_functions
     def accounts(self) -> dict[str, dict[str, int]]:
         """The ledger for each item id. Every column is counted by itself."""
         return accounting.accounts(self.level, self.systems)
@@ -397,16 +446,19 @@ class BaseWorld:
             **({"minecarts": {"awake": awake, "asleep": carts - awake}} if carts else {}),
         }
 
+    @not_for_merge_functions
     def capture(self) -> Capture:
         """A quick copy, which another thread can make into a snapshot."""
         self._edits.note_gaps()
         return Capture(self._header(), self.level, self.systems)
 
+    @not_for_merge_functions
     def snapshot(self) -> Snapshot:
         """The world as plain data, from which `restore` makes an equal one."""
         self._edits.note_gaps()
         return Capture(self._header(), self.level, self.systems, False).snapshot()
 
+    @not_for_merge_functions
     def digest(self) -> str:
         """SHA-256 of all that can affect the future."""
         return Capture(self._header(), self.level, self.systems, False).digest()
@@ -422,6 +474,7 @@ class BaseWorld:
             "rules": changed,
             **({"rules_set": at_default} if at_default else {}),
             **({"offset": list(self.blocks.offset)} if any(self.blocks.offset) else {}),
+            **({} if self.merge is None else {"had_merge_function": True}),
         }
 
 

@@ -11,4 +11,5 @@ class Clock(Shared):
     # What the systems have done since the tick loop left Python, in units of one item's tick. It
     # tells the loop when to return, and has no effect on the world.
     work: int
+    must_stop: bool  # after this tick, because a merge function's answer was refused
     block_events_ended: int  # the last tick that has got past its block events

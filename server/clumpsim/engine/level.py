@@ -33,6 +33,7 @@ from clumpsim.engine.items.store import ItemStore
 from clumpsim.engine.journal import Journal
 from clumpsim.engine.kinds import Kinds
 from clumpsim.engine.ledger import Ledger
+from clumpsim.engine.merging.arbiter import Arbiter
 from clumpsim.engine.params import Params
 from clumpsim.engine.rng import WorldRng
 from clumpsim.engine.stacking.join_queue import JoinQueue
@@ -77,6 +78,7 @@ class Level(Shared):
     frames: FrameTable
     minecarts: CartStore
     joins: JoinQueue
+    arbiter: Arbiter
     soaked: Annotated[Array, np.int32, 2]  # x, y, z and the steps to a sponge that is at work
 
     def __init__(self, params: Params, floor: int | None, tables: BlockTables) -> None:
@@ -101,10 +103,13 @@ class Level(Shared):
         self.falling, self.frames = FallingStore(self.spawner), FrameTable()
         self.minecarts = self.block_entities.minecarts
         self.joins = JoinQueue()
+        tag_sets, awake = self.spawner.tag_sets, self.items.awake
+        self.arbiter = Arbiter(self.clock, params, self.kinds, tag_sets, awake)
         self.soaked = np.zeros((1 + SPONGE_CELLS_MAX, 4), np.int32)
 
     def apply_rules(self, rules: Rules) -> None:
         """Wakes whatever slept on the strength of the old ones."""
+        self.arbiter.apply_rules(rules)
         pairing, hopper_waits = self.params.pairing(), self.params.hopper_waits()
         self.params.compile_rules(rules)
         has_new_limits = self._apply_stacker(merge_policy(rules).stacker or _NO_STACKER)

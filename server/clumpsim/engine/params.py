@@ -29,6 +29,8 @@ class Params(Shared, settings=True):
     hopper_batch_size: int
     hopper_batch_threshold: int
     join_delay: int  # see `Stacker`
+    has_merge_function: bool
+    pairs_any_counts: bool  # two items are partners even if their sum is above the cap
     # These are the rules of the same names.
     hopper_transfer: int
     hopper_check: int
@@ -45,6 +47,7 @@ class Params(Shared, settings=True):
         for name in values.keys() & self._fields.keys():
             setattr(self, name, values[name])
         self.join_delay = policy.stacker.join_delay if policy.stacker else 0
+        self.pairs_any_counts = policy.fills_to_cap or self.has_merge_function
         self.despawns_by_item = bool(rules["despawn_ticks_by_item"])
         self.reach, self.reach_y = policy.radius + ITEM_SIZE, policy.height + ITEM_SIZE
         # A cell is wider than an item's reach and its usual step, so two cells an axis cover both.
@@ -59,4 +62,4 @@ class Params(Shared, settings=True):
     def pairing(self) -> tuple[float, ...]:
         """All that decides whether two resting items are partners."""
         reach = self.reach, self.reach_y, self.through_walls, self.sight_height
-        return *reach, self.cap, self.fills_to_cap, self.merge_age_limit
+        return *reach, self.cap, self.pairs_any_counts, self.merge_age_limit

@@ -44,7 +44,8 @@ Snapshot = dict[str, Any]
 # Raised whenever the same start and commands would lead to another digest than before.
 MECHANICS_VERSION = 2
 # These cannot affect a tick. `rules_set`, those set to their defaults, bears only on a new server.
-_NOT_DIGESTED = ("books", "gaps", "gauges", "kind", "rules_set")
+# `had_merge_function` says nothing of what the function does.
+_NOT_DIGESTED = ("books", "gaps", "gauges", "had_merge_function", "kind", "rules_set")
 
 _HEADER = {
     "seed": SEED,

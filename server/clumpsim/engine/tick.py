@@ -42,7 +42,7 @@ class TickLoop(Shared):
                 self.stopwatch.start()
             run_ticks(self, end)
             wall_time = perf_counter()
-            if wall_time > deadline:
+            if wall_time > deadline or clock.must_stop:
                 return
 
     @callback
@@ -59,7 +59,7 @@ class TickLoop(Shared):
 def run_ticks(loop: TickLoop, end: int) -> None:
     clock = loop.clock
     clock.work = 0
-    while clock.now < end and clock.work < WORK_PER_CALL:
+    while clock.now < end and clock.work < WORK_PER_CALL and not clock.must_stop:
         clock.now += 1
         clock.in_tick = True
         due = NEVER

@@ -6,12 +6,13 @@ from numbers import Integral
 from clumpsim.commands import Reply, parse
 from clumpsim.commands.reader import to_ticks
 from clumpsim.core.errors import InputError
-from clumpsim.engine.base_world import BaseWorld
+from clumpsim.engine.base_world import BaseWorld, not_for_merge_functions
 
 
 class World(BaseWorld):
     """A world of items, blocks and players. `BaseWorld` has all its other names."""
 
+    @not_for_merge_functions
     def run(self, line: str) -> Reply:
         """Carry out one command."""
         return parse(line).execute(self)

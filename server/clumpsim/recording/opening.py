@@ -41,6 +41,8 @@ def check_unused(path: Path) -> None:
 
 def record(run: Run, path: Path | None = None) -> Recorder:
     """Records a run that is at its start; by default to a new file in runs/."""
+    if run.world.merge is not None:
+        raise InputError("a world with a merge function cannot be recorded, as no file holds code")
     # A shared file must not reveal the user's folders.
     scenario = replace(run.scenario, name=Path(run.scenario.name).name)
     start = pack(to_plain(scenario))

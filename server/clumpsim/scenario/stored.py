@@ -5,6 +5,7 @@ from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
+from clumpsim.core.errors import InputError
 from clumpsim.core.schema import Schema, keys, list_of, number, one_of, require, row
 from clumpsim.engine.block_entities.supply import SUPPLY, Supply
 from clumpsim.engine.snapshot import check_parts, import_parts
@@ -53,6 +54,8 @@ def start_schema(systems: Sequence[System]) -> Schema:
 
 
 def to_plain(scenario: Scenario) -> dict[str, Any]:
+    if scenario.world.get("merge") is not None:
+        raise InputError("a scenario with a merge function cannot be stored, as no file holds code")
     feeds = [(feed.line, feed.supply.state(), feed.per_hour, feed.cell) for feed in scenario.feeds]
     return {
         "text": [scenario.text, scenario.format, scenario.name],

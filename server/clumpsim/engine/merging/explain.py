@@ -10,7 +10,9 @@ from clumpsim.engine.blocks.storage import Terrain
 from clumpsim.engine.items.records import AGELESS, NO_PICKUP, Items
 from clumpsim.engine.items.store import ItemStore
 from clumpsim.engine.kinds import Kinds
+from clumpsim.engine.level import Level
 from clumpsim.engine.merging import policy
+from clumpsim.engine.merging.answers import Transfer
 from clumpsim.engine.params import Params
 from clumpsim.engine.stacking import explain as plugin
 from clumpsim.engine.stacking.join_queue import SEEKER
@@ -18,6 +20,8 @@ from clumpsim.engine.stacking.system import Stacking
 from clumpsim.gamedata.items import Kind
 from clumpsim.jit import Array, Record, kernel
 from clumpsim.servers.policy import STACK_SIZE, Stacker
+
+_IN_REACH = "they are alike and in reach of each other"
 
 
 @dataclass(frozen=True)
@@ -40,14 +44,14 @@ def find_obstacles(
     )
 
 
-def explain(stacking: Stacking, terrain: Terrain, first_id: int, second_id: int) -> Explanation:
+def explain(level: Level, stacking: Stacking, first_id: int, second_id: int) -> Explanation:
     if first_id == second_id:
         raise InputError("an item does not merge with itself: give two ids")
     items, stacker = stacking.items, stacking.stacker
     params, kinds = items.params, items.ledger.kinds
     pair = items.copy(np.concatenate([_row_of(items, first_id), _row_of(items, second_id)]))
     one, other = pair
-    of_one, of_other, between = find_obstacles(terrain, params, kinds, pair)
+    of_one, of_other, between = find_obstacles(level.terrain, params, kinds, pair)
     cap, others_cap = (params.cap or kinds[item["kind"]].stack_size for item in pair)
     differences = list(_differences(kinds[one["kind"]], kinds[other["kind"]]))
     reasons = [
@@ -59,7 +63,29 @@ def explain(stacking: Stacking, terrain: Terrain, first_id: int, second_id: int)
     if stacker and stacker.cap_of(kinds[one["kind"]].item):
         server_would = not (of_one or of_other or between)
         return _explain_plugin(stacking, stacker, pair, differences, server_would)
-    return Explanation(not reasons, reasons or list(_outcome(params, one, other, cap)))
+    if reasons:
+        return Explanation(False, reasons)
+    if params.has_merge_function:
+        return _explain_function(level, one, other, cap)
+    return Explanation(True, [_IN_REACH, _outcome(one, other, cap), *_cadence(params)])
+
+
+def _explain_function(level: Level, one: Record, other: Record, cap: int) -> Explanation:
+    """Either may be the seeker. The lower id has its turn first."""
+    arbiter, params, reasons = level.arbiter, level.params, [_IN_REACH]
+    views = sorted(map(arbiter.view, (one, other)), key=lambda view: view.id)
+    for seeker, found in (views, views[::-1]):
+        answer = arbiter.ask(seeker, found)
+        asked = f"at the turn of item {seeker.id}, the merge function"
+        if isinstance(answer, Transfer):
+            moves = f"moves {answer.moved} from item {answer.giver.id} to item {answer.taker.id}"
+            return Explanation(True, [*reasons, f"{asked} {moves}", *_cadence(params)])
+        reasons.append(f"{asked} {'leaves them to the rules' if answer else 'keeps them apart'}")
+        if answer and arbiter.rules_merge(seeker, found):
+            return Explanation(True, [*reasons, _outcome(one, other, cap), *_cadence(params)])
+        if answer:
+            reasons += _describe_between(params, one, other, cap, policy.TOO_MANY)
+    return Explanation(False, list(dict.fromkeys(reasons[1:])))
 
 
 def _explain_plugin(
@@ -136,12 +162,13 @@ def _describe_between(
         yield f"together they hold {total}, more than {limit}"
 
 
-def _outcome(params: Params, one: Record, other: Record, cap: int) -> Iterator[str]:
-    yield "they are alike and in reach of each other"
+def _outcome(one: Record, other: Record, cap: int) -> str:
     total = int(one["count"]) + int(other["count"])
     if total > cap:
-        yield f"one fills up to {cap} and the other keeps {total - cap}"
-    else:
-        yield f"they become one clump of {total}"
+        return f"one fills up to {cap} and the other keeps {total - cap}"
+    return f"they become one clump of {total}"
+
+
+def _cadence(params: Params) -> Iterator[str]:
     if not params.every_tick:
         yield "with vanilla_cadence on, that can take up to 40 ticks"

@@ -16,6 +16,7 @@ from clumpsim.engine.arrays import NONE, Rows, power_of_two
 from clumpsim.engine.items.records import (
     AGELESS,
     DELAY_FELL,
+    GONE,
     MERGEABLE,
     ROW_MASK,
     AwakeItems,
@@ -69,7 +70,7 @@ class MergeIndex(Shared):
 def weight_of(params: Params, kinds: Kinds, item: Item) -> int:
     if not 0 < item.count < cap_of(params, kinds, item) or item.age >= params.merge_age_limit:
         return UNFIT
-    return 0 if params.fills_to_cap else int(min(item.count, WEIGHT_MAX))
+    return 0 if params.pairs_any_counts else int(min(item.count, WEIGHT_MAX))
 
 
 @inlined
@@ -137,6 +138,15 @@ def reweigh(index: MergeIndex, row: int, weight: int) -> None:
     if weight < index.weights[row] and index.tree[RAISED]:  # only a hopper lowers a weight
         _reset_tree(index)
     index.weights[row] = weight
+
+
+@inlined
+def note_count(
+    params: Params, kinds: Kinds, awake: AwakeItems, index: MergeIndex, row: int
+) -> None:
+    if awake.items[row].count == 0:
+        awake.marks[row] = GONE
+    reweigh(index, row, weight_of(params, kinds, awake.items[row]))
 
 
 @inlined

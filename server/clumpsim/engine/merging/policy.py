@@ -33,7 +33,7 @@ def cap_of(params: Params, kinds: Kinds, item: Item) -> int:
 @inlined
 def largest_partner(params: Params, cap: int, count: int) -> int:
     """The largest count that an item of this count can merge with."""
-    return COUNT_MAX if params.fills_to_cap else cap - count
+    return COUNT_MAX if params.pairs_any_counts else cap - count
 
 
 @inlined

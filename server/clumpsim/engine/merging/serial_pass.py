@@ -29,6 +29,7 @@ from clumpsim.engine.items.touching import touch_switches
 from clumpsim.engine.journal import DEPARTED, DESPAWNED, DESTROYED
 from clumpsim.engine.ledger import Ledger, remove
 from clumpsim.engine.level import Level
+from clumpsim.engine.merging.asking import ask_about_neighbours
 from clumpsim.engine.merging.broad_phase import searches_now
 from clumpsim.engine.merging.index import (
     WEIGHT_MAX,
@@ -37,18 +38,17 @@ from clumpsim.engine.merging.index import (
     may_reach,
     narrow_cursors,
     next_candidate,
+    note_count,
     open_cursors,
     prefetch_later_turns,
-    reweigh,
     row_at,
-    weight_of,
 )
 from clumpsim.engine.merging.policy import cap_of, largest_partner, merge, pair_obstacles
 from clumpsim.engine.merging.schedule import schedule_turns, share_by_kind
 from clumpsim.engine.stacking.join_queue import make_room_for_turn, postpone_merge
 from clumpsim.engine.system import System
 from clumpsim.engine.threads import Threads
-from clumpsim.jit import Array, Kernel, callback, inlined, kernel
+from clumpsim.jit import Array, Kernel, callback, kernel
 
 CACHED_TURNS = 1024  # so few items are in the cache anyway
 SCHEDULED_TURNS_MIN = 2**13  # fewer fit the cache in any order
@@ -69,7 +69,9 @@ class SerialPass(System):
         return run_serial_pass
 
     def families(self) -> list[str]:
-        return [] if self.level.params.through_walls else ["walls"]
+        params = self.level.params
+        needs = {"walls": not params.through_walls, "merge functions": params.has_merge_function}
+        return [family for family, is_needed in needs.items() if is_needed]
 
     @callback
     def run_large(self) -> None:
@@ -77,8 +79,9 @@ class SerialPass(System):
         order = np.empty(awake.moved, np.int64)
         order = order[: list_turns(awake, order)]
         serial = IN_HOPPER | ON_SWITCH | (DOOMED if ledger.kinds.inside else 0)  # it may spill
-        has_queue = self.level.params.join_delay > 0  # which all kinds share
-        if len(order) < SCHEDULED_TURNS_MIN or awake.all_marks & serial or has_queue:
+        # All kinds share a plugin's queue, and a merge function may remember what it was asked.
+        is_shared = self.level.params.join_delay > 0 or self.level.params.has_merge_function
+        if len(order) < SCHEDULED_TURNS_MIN or awake.all_marks & serial or is_shared:
             order.sort()  # hoppers take any kind, so kinds are then not independent
             self._take_turns(ledger, order)
             return
@@ -161,18 +164,13 @@ def take_turns(level: Level, ledger: Ledger, index: MergeIndex) -> None:
         elif awake.has_partner[row] & (due | (marks & RESTING != 0)):
             if params.join_delay:
                 make_room_for_turn(level.joins)
-            awake.has_partner[row] = visit_neighbours(level, ledger, index, turn, due)
+            if params.has_merge_function:
+                awake.has_partner[row] = ask_about_neighbours(level, index, turn, due)
+            else:
+                awake.has_partner[row] = visit_neighbours(level, ledger, index, turn, due)
         if item.count and grow_older(params, kinds, item):
             remove(ledger, item, DESPAWNED)
-        _note_count(level, index, row)
-
-
-@inlined
-def _note_count(level: Level, index: MergeIndex, row: int) -> None:
-    awake = level.items.awake
-    if awake.items[row].count == 0:
-        awake.marks[row] = GONE
-    reweigh(index, row, weight_of(level.params, level.ledger.kinds, awake.items[row]))
+        note_count(params, kinds, awake, index, row)
 
 
 @kernel("items", fixed=True)
@@ -201,7 +199,7 @@ def visit_neighbours(level: Level, ledger: Ledger, index: MergeIndex, turn: int,
                 return True
             if not (params.join_delay and ledger.kinds.table[seeker.kind].stacker_cap):
                 merge(params, ledger, seeker, other, there, cap)
-                _note_count(level, index, entry.row)
+                note_count(params, ledger.kinds, awake, index, entry.row)
             elif entry.row != postponed:  # an item may be in two of the buckets
                 later = level.clock.now + params.join_delay
                 postpone_merge(level.joins, later, seeker.id, other.id)

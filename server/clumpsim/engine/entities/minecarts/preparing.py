@@ -119,7 +119,7 @@ def wake_hoppers_near(level: Level, row: int) -> None:
 def _may_any_sleeper_matter(level: Level) -> bool:
     """Under the mod most sleepers can merge as they are, and the broad phase knows of those."""
     asleep = level.items.asleep
-    all_can_merge = level.params.fills_to_cap and asleep.mergeable == asleep.count
+    all_can_merge = level.params.pairs_any_counts and asleep.mergeable == asleep.count
     return not all_can_merge or asleep.next_despawn <= level.clock.now
 
 
@@ -127,7 +127,7 @@ def _may_any_sleeper_matter(level: Level) -> bool:
 def _may_gain_partners(level: Level, item: Item) -> bool:
     """If a part of it were taken."""
     is_full_clump = item.count >= cap_of(level.params, level.ledger.kinds, item)
-    return bool(item.count > 1 and (is_full_clump or not level.params.fills_to_cap))
+    return bool(item.count > 1 and (is_full_clump or not level.params.pairs_any_counts))
 
 
 @kernel("minecarts", fixed=True)
