@@ -4,20 +4,23 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clumpsim.core.errors import InputError
 from clumpsim.measuring import Outcome
 from clumpsim.recording.sources import load_source
-from clumpsim.rules import Value, find_rule, read_rule
+from clumpsim.rules import Rules, Value, find_rule, read_rule
 from clumpsim.scenario import Scenario
 from clumpsim.sweep.comparing import compare
 from clumpsim.sweep.folder import Folder, choose_folder
-from clumpsim.sweep.plan import in_order
+from clumpsim.sweep.merge_functions import MergeFunctions, function_settings
+from clumpsim.sweep.plan import Setting, in_order
 from clumpsim.sweep.pool import Pool
 from clumpsim.sweep.running import carry_out
 from clumpsim.sweep.save_source import SaveSource, is_a_save
+from clumpsim.sweep.sources import load_settings
 
 
 class SweepResult(NamedTuple):
@@ -31,10 +34,15 @@ def run(
     seeds: int | None = None,
     *,
     ticks: int | None = None,
+    merge: MergeFunctions | None = None,
+    merge_rules: Mapping[str, object] | None = None,
     jobs: int = 1,
     out: str | os.PathLike[str] | None = None,
 ) -> SweepResult:
     """Does what `clumpsim sweep` does. `rules` has a value or a list of them for each rule.
+
+    `merge` is a function for `World`, or a dict of names and functions, to compare with the servers
+    in `rules`. It runs under the source's rules, beaten by `rules` and then by `merge_rules`.
 
     Files are written, and finished runs kept, only with `out`. With more than one job, call it
     under `if __name__ == "__main__":`, because each worker imports the program.
@@ -44,6 +52,16 @@ def run(
             raise InputError(f"{name} is a whole number, 1 or more, not {number!r}")
     axes = {find_rule(name).name: _read_values(name, one) for name, one in (rules or {}).items()}
     scenario = _load(source).override(ticks=ticks)
+    added: list[Setting] = []
+    if merge is not None:
+        start = scenario if isinstance(scenario, Scenario) else load_settings(scenario.path)
+        own_rules = dict(starmap(read_rule, (merge_rules or {}).items()))
+        if isinstance((rules or {}).get("server"), str):  # like any single value, it holds for all
+            own_rules.setdefault("server", axes["server"][0])
+        added += function_settings(merge, start, axes, own_rules)
+        axes.setdefault("server", [Rules(start.start_rules)["server"]])
+    elif merge_rules:
+        raise InputError("merge_rules are the rules of a merge function; give one as merge")
     folder = None if out is None else Folder(choose_folder(Path(scenario.name), Path(out)))
     with closing(Pool(jobs - 1)) as pool:
         make_runs = partial(
@@ -55,7 +73,7 @@ def run(
             log=_ignore,
             on_progress=_ignore,
         )
-        found = compare(scenario, axes, seeds, make_runs, _ignore)
+        found = compare(scenario, axes, seeds, make_runs, _ignore, added)
     if folder:
         folder.write(found.files())
     return SweepResult(found.rows, found.advice)
@@ -63,6 +81,8 @@ def run(
 
 def _load(source: str | os.PathLike[str] | Scenario) -> Scenario | SaveSource:
     if isinstance(source, Scenario):
+        if "merge" in source.world:
+            raise InputError("give the merge function as the argument merge, not in the scenario")
         return source
     path = Path(source)
     return SaveSource(path) if is_a_save(path) else load_source(path)
