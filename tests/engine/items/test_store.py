@@ -144,3 +144,14 @@ def test_room_is_given_back_after_a_mass_despawn():
     world.tick()
     assert world.items()["count"].tolist() == [2]
     assert len(world.level.items.awake.items) == store.CAPACITY_MIN
+
+
+def test_a_sleeper_that_a_plate_wakes_in_its_last_tick_despawns_in_it():
+    world = World(rules={"despawn_ticks": 41})
+    world.run("setblock 0 64 0 oak_pressure_plate")
+    world.run("summon item 1.13 64 0.5 {Item:{id:bone},Motion:[0d,0d,0d]}")
+    world.tick(40)
+    world.run("summon item 0.5 64 0.5 {Item:{id:dirt},Motion:[0d,0d,0d]}")
+    assert world.awake == 1
+    world.tick()
+    assert "true" in world.run("data get block 0 64 0").message and world.entity(1) is None

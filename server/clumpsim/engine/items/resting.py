@@ -1,9 +1,12 @@
 """The systems that put resting items to sleep, and despawn them there."""
 
 from clumpsim.engine.clock import NEVER
+from clumpsim.engine.items.physics.timers import lifetime
 from clumpsim.engine.items.records import GONE, RESTING
 from clumpsim.engine.items.sleep import despawn_sleepers
 from clumpsim.engine.items.store import ItemStore, compact
+from clumpsim.engine.journal import DESPAWNED
+from clumpsim.engine.ledger import remove
 from clumpsim.engine.system import System
 from clumpsim.jit import Kernel, kernel
 
@@ -28,7 +31,13 @@ def despawn_due_sleepers(system: SleeperDespawning, now: int) -> int:
     if items.asleep.next_despawn > now:
         return items.asleep.next_despawn
     despawn_sleepers(items.params, items.ledger, items.asleep, now)
-    items.awake.all_marks |= GONE
+    awake = items.awake
+    for row in range(awake.moved, awake.count):  # a plate or a rail may have woken one just now
+        item = awake.items[row]
+        if item.count and item.age >= lifetime(items.params, items.ledger.kinds, item):
+            remove(items.ledger, item, DESPAWNED)
+            awake.marks[row] = GONE
+    awake.all_marks |= GONE
     return now + 1
 
 
