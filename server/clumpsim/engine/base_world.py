@@ -349,6 +349,7 @@ class BaseWorld:
             self.counters.cart_stands |= self.level.minecarts.stands()
         self.level.mark_counters()
 
+    @not_for_merge_functions
     def detach_counter(self, cell: Cell) -> None:
         """Its totals are forgotten, and the storage behind it can fill again."""
         self.counters.reset(self.counters.attached.pop(cell))
