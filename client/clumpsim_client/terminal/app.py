@@ -20,6 +20,7 @@ from clumpsim_client.terminal.camera import Camera
 from clumpsim_client.terminal.canvas import MapCanvas
 from clumpsim_client.terminal.command_line import CommandLine
 from clumpsim_client.terminal.ground import Ground
+from clumpsim_client.terminal.legend import legend
 from clumpsim_client.terminal.map_view import MapView
 from clumpsim_client.wire import CommandReply, Message, ProtocolError, View
 
@@ -47,11 +48,15 @@ class WatchApp(App[ProtocolError]):
     #headline {{ height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }}
     MapView {{ width: 1fr; height: 1fr; }}
     #side {{ width: {panels.WIDTH + 3}; padding-left: 1; background: $surface; }}
+    #legend {{ display: none; }}
     #side, #replies {{ scrollbar-size-vertical: 1; }}
     #replies {{ height: auto; max-height: 40%; padding: 0 1; display: none; }}
     CommandLine.-textual-compact {{ padding: 0 1; }}
     """
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "toggle_legend", "legend"),
+        Binding("less_than_sign", "move_cut(-1)", "layer", key_display="< >"),
+        Binding("greater_than_sign", "move_cut(1)", show=False),
         Binding("f", "find_action", "find the action"),
         Binding("space", "freeze", "freeze"),
         Binding("full_stop", "step", "step"),
@@ -75,6 +80,7 @@ class WatchApp(App[ProtocolError]):
         self.map = MapView()
         self._address, self._token, self._frames_left = address, token, frames
         self._ground: Ground | None = None
+        self._uncut_top = 0
         self._trends = panels.Trends()
         self._view = WHOLE_WORLD
         self._finding_action = (
@@ -89,7 +95,7 @@ class WatchApp(App[ProtocolError]):
         yield Static(id="headline")
         with Horizontal():
             yield self.map
-            yield VerticalScroll(Static(id="sidebar"), id="side")
+            yield VerticalScroll(Static(id="sidebar"), Static(legend(), id="legend"), id="side")
         yield VerticalScroll(Static(id="reply"), id="replies")
         yield CommandLine()
         yield Footer()
@@ -116,6 +122,20 @@ class WatchApp(App[ProtocolError]):
 
     def action_find_action(self) -> None:
         self._finding_action, self._drawn = True, None
+
+    def action_toggle_legend(self) -> None:
+        for panel in self.query("#sidebar, #legend"):
+            panel.display = not panel.display
+        self.query_one("#side").scroll_home(animate=False)
+
+    def action_move_cut(self, step: int) -> None:
+        """The first step down takes off the map's top layer, and the last step up ends the cut."""
+        if ground := self._ground:
+            if ground.cut is None:
+                self._uncut_top = ground.surface(self.map.camera).top
+            cut = (self._uncut_top if ground.cut is None else ground.cut) + step
+            ground.cut_at(cut if cut < self._uncut_top else None)
+            self._drawn = None
 
     def action_freeze(self) -> None:
         frozen = self.client is not None and self.client.mirror.status["pace"]["frozen"]
@@ -217,7 +237,7 @@ class WatchApp(App[ProtocolError]):
         self.map.show(canvas)
         self._trends.note(mirror.status)
         welcome = client.welcome
-        self._write("headline", panels.headline(mirror, camera, welcome["can_command"]))
+        self._write("headline", panels.headline(mirror, camera, ground.cut, welcome["can_command"]))
         self._write(
             "sidebar", panels.sidebar(mirror, self._trends, canvas.largest, welcome["servers"])
         )

@@ -27,7 +27,8 @@ class Camera:
 
     @property
     def north(self) -> float:
-        return (round(self.z / self.scale) - self.rows) * self.scale
+        # By whole rows, so that the sign of a part lies on its block.
+        return (round(self.z / self.scale) - self.rows) // 2 * 2 * self.scale
 
     def cell(self, x: Any, z: Any) -> tuple[Any, Any]:
         """The column and row of places, with their fractions."""

@@ -1,4 +1,4 @@
-"""Draws the map: the ground in half blocks, and over it hoppers, entities and labels."""
+"""Draws the map: the ground in half blocks, and over it parts, entities and labels."""
 
 import math
 from typing import Any
@@ -13,9 +13,9 @@ from clumpsim_client.terminal.colours import block_colour, item_colour
 from clumpsim_client.terminal.ground import Surface, channels
 from clumpsim_client.text import plain
 
-ITEM, CLUMP, HOPPER, EYE = "•", "●", "▼", "◉"
-HOPPER_COLOUR, PLAYER_COLOUR, EYE_COLOUR = 0xC8CCD8, 0xFFE066, 0x50F0C0
-MINECART, LOADED_MINECART, FALLING_BLOCK = "□", "■", "▪"
+ITEM, CLUMP, EYE = "•", "●", "◉"
+MINECART_COLOUR, PLAYER_COLOUR, EYE_COLOUR = 0xC8CCD8, 0xFFE066, 0x50F0C0
+MINECART, LOADED_MINECART, LOOSE_BLOCK = "□", "■", "▪"
 MINECART_COLOURS = {
     "minecraft:hopper_minecart": 0x78D0FF,
     "minecraft:chest_minecart": 0xF0B050,
@@ -26,6 +26,7 @@ _HEADINGS = "↓↙←↖↑↗→↘"  # by yaw, from south
 _BRAILLE = 0x2800
 _DOT_BITS = np.array([0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80])  # two across, four down
 _LABEL_BACKGROUND, _HEAT = 0x12161F, 0xE0502A
+_BEHIND_PARTS = 0.3  # the brightness of the ground there
 _LABELS_MAX = 6
 _LABEL_LENGTH_MAX = 32
 
@@ -43,11 +44,17 @@ class MapCanvas:
         self._taken = np.zeros(self.glyph.shape, bool)  # by something that no label may cover
         self.largest: list[int] = []  # rows of the mirror's items: the largest clumps on the map
 
-        for x, z in surface.hoppers:
-            self._mark(x, z, HOPPER, HOPPER_COLOUR)
+        self._draw_parts(surface)
         self._draw_items()
-        self._draw_minecarts_and_falling_blocks()
+        self._draw_minecarts_and_loose_blocks()
         self._draw_actors_and_labels()
+
+    def _draw_parts(self, surface: Surface) -> None:
+        marked = surface.part_glyphs > 0
+        self.glyph[marked] = surface.part_glyphs[marked]
+        self.foreground[marked] = surface.part_colours[marked]
+        self.background[marked] = _packed(self._blend[marked] * _BEHIND_PARTS)
+        self._taken |= marked
 
     def _draw_items(self) -> None:
         items, (rows, columns) = self._mirror.items, self.glyph.shape
@@ -83,14 +90,14 @@ class MapCanvas:
         )
         self.largest = (np.sort(top)[::-1] & 0xFFFFFFFF).tolist()
 
-    def _draw_minecarts_and_falling_blocks(self) -> None:
+    def _draw_minecarts_and_loose_blocks(self) -> None:
         for cart in self._mirror.minecarts:
-            (x, _, z), colour = cart["pos"], MINECART_COLOURS.get(cart["type"], HOPPER_COLOUR)
+            (x, _, z), colour = cart["pos"], MINECART_COLOURS.get(cart["type"], MINECART_COLOUR)
             glyph = LOADED_MINECART if cart["items"] else MINECART
             self._mark(x, z, glyph, colour, _LABEL_BACKGROUND)
-        for falling in self._mirror.falling_blocks:
-            (x, _, z), block = falling["pos"], self._mirror.palette[falling["block"]]["block"]
-            self._mark(x, z, FALLING_BLOCK, block_colour(block), _LABEL_BACKGROUND)
+        for loose in self._mirror.falling_blocks + self._mirror.moving_blocks:
+            (x, _, z), block = loose["pos"], self._mirror.palette[loose["block"]]["block"]
+            self._mark(x, z, LOOSE_BLOCK, block_colour(block), _LABEL_BACKGROUND)
 
     def _draw_actors_and_labels(self) -> None:
         mirror, items = self._mirror, self._mirror.items

@@ -28,6 +28,8 @@ _BLOCKS = {
     "chest": 0xB88434, "barrel": 0x94703C, "log": 0x74583A, "planks": 0xB8945E,
     "oak": 0xB08C58, "spruce": 0x7A5A36, "birch": 0xD0BE84, "hopper": 0x3C3E46,
     "deepslate": 0x505056, "bedrock": 0x404044, "gold": 0xF4D040, "iron": 0xD8D8D8,
+    "redstone_block": 0xD6352B, "observer": 0x454B58, "note": 0x70452F, "target": 0xF0E4D2,
+    "composter": 0x94703C, "shulker": 0x9A6FA8, "scaffolding": 0xD9BD6A, "copper": 0xBD7A5C,
 }  # fmt: skip
 _STONE = 0x808286
 

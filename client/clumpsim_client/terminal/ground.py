@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from clumpsim_client.mirror import AIR, FLOOR_Y, Mirror
 from clumpsim_client.terminal import colours
 from clumpsim_client.terminal.camera import Camera
+from clumpsim_client.terminal.parts import PART, lay_out
+from clumpsim_client.terminal.signs import Sign, sign_of
 from clumpsim_client.wire import Message, SectionKey
 
-_LOOK = np.dtype([("colour", "f4", 3), ("opaque", "?"), ("water", "?"), ("hopper", "?")])
+_LOOK = np.dtype([("colour", "f4", 3), ("opaque", "?"), ("water", "?"), ("part", "?")])
 _SEEN_WITHOUT_SHAPE = ("fire", "cobweb", "wheat", "carrots", "potatoes", "beetroots")
 _BRIGHTNESS = 0.74  # the ground stays behind the items on it
 _NO_HEIGHT = -1000
@@ -21,12 +23,14 @@ _NO_HEIGHT = -1000
 class _Chunk(NamedTuple):
     colour: NDArray[np.float32]  # [z, x, channel]
     height: NDArray[np.int64]  # [z, x]
-    hoppers: list[tuple[float, float]]  # also those under other blocks
+    parts: NDArray[Any]  # the highest of each column, even under other blocks
 
 
 class Surface(NamedTuple):
     colour: NDArray[np.float32]  # [half row, column, channel]
-    hoppers: list[tuple[float, float]]
+    part_glyphs: NDArray[np.int64]  # [row, column]; 0 where there is no part
+    part_colours: NDArray[np.int64]
+    top: int  # the y of the highest block or part
 
 
 def channels(colour: int) -> NDArray[np.float32]:
@@ -38,7 +42,9 @@ class Ground:
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror = mirror
+        self.cut: int | None = None  # blocks above this height are left out
         self._looks = np.empty(0, _LOOK)
+        self._signs: list[Sign | None] = []
         self._levels: dict[tuple[int, int], set[int]] = defaultdict(set)
         self._chunks: dict[tuple[int, int], _Chunk] = {}
         self._latest: tuple[Camera, Surface] | None = None
@@ -54,19 +60,24 @@ class Ground:
                 if not self._levels[x, z]:
                     del self._levels[x, z]
 
+    def cut_at(self, height: int | None) -> None:
+        self.cut, self._latest = height, None
+        self._chunks.clear()
+
     def surface(self, camera: Camera) -> Surface:
         if self._latest is None or self._latest[0] != camera:
             self._latest = camera, self._draw(camera)
         return self._latest[1]
 
     def _draw(self, camera: Camera) -> Surface:
-        fresh = [_look(entry) for entry in self._mirror.palette[len(self._looks) :]]
-        self._looks = np.append(self._looks, np.array(fresh, _LOOK))
+        fresh = self._mirror.palette[len(self._looks) :]
+        self._looks = np.append(self._looks, np.array([_look(entry) for entry in fresh], _LOOK))
+        self._signs += map(sign_of, fresh)
         xs, zs = camera.blocks()
         floor = self._looks[self._mirror.world["floor"] or AIR]
         colour = np.tile(floor["colour"], (len(zs), len(xs), 1))
         height = np.full(colour.shape[:2], FLOOR_Y if floor["opaque"] else _NO_HEIGHT)
-        hoppers = []
+        parts_by_chunk = [np.empty(0, PART)]
         across, down = _spans(xs), _spans(zs)
         for x, z in self._levels:
             if x in across and z in down:
@@ -75,18 +86,23 @@ class Ground:
                 chunk, cells = self._chunks[x, z], np.ix_(zs[down[z]] & 15, xs[across[x]] & 15)
                 colour[down[z], across[x]] = chunk.colour[cells]
                 height[down[z], across[x]] = chunk.height[cells]
-                hoppers += chunk.hoppers
+                parts_by_chunk.append(chunk.parts)
         light = _BRIGHTNESS * _relief(height, camera.scale)
         if floor["opaque"] and camera.scale <= 2:
             # Chunks as a faint chequer, so that a bare floor shows its scale.
             light *= np.where(height == FLOOR_Y, 1 - 0.05 * ((xs >> 4) + (zs[:, None] >> 4) & 1), 1)
-        return Surface((colour * light[..., None]).astype(np.float32), hoppers)
+        parts = np.concatenate(parts_by_chunk)
+        top = int(parts["y"].max(initial=height.max()))
+        lit = (colour * light[..., None]).astype(np.float32)
+        return Surface(lit, *lay_out(parts, self._signs, camera), top)
 
     def _from_above(self, chunk_x: int, chunk_z: int) -> _Chunk:
         levels = sorted(self._levels[chunk_x, chunk_z] | {FLOOR_Y >> 4}, reverse=True)
         entries = np.concatenate([self._section(chunk_x, y, chunk_z)[:, ::-1] for y in levels], 1)
         entries = entries.transpose(1, 2, 0)  # [downwards, z, x]
         ys = (16 * np.array(levels)[:, None] + np.arange(15, -1, -1)).ravel()
+        if self.cut is not None:
+            entries[ys > self.cut] = AIR
         opaque, water = self._looks["opaque"][entries], self._looks["water"][entries]
         found = opaque.any(axis=0)
         top = np.where(found, opaque.argmax(axis=0), len(ys) - 1)
@@ -96,9 +112,13 @@ class Ground:
         sea = channels(colours.WATER) * np.maximum(0.6, 1.1 - 0.05 * depth)[..., None]
         colour = self._looks["colour"][entry] * (1 - murk) + sea * murk
         height = np.where(found, ys[top] + depth, _NO_HEIGHT)
-        zs, xs = np.nonzero(self._looks["hopper"][entries].any(axis=0))
-        hoppers = list(zip(16 * chunk_x + xs + 0.5, 16 * chunk_z + zs + 0.5, strict=True))
-        return _Chunk(colour, height, hoppers)
+        is_part = self._looks["part"][entries]
+        zs, xs = np.nonzero(is_part.any(axis=0))
+        layers = is_part[:, zs, xs].argmax(axis=0)
+        parts = np.empty(len(xs), PART)
+        parts["x"], parts["y"], parts["z"] = 16 * chunk_x + xs, ys[layers], 16 * chunk_z + zs
+        parts["entry"], parts["covered"] = entries[layers, zs, xs], layers > top[zs, xs]
+        return _Chunk(colour, height, parts)
 
     def _section(self, x: int, y: int, z: int) -> NDArray[np.uint16]:
         section = self._mirror.sections.get((x, y, z))
@@ -115,7 +135,7 @@ def _look(entry: Message) -> tuple[Any, ...]:
     see_through = "glass" in block or block.endswith("barrier")
     opaque = (bool(entry["boxes"]) and not see_through) or block.endswith(_SEEN_WITHOUT_SHAPE)
     colour = colours.block_colour(block) if opaque else colours.VOID
-    return channels(colour), opaque, entry["fluid"] == "water", block == "minecraft:hopper"
+    return channels(colour), opaque, entry["fluid"] == "water", bool(sign_of(entry))
 
 
 def _spans(blocks: NDArray[np.int64]) -> dict[int, slice]:

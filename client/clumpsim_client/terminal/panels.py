@@ -41,7 +41,7 @@ class Trends:
         return "".join(_BARS[round(value / top * (len(_BARS) - 1))] for value in values)
 
 
-def headline(mirror: Mirror, camera: Camera, can_command: bool) -> Text:
+def headline(mirror: Mirror, camera: Camera, cut: int | None, can_command: bool) -> Text:
     status, pace = mirror.status, mirror.status["pace"]
     if left := pace["sprint"] + pace["step"]:
         state = f"{'sprinting' if pace['sprint'] else 'stepping'}, {left:,} left", WARNING
@@ -52,6 +52,8 @@ def headline(mirror: Mirror, camera: Camera, can_command: bool) -> Text:
     if playback := status.get("playback"):
         parts[1] = f"tick {status['tick']:,} of {playback['last']:,}", ""
         parts.append((_timeline(status["tick"], playback), ACCENT))
+    if cut is not None:
+        parts.append((f"blocks up to y {cut}", WARNING))
     if status["partial"]:
         parts.append((f"a sample of {len(mirror.items):,}", WARNING))
     if status["partial_blocks"]:
@@ -82,6 +84,11 @@ def sidebar(mirror: Mirror, trends: Trends, largest: Sequence[int], servers: Mes
         "Ledger": [_row(column, f"{count:,}") for column, count in status["ledger"].items()],
         "Rules": [_rule(rule, status) for rule in servers[status["rules"]["server"]]],
     }
+    return titled(sections)
+
+
+def titled(sections: dict[str, list[Text]]) -> Text:
+    """Leaves out the sections that are empty."""
     blocks = (
         Text("\n").join([Text(name, f"bold {ACCENT}"), *lines])
         for name, lines in sections.items()
@@ -116,17 +123,17 @@ def _clump(mirror: Mirror, row: int) -> Text:
     items = mirror.items
     kind = mirror.kinds[items.kind[row]]
     glyph = canvas.CLUMP if items.count[row] > kind["stack_size"] else canvas.ITEM
-    name = _marked(glyph, item_colour(kind["item"]), f"{kind['name']} x{items.count[row]}")
+    name = marked(glyph, item_colour(kind["item"]), f"{kind['name']} x{items.count[row]}")
     return _row(name, f"#{items.id[row]}", QUIET)
 
 
 def _counter(colour: str, counter: Message) -> Text:
-    name = _marked("■", DYES.get(colour, 0xFFFFFF), f"{colour} {counter['items']:,}")
+    name = marked("■", DYES.get(colour, 0xFFFFFF), f"{colour} {counter['items']:,}")
     return _row(name, f"{counter['per_hour']:,.0f}/h")
 
 
 def _player(player: Message) -> Text:
-    name = _marked("■", canvas.PLAYER_COLOUR, player["name"])
+    name = marked("■", canvas.PLAYER_COLOUR, player["name"])
     return _row(name, f"holds {player['items']:,}", QUIET)
 
 
@@ -140,7 +147,7 @@ def _rule(rule: Message, status: Message) -> Text:
     return row
 
 
-def _marked(glyph: str, colour: int, text: str) -> Text:
+def marked(glyph: str, colour: int, text: str) -> Text:
     return Text.assemble((f"{glyph} ", f"#{colour:06x}"), plain(text))
 
 

@@ -137,6 +137,7 @@ export function paintEmblems(): DataArrayTexture {
   const texture = new DataArrayTexture(new Uint8Array(data.buffer), TEXELS, TEXELS, layers);
   texture.magFilter = LinearFilter;
   texture.minFilter = LinearMipmapLinearFilter;
+  texture.anisotropy = 4;
   texture.generateMipmaps = true;
   texture.needsUpdate = true;
   return texture;

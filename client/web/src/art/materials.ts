@@ -83,6 +83,9 @@ const MATERIALS: [names: RegExp, pattern: Pattern, top: Colour, side?: Colour][]
   [/^lapis_block/, "tile", 0x3057b8],
   [/^redstone_(block|wire)|^tnt/, "tile", 0xd6352b],
   [/^mossy/, "rough", 0x84977a],
+  [/sulfur/, "rough", 0xd8cc62],
+  [/cinnabar/, "rough", 0xa8483c],
+  [/^(bamboo|cocoa)$/, "bark", 0x8ca03f],
   [/^candle$/, "plain", 0xeddca6],
   [/bricks?(_|$)/, "bricks", 0xa9abae],
   [/cobble|gravel|_ore$|andesite|tuff|clay/, "rough", 0x93959a],
@@ -108,7 +111,8 @@ export function coralColour(name: string): Colour | undefined {
 export function materialOf(name: string): BlockMaterial | undefined {
   const dye = byPrefix(DYES, name);
   if (/glass|^barrier/.test(name)) {
-    return blockMaterial("glass", dye ?? (name === "tinted_glass" ? DYES.black : 0xe6f6ff));
+    const tint = name === "tinted_glass" ? DYES.black : dye;
+    return tint ? blockMaterial("stained", tint) : blockMaterial("glass", 0xe6f6ff);
   }
   if (dye && /(?<!glazed)_terracotta/.test(name)) {
     return blockMaterial("soft", new Color(dye).lerp(new Color(CLAY), 0.6).getHex());

@@ -24,6 +24,7 @@ const PAINTERS = {
   ice: (u, v, grain) =>
     (onEdge(u, v) ? 1.06 : 1) + 0.03 * grain(16, 16) + (u - v === 3 && u % 13 > 4 ? 0.08 : 0),
   glass: () => 1,
+  stained: () => 1,
   jelly: (u, v) => (onEdge(u, v) ? 0.9 : 1.05),
 } satisfies Record<string, Painter>;
 
@@ -34,7 +35,7 @@ export const LAYERS = Object.fromEntries(
 ) as Record<Pattern, number>;
 
 /** The opacity of the patterns that can be seen through: at a block's edge, and within. */
-const OPACITIES: Partial<Record<Pattern, number[]>> = { glass: [0.5, 0.17], jelly: [0.8, 0.5] };
+const OPACITIES: Partial<Record<Pattern, number[]>> = { glass: [0.5, 0.17], stained: [0.62, 0.27], jelly: [0.8, 0.5] };
 
 export function isClear(pattern: Pattern): boolean {
   return pattern in OPACITIES;

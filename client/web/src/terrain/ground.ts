@@ -32,7 +32,8 @@ const shading: Shading = {
   fragment: {
     color_fragment: `
       vec4 pattern = texture(patterns, vPattern);
-      vec4 emblem = texture(emblems, vec3(vEmblem, vLayerAndGlow.x));
+      vec4 emblem = vec4(0.0);
+      if (vLayerAndGlow.x > 0.0) emblem = texture(emblems, vec3(vEmblem, vLayerAndGlow.x));
       vec3 colour = vTint * 2.0 * pattern.r * (1.0 - emblem.a) + emblem.rgb;
       colour = heated(linear(colour), vGround);
       float glow = vLayerAndGlow.y == ${Glow.whole}.0 ? 1.0 : vLayerAndGlow.y * emblem.a;

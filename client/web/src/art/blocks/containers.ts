@@ -15,8 +15,8 @@ import {
   WALL_SIDES,
   walls,
 } from "../parts";
+import { LOCKED } from "./wiring";
 
-const LOCKED = 0xc8402f;
 const SPOUT = 0xf0b43c;
 const COMPOST_READY = 8;
 const CAULDRON_FILLINGS: Record<string, BlockMaterial> = {
@@ -25,7 +25,7 @@ const CAULDRON_FILLINGS: Record<string, BlockMaterial> = {
   powder_snow_cauldron: blockMaterial("soft", 0xf3f7fb),
 };
 
-/** Its spout is yellow, and so is the rim above it. Arrows show the way, and a locked one is red. */
+/** Its spout is yellow, and so is the rim above it. Arrows show the way, and a locked one is violet. */
 const hopper: Model = ({ facing: side, enabled }, material) => {
   const rim = enabled === "true" ? { ...material, top: 0xaab2bf } : blockMaterial("plain", LOCKED);
   const down = side === "down";
@@ -55,7 +55,7 @@ const hopper: Model = ({ facing: side, enabled }, material) => {
 const chest: Model = ({ facing: side, type }, material, name) => {
   const [west, east] = [type === "right" ? 0 : 1, type === "left" ? 16 : 15];
   const latchAt = type === "left" ? 16 : type === "right" ? 0 : 8;
-  const latch = name === "trapped_chest" ? LOCKED : name === "ender_chest" ? 0x58e0b0 : 0xe8ebf0;
+  const latch = name === "trapped_chest" ? 0xe0402f : name === "ender_chest" ? 0x58e0b0 : 0xe8ebf0;
   const covered: Part["covered"] = type === "left" ? ["east"] : type === "right" ? ["west"] : [];
   const lid = { ...material, top: shade(material.top, 1.1), side: shade(material.top, 1.04) };
   return facing(side, [

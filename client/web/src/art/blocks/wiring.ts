@@ -18,6 +18,7 @@ import {
 const LIVE = 0xff3524;
 const DEAD = 0x5e211d;
 const WEAKEST = 0xa8261c;
+export const LOCKED = 0x8f63dc;
 const SIGNAL_MAX = 15;
 const STICK = 0x9a7040;
 const SLATE = 0x3a3e47;
@@ -61,7 +62,7 @@ const repeater: Model = ({ facing: input, delay, locked, powered }) => {
     }),
   );
   const lock = [
-    part([0.5, 4.5, 7, 15.5, 6.5, 10], 0xf2b632),
+    part([0.5, 4.5, 7, 15.5, 6.5, 10], LOCKED),
     ...[0.5, 13].map((x) => part([x, 2, 7, x + 2.5, 4.5, 10], SLATE)),
   ];
   return diode(input, on, 0xd2d4d8, locked === "true" ? [...bars, ...lock] : bars);
