@@ -29,10 +29,10 @@ TAKE_SAMPLES = (
 )
 
 MACHINE_BLOCKS, WARM_UP_TICKS, CYCLE_TICKS, RUNNING_MS = 20_000, 60, 8, 6000
-MACHINE_ROWS, ROWS_ABREAST, ROW_WIDTH, SLICES = 24, 6, 8, 44
+MACHINE_ROWS, ROWS_ABREAST, ROW_WIDTH, SLICES = 24, 6, 8, 48
 BONES = ",".join(["{id:bone,count:64}"] * 9)
 FILTER = ",".join(["{id:bone,count:41}", *["{id:stick}"] * 4])
-# By x and y. An observer watches the hopper that the torch locks, and fires a piston.
+# By x and y. An observer watches the dust, and fires a piston.
 SLICE = [
     *((x, y, "smooth_stone") for x, y in ((3, 0), (2, 1), (4, 1), (1, 2), (2, 2), (3, 2))),
     (1, 1, "redstone_wall_torch[facing=west]"),
@@ -43,8 +43,8 @@ SLICE = [
     (0, 2, "hopper"),
     (0, 3, f"hopper[facing=east]{{Items:[{FILTER}]}}"),
     (0, 4, f"barrel{{Items:[{BONES}]}}"),
-    (-1, 2, "observer[facing=east]"),
-    (-2, 2, "piston[facing=up]"),
+    (5, 2, "observer[facing=west]"),
+    (6, 2, "piston[facing=up]"),
 ]
 BLOCKS = """[...clumpsim.mirror.blocks.sections.values()].reduce(
     (sum, {at, cells}) => sum + (at[1] < 4 ? 0 : cells.filter(Boolean).length), 0)"""

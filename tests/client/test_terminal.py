@@ -1,11 +1,16 @@
 """The terminal view, driven by keys against a real server."""
 
 import asyncio
+from dataclasses import replace
+from itertools import takewhile
 
+from rich.cells import cell_len
 from textual import events
 
+from clumpsim.gamedata import blocks
 from clumpsim_client.terminal import app as application
 from clumpsim_client.terminal.app import WatchApp
+from clumpsim_client.terminal.signs import sign_of
 from tests.frontends.support import FROZEN, PATIENCE_SECONDS, TOKEN, eventually, played_back, served
 from tests.recording.support import record
 
@@ -55,6 +60,42 @@ async def test_the_map_and_the_panels_show_the_world():
                 assert words in text(app, "sidebar")
             await game.run("gamerule render_labels false")
             await eventually(lambda: "Oak Log" not in map_text(app))
+
+
+async def test_the_map_shows_a_machine_layer_by_layer_and_has_a_legend():
+    async with served() as game:
+        await game.run(
+            "setblock -3 64 0 redstone_block",
+            "fill -2 64 0 -1 64 0 redstone_wire",
+            "setblock 0 64 0 repeater[facing=west,delay=3]",
+            "setblock 1 64 0 dropper[facing=north]",
+            "fill -2 64 2 0 64 2 rail",
+            "setblock 1 65 0 hopper[facing=west]",
+        )
+        app = WatchApp(game.url, TOKEN)
+        async with app.run_test(size=SIZE) as pilot:
+            await eventually(lambda: "▼" in map_text(app))
+            app.map.camera = replace(app.map.camera, x=0, z=0, scale=1 / 4)
+            await eventually(lambda: "──15──14 R→3 ▼←" in map_text(app))
+            assert "═" * 12 in map_text(app)
+            await pilot.press("<")
+            await eventually(lambda: "R→3 D↑" in map_text(app))
+            assert "blocks up to y 64" in text(app, "headline")
+            await pilot.press(">", "?")
+            await eventually(lambda: "▼←" in map_text(app))
+            assert app.query_one("#legend").display and not app.query_one("#sidebar").display
+            assert "D dropper" in text(app, "legend")
+
+
+def test_each_state_of_each_part_has_a_sign_of_narrow_characters():
+    for block in blocks.all_blocks().values():
+        entries = (
+            {"block": block.name, "properties": blocks.properties_of(state)}
+            for state in block.states
+        )
+        for sign in takewhile(bool, map(sign_of, entries)):
+            assert sign.glyph.strip()
+            assert cell_len(sign.glyph + sign.detail) == 1 + len(sign.detail)
 
 
 async def test_keys_move_the_camera_and_run_commands():

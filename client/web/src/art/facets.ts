@@ -5,7 +5,7 @@ import type { Box, Triple } from "../net/protocol";
 import type { Colour } from "./colours";
 import { emblemGlows, emblemLayer } from "./emblems";
 import type { Part, Side } from "./parts";
-import type { Pattern } from "./patterns";
+import { isClear, LAYERS } from "./patterns";
 
 export interface Face {
   side: Side;
@@ -35,12 +35,15 @@ export const FACES = [UP, face("down", 1, 0), ...SIDE_FACES];
 export const Glow = { none: 0, emblem: 1, whole: 2 };
 
 export interface Facet {
-  corners: Triple[];
-  normal: Triple;
+  /** x, y and z of each of the four. */
+  corners: Float32Array;
+  normal: Float32Array;
   colour: Colour;
-  pattern: Pattern;
+  /** Of its pattern. */
+  layer: number;
+  clear: boolean;
   /** For each corner, four bytes: its place in the emblem, the emblem's layer and the Glow. */
-  marks: number[];
+  marks: Uint32Array;
   /** The index in FACES of the way that it looks, or -1 if it is aslant. */
   face: number;
   /** It lies in a side of the cell, so an opaque neighbour hides it. */
@@ -85,11 +88,12 @@ function facetOf(part: Part, own: Face): Facet {
   const axis = FACES[face]?.axis;
   const flush = face >= 0 && corners[0][axis] === Number(normal[axis] > 0);
   return {
-    corners,
-    normal,
+    corners: Float32Array.from(corners.flat()),
+    normal: Float32Array.from(normal),
     colour: own === UP ? part.top : part.side,
-    pattern: part.pattern,
-    marks: marksOf(part, own),
+    layer: LAYERS[part.pattern],
+    clear: isClear(part.pattern),
+    marks: Uint32Array.from(marksOf(part, own)),
     face,
     flush,
     through: flush && spans(axis),

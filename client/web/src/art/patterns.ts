@@ -35,7 +35,11 @@ export const LAYERS = Object.fromEntries(
 ) as Record<Pattern, number>;
 
 /** The opacity of the patterns that can be seen through: at a block's edge, and within. */
-const OPACITIES: Partial<Record<Pattern, number[]>> = { glass: [0.5, 0.17], stained: [0.62, 0.27], jelly: [0.8, 0.5] };
+const OPACITIES: Partial<Record<Pattern, number[]>> = {
+  glass: [0.5, 0.17],
+  stained: [0.62, 0.27],
+  jelly: [0.8, 0.5],
+};
 
 export function isClear(pattern: Pattern): boolean {
   return pattern in OPACITIES;

@@ -62,13 +62,15 @@ function spellOut(runs: Uint8Array): Uint16Array {
   const pairs = new Uint16Array(runs.slice().buffer);
   const cells = new Uint16Array(SIDE ** 3);
   for (let index = 0, start = 0; index < pairs.length; start += pairs[index], index += 2) {
-    cells.fill(pairs[index + 1], start, start + pairs[index]);
+    // A machine's runs are short, and for those a loop is much faster than `fill`.
+    const [end, entry] = [start + pairs[index], pairs[index + 1]];
+    for (let cell = start; cell < end; cell++) cells[cell] = entry;
   }
   return cells;
 }
 
 /** The steps to the neighbouring sections that border on a changed cell. */
-function* sidesTouched(before: Uint16Array, after: Uint16Array): Generator<Triple> {
+function sidesTouched(before: Uint16Array, after: Uint16Array): Triple[] {
   let [xs, ys, zs] = [0, 0, 0]; // a bit for each coordinate at which a cell changed
   for (let index = 0; index < after.length; index++) {
     if (before[index] === after[index]) continue;
@@ -81,7 +83,7 @@ function* sidesTouched(before: Uint16Array, after: Uint16Array): Generator<Tripl
     ...(bits & 1 ? [-1] : []),
     ...(bits >> (SIDE - reachUp) ? [1] : []),
   ];
-  for (const x of steps(xs, 1)) {
-    for (const y of steps(ys, DEPTH_MAX)) for (const z of steps(zs, 1)) yield [x, y, z];
-  }
+  return steps(xs, 1).flatMap((x) =>
+    steps(ys, DEPTH_MAX).flatMap((y) => steps(zs, 1).map((z): Triple => [x, y, z])),
+  );
 }

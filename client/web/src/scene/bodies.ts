@@ -24,7 +24,7 @@ interface Body {
 /** Minecarts, falling blocks and what pistons move. All of one model are one draw call. */
 export class Bodies implements Layer {
   readonly object = new Group();
-  /** By id, or for a moving block by its stroke. */
+  /** By id, or for a moving block by its state and the cell that it moves to. */
   bodies = new Map<number | string, Body>();
   private readonly models = new Map<string, Instances>();
   private readonly pose = new Matrix4();
@@ -62,7 +62,8 @@ export class Bodies implements Layer {
     }
     for (const { id, pos, block } of falling) show(id, this.blockModel(block), pos, pos);
     for (const { pos, from, to, block } of moving) {
-      show(`${block} ${from} ${to}`, this.blockModel(block), rewound ? pos : from, pos, STROKE_LAG);
+      const key = `${block} ${Math.floor(to[0])} ${to[1]} ${Math.floor(to[2])}`;
+      show(key, this.blockModel(block), rewound ? pos : from, pos, STROKE_LAG);
     }
   }
 

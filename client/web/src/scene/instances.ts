@@ -1,6 +1,5 @@
 import { type BufferGeometry, type Group, InstancedMesh, type Matrix4 } from "three";
 import type { Facet } from "../art/facets";
-import { isClear } from "../art/patterns";
 import { BODIES_MAX } from "../net/bodies";
 import { clearMaterial, solidMaterial } from "../terrain/ground";
 import { Quads } from "../terrain/quads";
@@ -15,7 +14,7 @@ export class Instances {
 
   constructor(facets: Facet[], parent: Group) {
     for (const seeThrough of [false, true]) {
-      const own = facets.filter(({ pattern }) => isClear(pattern) === seeThrough);
+      const own = facets.filter((facet) => facet.clear === seeThrough);
       if (!own.length) continue;
       const mesh = new InstancedMesh(geometryOf(own), seeThrough ? clear : solid, BODIES_MAX);
       [mesh.castShadow, mesh.receiveShadow, mesh.frustumCulled] = [!seeThrough, true, false];

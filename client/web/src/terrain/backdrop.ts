@@ -71,8 +71,8 @@ export class Backdrop implements Layer {
     const floor = blocks.floor === null ? null : appearanceOf(blocks.palette[blocks.floor]);
     const top = floor?.facets.find(({ normal }) => normal[1] === 1);
     if (top) {
-      const paint = solidPaint(top.colour, top.pattern);
-      return { material: floorMaterial, height: top.corners[0][1], paint };
+      const paint = solidPaint(top.colour, top.layer);
+      return { material: floorMaterial, height: top.corners[1], paint };
     }
     if (!floor?.state.fluid && welcome.world.kind !== "island") return null;
     const paint = fluidPaint(floor?.state.fluid ?? "water", OPEN_SEA_DEPTH);

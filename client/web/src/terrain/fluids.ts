@@ -35,8 +35,9 @@ export function addFluid(around: Surroundings, [x, y, z]: Triple, quads: Quads):
       quads.corner(x + east, y + pool.level(x + east, z + south), z + south, paint, clear);
     }
   }
-  const rising = block.endsWith("bubble_column") && properties.drag === "false";
-  const still = !rising && properties.level === "0";
+  const bubbles = block.endsWith("bubble_column");
+  const rising = bubbles && properties.drag === "false";
+  const still = !bubbles && (properties.level ?? "0") === "0";
   const paint = fluidPaint(fluid, 1.5, [0, still ? 0 : rising ? 1 : -1]);
   for (const face of sides) {
     quads.open(face.normal);

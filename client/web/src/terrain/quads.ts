@@ -1,6 +1,6 @@
 import { BufferAttribute, BufferGeometry } from "three";
 import type { Face } from "../art/facets";
-import type { Box, Triple } from "../net/protocol";
+import type { Box } from "../net/protocol";
 
 /** The attributes of a corner, each with its size in 32-bit words. */
 const WORDS = { position: 3, normal: 1, paint: 1, mark: 1 };
@@ -52,7 +52,7 @@ export class Quads {
   }
 
   /** Starts a quad, which four calls of `corner` fill. */
-  open(normal: Triple): void {
+  open(normal: ArrayLike<number>): void {
     const quad = this.holes.pop() ?? this.count++;
     if (quad === this.owners.length) this.resize(Math.max(2 * quad, CAPACITY_MIN));
     if (this.made) this.written.push(quad);

@@ -1,6 +1,5 @@
 import { type Colour, scatter, shade } from "../art/colours";
 import { FACES, type Facet } from "../art/facets";
-import { isClear, LAYERS, type Pattern } from "../art/patterns";
 import type { Triple } from "../net/protocol";
 import type { Quads } from "./quads";
 import { type Surroundings, spotOf, stride } from "./surroundings";
@@ -9,10 +8,11 @@ import { type Surroundings, spotOf, stride } from "./surroundings";
 const OCCLUSION = [1, 0.86, 0.77, 0.68];
 const AHEAD = FACES.map(({ normal }) => stride(...normal));
 const AXIS_STRIDES = [stride(1, 0, 0), stride(0, 1, 0), stride(0, 0, 1)];
-const UNSHADED = [1, 1, 1, 1];
+const UNSHADED = Float32Array.of(1, 1, 1, 1);
+const shaded = new Float32Array(4);
 
-export function solidPaint(colour: Colour, pattern: Pattern): number {
-  return (LAYERS[pattern] << 24) | colour;
+export function solidPaint(colour: Colour, layer: number): number {
+  return (layer << 24) | colour;
 }
 
 /** Adds the faces of one cell's block that its neighbours do not hide. */
@@ -26,10 +26,8 @@ export function addBlock(around: Surroundings, cell: Triple, solid: Quads, glass
       if (neighbour.opaque) continue;
       if (facet.through && appearance.joins && neighbour === appearance) continue;
     }
-    const light = facet.broad
-      ? facet.corners.map((corner) => lightAt(around, spot, facet.face, corner))
-      : UNSHADED;
-    addFacet(isClear(facet.pattern) ? glass : solid, facet, place, light);
+    const light = facet.broad ? lightOn(around, spot, facet) : UNSHADED;
+    addFacet(facet.clear ? glass : solid, facet, place, light);
   }
 }
 
@@ -37,16 +35,15 @@ export function addBlock(around: Surroundings, cell: Triple, solid: Quads, glass
 export function addFacet(quads: Quads, facet: Facet, place: Triple, light = UNSHADED): void {
   // The diagonal joins the brighter corners, or a dark one would streak across the face.
   const first = Number(light[0] + light[2] < light[1] + light[3]);
-  const paint = solidPaint(facet.colour, facet.pattern);
+  const { corners, colour, layer } = facet;
   quads.open(facet.normal);
   for (let step = 0; step < 4; step++) {
     const index = (first + step) % 4;
-    const corner = facet.corners[index];
     quads.corner(
-      place[0] + corner[0],
-      place[1] + corner[1],
-      place[2] + corner[2],
-      light[index] === 1 ? paint : solidPaint(shade(facet.colour, light[index]), facet.pattern),
+      place[0] + corners[3 * index],
+      place[1] + corners[3 * index + 1],
+      place[2] + corners[3 * index + 2],
+      solidPaint(light[index] === 1 ? colour : shade(colour, light[index]), layer),
       facet.marks[index],
     );
   }
@@ -57,16 +54,17 @@ function strayed({ corner }: Surroundings, [x, y, z]: Triple): Triple {
   return [x + stray(0), y, z + stray(1)];
 }
 
-/** Ambient occlusion, from the three cells that meet at a corner in front of a face. */
-function lightAt(around: Surroundings, spot: number, face: number, corner: Triple): number {
+/** Ambient occlusion, from the three cells that meet at each corner in front of a face. */
+function lightOn(around: Surroundings, spot: number, { face, corners }: Facet): Float32Array {
   const front = spot + AHEAD[face];
-  const first = towards(corner, (FACES[face].axis + 1) % 3);
-  const second = towards(corner, (FACES[face].axis + 2) % 3);
-  const sides =
-    Number(around.atSpot(front + first).opaque) + Number(around.atSpot(front + second).opaque);
-  return OCCLUSION[sides === 2 ? 3 : sides + Number(around.atSpot(front + first + second).opaque)];
-}
-
-function towards(corner: Triple, axis: number): number {
-  return corner[axis] > 0.5 ? AXIS_STRIDES[axis] : -AXIS_STRIDES[axis];
+  const [firstAxis, secondAxis] = [(FACES[face].axis + 1) % 3, (FACES[face].axis + 2) % 3];
+  for (let corner = 0; corner < 4; corner++) {
+    const first = AXIS_STRIDES[firstAxis] * (corners[3 * corner + firstAxis] > 0.5 ? 1 : -1);
+    const second = AXIS_STRIDES[secondAxis] * (corners[3 * corner + secondAxis] > 0.5 ? 1 : -1);
+    const sides =
+      Number(around.atSpot(front + first).opaque) + Number(around.atSpot(front + second).opaque);
+    const diagonal = Number(around.atSpot(front + first + second).opaque);
+    shaded[corner] = OCCLUSION[sides === 2 ? 3 : sides + diagonal];
+  }
+  return shaded;
 }

@@ -1,0 +1,139 @@
+"""How the parts of a machine are drawn."""
+
+import math
+
+import numpy as np
+import pytest
+
+from .support import picture, red_in
+
+# Each quad of the terrain's meshes, with its corners in the world and its four bytes of mark.
+QUADS = """clumpsim.terrain.object.children.flatMap((section) => section.children.flatMap((mesh) => {
+    const {attributes: {position, paint, mark}, drawRange} = mesh.geometry;
+    const corner = section.position.toArray();
+    return Array.from({length: drawRange.count / 6}, (_, quad) => ({
+        corners: [...position.array.subarray(12 * quad, 12 * quad + 12)].map(
+            (part, index) => part + corner[index % 3]),
+        paint: [...paint.array.subarray(16 * quad, 16 * quad + 16)],
+        mark: [...mark.array.subarray(16 * quad, 16 * quad + 16)],
+    }));
+}))"""
+BODIES = """[...clumpsim.bodies.bodies.values()].map(({point, steering}) => ({
+    pos: point.shown.toArray(), turn: steering?.turn.toArray().slice(1, 3),
+}))"""
+SIDES = ("north", "south", "west", "east")
+VARIANTS = [
+    *(f"hopper[facing={side}]" for side in ("down", *SIDES)),
+    "hopper[enabled=false]",
+    *(
+        f"{block}[facing={side}]"
+        for block in ("dropper", "dispenser", "observer", "piston", "sticky_piston", "barrel")
+        for side in ("up", "down", "north", "east")
+    ),
+    *(f"{block}[facing={side}]" for block in ("repeater", "comparator", "chest") for side in SIDES),
+    *(f"repeater[{state}]" for state in ("delay=2", "delay=4", "locked=true", "powered=true")),
+    *(f"redstone_wire[{state}]" for state in ("power=0", "power=7", "power=8", "east=side")),
+    *(f"rail[shape={shape}]" for shape in ("east_west", "south_east", "ascending_east")),
+    *(
+        f"{block}[powered={powered}]"
+        for block in ("powered_rail", "detector_rail", "activator_rail", "lever", "note_block")
+        for powered in ("false", "true")
+    ),
+    *(f"{block}[lit={lit}]" for block in ("furnace", "redstone_lamp") for lit in ("false", "true")),
+    *(f"composter[level={level}]" for level in (0, 3, 8)),
+    *("comparator[mode=subtract]", "chest[type=left]", "redstone_wire[east=up]", "crafter"),
+]
+
+
+@pytest.fixture
+def undrawn(tab):
+    """The shared page, for checks that need no picture."""
+    tab.stop_drawing()
+    yield tab
+    tab.read("delete clumpsim.stage.draw")
+
+
+def place(tab, blocks):
+    """Sets the blocks as they are given, in one exchange."""
+    lines = [f"setblock {x} {y} {z} {block} strict" for (x, y, z), block in blocks.items()]
+    send = "(lines) => Promise.all(lines.map((line) => clumpsim.connection.command(line)))"
+    assert all(reply["ok"] for reply in tab.page.evaluate(send, lines[:-1]))
+    tab.run(lines[-1])
+    tab.settle()
+
+
+def quads_in(quads, cell):
+    """Those whose middles lie in the cell, by its own coordinates, in a fixed order."""
+    found = []
+    for quad in quads:
+        corners = np.reshape(quad["corners"], (4, 3)) - cell
+        if (np.abs(corners.mean(axis=0) - 0.5) < 0.55).all() and corners[:, 1].max() > 0:
+            found.append((*corners.round(3).ravel(), *quad["paint"], *quad["mark"]))
+    return tuple(sorted(found))
+
+
+def test_each_part_and_each_of_its_states_looks_different(undrawn):
+    cells = [(x, y, z) for y in (65, 67) for x in range(-8, 9, 2) for z in range(-8, 9, 2)]
+    blocks = dict(zip(cells, VARIANTS, strict=False))
+    place(undrawn, blocks)
+    quads = undrawn.read(QUADS)
+    middles = np.array([np.reshape(quad["corners"], (4, 3)).mean(axis=0) for quad in quads])
+    looks = {}
+    for cell, block in blocks.items():
+        near = np.flatnonzero(np.abs(middles - cell - 0.5).max(axis=1) < 0.6)
+        look = quads_in([quads[index] for index in near], cell)
+        assert look and looks.setdefault(look, block) == block
+    assert len(looks) == len(VARIANTS)
+
+
+def test_torches_levers_buttons_ladders_and_signs_sit_on_their_wall(undrawn):
+    mounted = ("redstone_wall_torch[", "lever[face=wall,", "stone_button[face=wall,", "ladder[")
+    walls = {"north": (2, 1), "south": (2, 0), "west": (0, 1), "east": (0, 0)}
+    blocks = {
+        (2 * column - 4, 66, 2 * row): f"{block}facing={side}]"
+        for column, block in enumerate((*mounted, "oak_wall_sign["))
+        for row, side in enumerate(walls)
+    }
+    place(undrawn, blocks)
+    quads = undrawn.read(QUADS)
+    for cell, block in blocks.items():
+        axis, wall = walls[block.rpartition("=")[2][:-1]]
+        away = np.abs(np.array(quads_in(quads, cell))[:, axis:12:3] - wall)
+        assert away.min() < 0.05 and away.max() < 0.7, block
+
+
+def test_meshes_that_were_patched_equal_fresh_ones(undrawn):
+    undrawn.run("fill -3 64 -3 3 65 3 glass", "fill -2 64 -2 2 65 2 water strict")
+    for line in (
+        "fill -1 64 -3 0 66 0 hopper",
+        "fill -3 65 -1 3 65 0 stone",
+        "fill -1 64 -3 0 64 0 hopper[enabled=false]",
+        "fill 0 64 -3 1 66 3 air",
+    ):
+        undrawn.run(f"{line} strict")
+        undrawn.settle()
+    patched = undrawn.read(QUADS)
+    sections = "new Map([...clumpsim.mirror.blocks.sections].map(([key, {at}]) => [key, at]))"
+    undrawn.read(f"clumpsim.terrain.take({{fresh: true, sections: {sections}}})")
+    undrawn.settle()
+    assert sorted(map(str, patched)) == sorted(map(str, undrawn.read(QUADS)))
+
+
+def test_a_pushed_block_and_the_head_slide(undrawn):
+    undrawn.run("setblock 0 64 0 piston[facing=east]", "setblock 1 64 0 gold_block")
+    undrawn.run("setblock -1 64 0 redstone_block")
+    undrawn.run("tick step")
+    for xs in ("1,2", "1.5,2.5"):
+        undrawn.until(f"{BODIES}.map(({{pos}}) => pos[0]).sort().join() === '{xs}'")
+        undrawn.run("tick step")
+    assert not undrawn.read(BODIES)
+
+
+def test_a_cart_turns_with_a_curve_and_tilts_on_a_slope(undrawn):
+    rails = {(0, 64, 0): "rail[shape=south_east]", (4, 64, 0): "rail[shape=ascending_north]"}
+    place(undrawn, rails)
+    undrawn.run("summon minecart 0.75 64.0625 0.75", "summon minecart 4.5 64.5625 0.5")
+    curve, slope = (body["turn"] for body in undrawn.read(BODIES))
+    undrawn.run("kill @e[type=minecart]")
+    assert curve == pytest.approx([math.pi / 4, 0])
+    assert slope == pytest.approx([math.pi / 2, math.pi / 4])
