@@ -21,6 +21,7 @@ QUADS = """clumpsim.terrain.object.children.flatMap((section) => section.childre
 BODIES = """[...clumpsim.bodies.bodies.values()].map(({point, steering}) => ({
     pos: point.shown.toArray(), turn: steering?.turn.toArray().slice(1, 3),
 }))"""
+FLOOR = "clumpsim.stage.scene.getObjectByProperty('renderOrder', 1)"
 SIDES = ("north", "south", "west", "east")
 VARIANTS = [
     *(f"hopper[facing={side}]" for side in ("down", *SIDES)),
@@ -137,3 +138,34 @@ def test_a_cart_turns_with_a_curve_and_tilts_on_a_slope(undrawn):
     undrawn.run("kill @e[type=minecart]")
     assert curve == pytest.approx([math.pi / 4, 0])
     assert slope == pytest.approx([math.pi / 2, math.pi / 4])
+
+
+def test_the_floor_hides_no_carpet_from_low_down(tab):
+    tab.run("fill -8 64 -8 8 64 8 red_carpet")
+    tab.look((0, 64, 0), (20, 4, -17))
+    on_the_floor = red_in(picture(tab)).sum()
+    tab.read(f"{{ {FLOOR}.visible = false }}")
+    tab.draw_once()
+    alone = red_in(picture(tab)).sum()
+    tab.read(f"{{ {FLOOR}.visible = true }}")
+    assert on_the_floor > 0.98 * alone > 1000
+
+
+def test_a_waterlogged_block_shows_its_own_sides(tab):
+    reds = []
+    for waterlogged in ("false", "true"):
+        tab.run(f"fill -2 64 0 2 64 0 resin_brick_slab[waterlogged={waterlogged}] strict")
+        tab.look((0, 64.25, 0), (1, 0.2, 4))
+        pixels = picture(tab)
+        reds.append(pixels[..., 0] > 2 * pixels[..., 2])
+    dry, wet = reds
+    assert (dry & wet).sum() > 0.97 * dry.sum() > 1000
+
+
+def test_a_lit_lamp_is_as_bright_in_the_shade(tab):
+    brightness = []
+    for block in ("yellow_concrete", "redstone_lamp[lit=true]"):
+        tab.run(f"fill -1 64 0 0 66 0 {block} strict")
+        tab.look((0, 65.5, 0), (0, 0.2, -3))
+        brightness.append(np.median(picture(tab)[..., 0]))
+    assert brightness[1] > 0.9 > 0.75 > brightness[0]

@@ -46,9 +46,8 @@ export class Quads {
 
   /** Removes the quads of the owners that are flagged. */
   remove(flags: Uint8Array): void {
-    for (let quad = this.count - 1; quad >= 0; quad--) {
-      if (flags[this.owners[quad]]) this.holes.push(quad);
-    }
+    const { owners, holes } = this;
+    for (let quad = this.count - 1; quad >= 0; quad--) if (flags[owners[quad]]) holes.push(quad);
   }
 
   /** Starts a quad, which four calls of `corner` fill. */

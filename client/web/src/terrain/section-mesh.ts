@@ -45,8 +45,7 @@ export class SectionMesh {
     const [solid, glass, fluid] = this.layers.map(({ quads }) => quads);
     for (const { quads } of this.layers) quads.remove(stale);
     let cells = 0;
-    for (let index = 0; index < stale.length; index++) {
-      if (!stale[index]) continue;
+    for (let index = stale.indexOf(1); index >= 0; index = stale.indexOf(1, index + 1)) {
       cells++;
       const cell: Triple = [index & 15, index >> 8, (index >> 4) & 15];
       const { facets, state } = present.at(cell[0], cell[1], cell[2]);

@@ -55,7 +55,7 @@ function strayed({ corner }: Surroundings, [x, y, z]: Triple): Triple {
 }
 
 /** Ambient occlusion, from the three cells that meet at each corner in front of a face. */
-function lightOn(around: Surroundings, spot: number, { face, corners }: Facet): Float32Array {
+function lightOn(around: Surroundings, spot: number, { face, corners }: Facet) {
   const front = spot + AHEAD[face];
   const [firstAxis, secondAxis] = [(FACES[face].axis + 1) % 3, (FACES[face].axis + 2) % 3];
   for (let corner = 0; corner < 4; corner++) {
