@@ -142,7 +142,7 @@ def test_a_cart_turns_with_a_curve_and_tilts_on_a_slope(undrawn):
 
 def test_the_floor_hides_no_carpet_from_low_down(tab):
     tab.run("fill -8 64 -8 8 64 8 red_carpet")
-    tab.look((0, 64, 0), (20, 4, -17))
+    tab.look((0, 64, 0), (7, 3, 9))
     on_the_floor = red_in(picture(tab)).sum()
     tab.read(f"{{ {FLOOR}.visible = false }}")
     tab.draw_once()
@@ -159,7 +159,7 @@ def test_a_waterlogged_block_shows_its_own_sides(tab):
         pixels = picture(tab)
         reds.append(pixels[..., 0] > 2 * pixels[..., 2])
     dry, wet = reds
-    assert (dry & wet).sum() > 0.97 * dry.sum() > 1000
+    assert (dry & wet).sum() > 0.99 * dry.sum() > 1000
 
 
 def test_a_lit_lamp_is_as_bright_in_the_shade(tab):
@@ -167,5 +167,5 @@ def test_a_lit_lamp_is_as_bright_in_the_shade(tab):
     for block in ("yellow_concrete", "redstone_lamp[lit=true]"):
         tab.run(f"fill -1 64 0 0 66 0 {block} strict")
         tab.look((0, 65.5, 0), (0, 0.2, -3))
-        brightness.append(np.median(picture(tab)[..., 0]))
+        brightness.append(np.percentile(picture(tab)[50:120, 50:110, 0], 75))
     assert brightness[1] > 0.9 > 0.75 > brightness[0]

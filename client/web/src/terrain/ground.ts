@@ -52,7 +52,7 @@ export function clearMaterial(): MeshLambertMaterial {
 
 export const groundMaterial = solidMaterial();
 export const glassMaterial = clearMaterial();
-// The depth of a huge triangle is off by more than a carpet's height when seen from low down.
+// Pushed back a little, or from afar and low down it would show through carpet and dust.
 export const floorMaterial = Object.assign(solidMaterial(), {
   polygonOffset: true,
   polygonOffsetFactor: 1,
