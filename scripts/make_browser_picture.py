@@ -14,12 +14,12 @@ TARGET, CAMERA = (-0.6, 68, 0.8), (5, 12.5, 27.5)
 LOOT = "diamond,gold_ingot,emerald,lapis_lazuli"
 MOMENT = 1042
 STAGING = {
-    0: ["player Ada spawn at 4 66 4.5 facing 40 -15"],
+    0: ["player Ada spawn at 7.5 66 4.5 facing 40 -15"],
     MOMENT - 200: [f"scatter {LOOT} 70 5 72 -8 11 74 -1 count=30"],
     MOMENT - 45: ["player Ada use ender_eye"],
     MOMENT - 16: [f"scatter {LOOT} 110 4 71 -8 11 79 -2 count=2 speed=0.06"],
 }
-SORTER_TARGET, SORTER_CAMERA = (1.4, 67, 1.2), (3.2, 5.6, 10.4)
+SORTER_TARGET, SORTER_CAMERA = (1.4, 67, 1.2), (6, 5, 9.4)
 SORTER_TICKS = 12_000  # long enough for rates that last
 SORTER_FILTER = (0, 67, 2)
 # A software renderer needs seconds for the large picture, so the page is held at one instant.

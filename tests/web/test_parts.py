@@ -8,9 +8,9 @@ import pytest
 from .support import picture, red_in
 
 # Each quad of the terrain's meshes, with its corners in the world and its four bytes of mark.
-QUADS = """clumpsim.terrain.object.children.flatMap((section) => section.children.flatMap((mesh) => {
+QUADS = """clumpsim.terrain.object.children.flatMap((group) => group.children.flatMap((mesh) => {
     const {attributes: {position, paint, mark}, drawRange} = mesh.geometry;
-    const corner = section.position.toArray();
+    const corner = group.position.toArray();
     return Array.from({length: drawRange.count / 6}, (_, quad) => ({
         corners: [...position.array.subarray(12 * quad, 12 * quad + 12)].map(
             (part, index) => part + corner[index % 3]),
