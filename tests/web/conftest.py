@@ -63,6 +63,14 @@ def tab(shared_tab):
     assert not errors
 
 
+@pytest.fixture(scope="module")
+def undrawn(shared_tab):
+    """Spares a module that needs no picture the time of drawing."""
+    shared_tab.stop_drawing()
+    yield
+    shared_tab.read("delete clumpsim.stage.draw")
+
+
 @pytest.fixture
 def visit(chromium):
     """Opens pages of a test's own."""

@@ -2,8 +2,6 @@
 
 from contextlib import contextmanager
 
-import pytest
-
 TAPPING_FINGER = 9
 
 
@@ -38,14 +36,6 @@ def middle_of(locator):
 def resize(tab, width, height):
     tab.page.set_viewport_size({"width": width, "height": height})
     tab.read("new Promise(requestAnimationFrame)")
-
-
-@pytest.fixture(scope="module")
-def undrawn(shared_tab):
-    """Spares a module that needs no picture the time of drawing."""
-    shared_tab.stop_drawing()
-    yield
-    shared_tab.read("delete clumpsim.stage.draw")
 
 
 @contextmanager

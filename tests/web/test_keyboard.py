@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from tests.frontends.support import TOKEN, played_back
 from tests.recording.support import record
 
-from .devices import undrawn  # noqa: F401
 from .support import in_background
 
 pytestmark = pytest.mark.usefixtures("undrawn")

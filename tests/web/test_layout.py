@@ -10,7 +10,7 @@ from clumpsim.host import startup
 from clumpsim.scenario import from_text
 from tests.frontends.support import FROZEN, TOKEN, served
 
-from .devices import resize, touch_screen, undrawn  # noqa: F401
+from .devices import resize, touch_screen
 from .support import in_background, summon
 
 pytestmark = pytest.mark.usefixtures("undrawn")

@@ -5,12 +5,11 @@ from playwright.sync_api import expect
 
 from scripts import browsing
 
-from .devices import undrawn  # noqa: F401
 from .support import summon
 
 
 @pytest.fixture
-def tab(undrawn, tab):  # noqa: F811
+def tab(undrawn, tab):
     yield tab
     tab.read("clumpsim.cutaway.cutAt(Infinity)")
     if tab.page.locator(".places").is_visible():

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .devices import touch_screen, undrawn  # noqa: F401
+from .devices import touch_screen
 from .support import summon
 
 pytestmark = pytest.mark.usefixtures("undrawn")

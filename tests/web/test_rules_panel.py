@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .devices import touch_screen, undrawn  # noqa: F401
+from .devices import touch_screen
 from .gestures import point_on, swipe, thumb_of
 
 pytestmark = pytest.mark.usefixtures("undrawn")

@@ -9,7 +9,7 @@ from clumpsim.host import startup
 from clumpsim.scenario import from_text
 from tests.frontends.support import FROZEN, TOKEN, served
 
-from .devices import middle_of, touch_screen, undrawn  # noqa: F401
+from .devices import middle_of, touch_screen
 from .support import in_background
 
 pytestmark = pytest.mark.usefixtures("undrawn")

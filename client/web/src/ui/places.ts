@@ -5,9 +5,7 @@ import type { Viewer } from "../viewer";
 import { button, closer } from "./buttons";
 import { CoordinatesField } from "./coordinates-field";
 import { swatch } from "./details";
-import { counted, element, fill, inWords, whole, write } from "./dom";
-
-const coarsePointer = matchMedia("(pointer: coarse)");
+import { coarsePointer, counted, element, fill, inWords, whole, write } from "./dom";
 
 /** Places worth a look, and a field for coordinates. The server searches only when it is asked. */
 export class PlacesPanel {
