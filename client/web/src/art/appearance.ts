@@ -12,8 +12,6 @@ export interface Appearance {
   state: BlockState;
   facets: Facet[];
   boxes: Box[];
-  /** False for a block that we have no art for, which gets a colour from its name. */
-  known: boolean;
   /** A full cube that hides what is behind it. */
   opaque: boolean;
   /** It forms one body with equal neighbours, as glass and slabs do. */
@@ -36,15 +34,14 @@ export function appearanceOf(state: BlockState): Appearance {
   return appearance;
 }
 
-/** The boxes that a click can hit, from the cell's lowest corner. */
+/** What a click can hit, from the cell's lowest corner. A lever or the like is one box. */
 export function drawnBoxes(state: BlockState): Box[] {
   return appearanceOf(state).boxes;
 }
 
 function describe(state: BlockState): Appearance {
   const name = withoutNamespace(state.block);
-  const listed = materialOf(name);
-  const material = listed ?? blockMaterial("tile", hashedColour(name, 0.14));
+  const material = materialOf(name) ?? blockMaterial("tile", hashedColour(name, 0.14));
   const own = ownModel(name, state, material);
   const parts = own ?? collisionModel(state, material);
   // What a moving block carries is drawn among the bodies, but a click finds it in its cell.
@@ -58,7 +55,6 @@ function describe(state: BlockState): Appearance {
     state,
     facets: facetsOf(parts),
     boxes: thin ? [boundsOf(hit)] : hit.map((one) => boundsOf([one])),
-    known: Boolean(listed ?? own),
     opaque,
     joins,
     wild: growsWild(name, state),
