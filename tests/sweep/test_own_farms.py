@@ -191,23 +191,27 @@ def test_a_zip_and_python_give_the_same_rows_as_the_folder():
     assert sweep.run(archive, {"hopper_check": 1}, seeds=1).rows == rows
 
 
-def test_a_bare_save_and_a_fabric_server_get_game_rules_and_a_paper_world_none():
+def test_a_bare_save_is_searched_and_so_is_a_paper_world_with_a_drop():
     write_farms(Path("fabric/world"), [floor(0)])
     advice = run_command("--rule merge_radius=1", "fabric/world")
     options = own(advice)[0][0]["options"]
     assert advice["server"]["name"] == "vanilla"
     assert len(own(run_command(f"--rule merge_radius=1 {options}", "fabric/world"))[0]) == 1
 
-    Path("fabric/server.properties").write_text("level-name=world\n")
-    Path("fabric/mods").mkdir()
-    Path("fabric/mods/item-clumps-1.0.28.jar").touch()
-    advice = run_command("--rule merge_radius=1", "fabric")
-    assert advice["apply"][0] == "/gamerule item_clumps:max_clump_size 99"
-    assert "untested" not in statuses(own(advice)[0]).values()
-
     write_farms(WORLD, [floor(0)])
     advice = run_command("--rule merge_radius=1 --drop bone 5000 0.5 66 0.5 0.5 66 0.5", str(WORLD))
     assert advice["server"]["name"] == "paper"
+
+
+def test_the_mods_cap_is_lowered_even_if_it_breaks_a_farm_at_every_radius():
+    write_farms(Path("fabric/world"), [sorter(0, 68, 0, "iron_ingot", "poppy")])
+    Path("fabric/mods").mkdir()
+    Path("fabric/mods/item-clumps-1.0.28.jar").touch()
+    Path("fabric/server.properties").touch()
+    advice = run_command("--rule merge_radius=1", "fabric")
+    assert advice["headline"].startswith("Today's settings break your farm at 0 ")
+    assert advice["recommended"] == {"max_clump_size": 99}
+    assert advice["apply"][0] == "/gamerule item_clumps:max_clump_size 99"
 
 
 def test_only_the_settings_and_the_seeds_that_can_matter_are_run(server, only):

@@ -123,9 +123,12 @@ class _Adviser:
             tone, headline = "good", self._name_the_change(choice or self._today)
         if choice is None:
             reasons.append("No setting that was tried does better without harming a farm.")
-            if unsavable:
-                reasons.append(f"In any case, lower max_clump_size: {unsavable}.")
-            return Recommendation(tone, headline, reasons)
+            if not unsavable:
+                return Recommendation(tone, headline, reasons)
+            reasons.append(f"In any case, lower max_clump_size: {unsavable}.")
+            cap = {"max_clump_size": mod.CLUMP_SIZE_MAX}
+            lines = [mod.gamerule_line(*pair) for pair in cap.items()]
+            return Recommendation(tone, headline, reasons, changes=cap, lines=lines)
         if choice is self._today:
             reasons.append(self._why_keep(bool(broken)))
             step, options = self._next_step(choice)
@@ -139,11 +142,11 @@ class _Adviser:
         return Recommendation(tone, headline, reasons, options, choice, changed, lines, effects)
 
     def _is_safe(self, setting: Setting) -> bool:
-        """A farm that every setting breaks must at least fare no worse than it does today."""
+        """A broken farm that no setting is shown to repair must fare no worse than today."""
         for farm in self._evidence.tested:
             found, today = farm.shortfalls[setting], farm.shortfalls[self._today]
-            others = (farm.shortfalls[one].verdict for one in (self._today, *self._possible))
-            is_beyond_repair = all(verdict == Verdict.WORSE for verdict in others)
+            harmed = (farm.shortfalls[one].verdict for one in self._possible)
+            is_beyond_repair = today.verdict == Verdict.WORSE and all(harmed)
             if found.verdict and not (is_beyond_repair and found.share <= today.share + TOLERANCE):
                 return False
         return True
