@@ -63,12 +63,12 @@ def tab(shared_tab):
     assert not errors
 
 
-@pytest.fixture(scope="module")
-def undrawn(shared_tab):
-    """Spares a module that needs no picture the time of drawing."""
-    shared_tab.stop_drawing()
-    yield
-    shared_tab.read("delete clumpsim.stage.draw")
+@pytest.fixture
+def drawn(tab):
+    """The shared page with its picture. With reduced motion it draws only when that changes."""
+    tab.read("delete clumpsim.stage.draw && dispatchEvent(new Event('resize'))")
+    yield tab
+    tab.stop_drawing()
 
 
 @pytest.fixture

@@ -10,13 +10,19 @@ from matplotlib.image import imread
 from scripts.browsing import Tab
 
 SCALE = 0.5  # of the window's pixels, which a software renderer has to fill
+_NO_DRAWING = """Object.defineProperty(window, "clumpsim", {configurable: true, set(viewer) {
+    viewer.stage.draw = () => {};
+    Object.defineProperty(window, "clumpsim", {value: viewer});
+}})"""
 
 
 def open_tab(chromium, url, width=900, height=600, **options):
-    """With reduced motion the page draws only when something changes."""
-    return Tab(
-        chromium, url, width, height, device_scale_factor=SCALE, reduced_motion="reduce", **options
-    )
+    """It draws nothing, since a page's first picture takes seconds: see the fixture `drawn`."""
+    options |= {"device_scale_factor": SCALE, "reduced_motion": "reduce"}
+    tab = Tab(chromium, "about:blank", width, height, **options)
+    tab.page.add_init_script(_NO_DRAWING)
+    tab.page.goto(url)
+    return tab
 
 
 def summon(x, z, item, count=1, more="", y=64):
@@ -25,6 +31,7 @@ def summon(x, z, item, count=1, more="", y=64):
 
 def picture(tab):
     """Red, green and blue from 0 to 1, of the part of the window that no panel covers."""
+    assert not tab.read("Object.hasOwn(clumpsim.stage, 'draw')"), "it needs the fixture `drawn`"
     tab.settle()
     clip = {"x": 290, "y": 120, "width": 320, "height": 340}
     return imread(io.BytesIO(tab.page.screenshot(clip=clip)))[..., :3]

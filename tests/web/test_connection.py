@@ -58,7 +58,6 @@ def own_tab(chromium):
 def load(tab, address):
     tab.page.goto("about:blank")
     tab.page.goto(address)
-    tab.stop_drawing()
 
 
 def link(game, token):

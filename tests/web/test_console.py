@@ -1,9 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
 from .devices import touch_screen
-
-pytestmark = pytest.mark.usefixtures("undrawn")
 
 LINE = 'summon item 0 64 0 {Item:{id:"bone",count:3,components:{custom_name:"Rex"}} oops}'
 SHOWN_WHOLE = """(error) => {

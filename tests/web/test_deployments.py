@@ -42,7 +42,6 @@ def shared(*options):
 def test_with_a_certificate_of_its_own(folder, visit):
     with shared("--tls-cert", "certificate.pem") as (_, link, _):
         tab = visit(link, ignore_https_errors=True)
-        tab.stop_drawing()
         tab.page.get_by_role("button", name="Step").click()
         expect(tab.page.get_by_text("tick 1", exact=True)).to_be_visible()
         assert not tab.errors

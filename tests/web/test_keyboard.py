@@ -10,8 +10,6 @@ from tests.recording.support import record
 
 from .support import in_background
 
-pytestmark = pytest.mark.usefixtures("undrawn")
-
 
 @pytest.fixture
 def rules(tab):
@@ -73,7 +71,6 @@ def test_after_a_click_on_the_timeline_an_arrow_pans_and_p_resumes(visit, tmp_pa
     record(tmp_path / "run.clump", [2000], "")
     with in_background(played_back(tmp_path / "run.clump")) as game:
         tab = visit(f"http://127.0.0.1:{game.port}/#token={TOKEN}")
-        tab.stop_drawing()
         tab.settle()
         tab.page.get_by_label("Timeline").click()
         tab.until("clumpsim.mirror.status.tick > 500")

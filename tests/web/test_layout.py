@@ -3,7 +3,6 @@
 from contextlib import closing
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from clumpsim.host import startup
@@ -12,8 +11,6 @@ from tests.frontends.support import FROZEN, TOKEN, served
 
 from .devices import resize, touch_screen
 from .support import in_background, summon
-
-pytestmark = pytest.mark.usefixtures("undrawn")
 
 SIZES = ((320, 568), (390, 844), (740, 340), (820, 1180), (900, 600), (1440, 900))
 COLOURS = ("red", "lime", "light_blue")
@@ -51,7 +48,6 @@ def test_every_panel_fits_and_can_be_touched_live_and_in_a_playback(visit, tmp_p
         in_background(served(simulation=simulation)) as game,
     ):
         tab = visit(f"http://127.0.0.1:{game.port}/#token={TOKEN}", has_touch=True)
-        tab.stop_drawing()
         tab.read("clumpsim.stage.canvas.remove()")  # resizing it is slow without a GPU
         expect(tab.page.locator(".opening")).to_contain_text("two fingers")
         tab.run(*WORLD)

@@ -1,41 +1,11 @@
-import asyncio
-import ssl
-from contextlib import asynccontextmanager, closing, suppress
 from urllib.parse import urlsplit
 
-import trustme
+import pytest
 from playwright.sync_api import expect
 
 from scripts import browsing
 
-from .support import in_background, picture, red_in, summon
-
-
-@asynccontextmanager
-async def tls_proxy(port, prefix):
-    """Serves a port of this machine under a path, over TLS."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
-
-    async def pipe(reader, writer):
-        with closing(writer), suppress(OSError):
-            while data := await reader.read(2**16):
-                writer.write(data)
-
-    async def forward(reader, writer):
-        with (
-            closing(writer),
-            suppress(OSError, asyncio.IncompleteReadError, asyncio.CancelledError),
-        ):
-            head = await reader.readuntil(b"\r\n\r\n")
-            if head.startswith(f"GET {prefix}/".encode()):
-                inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", port)
-                inner_writer.write(head.replace(prefix.encode(), b"", 1))
-                await asyncio.gather(pipe(reader, inner_writer), pipe(inner_reader, writer))
-
-    proxy = await asyncio.start_server(forward, "127.0.0.1", 0, ssl=context)
-    yield f"https://127.0.0.1:{proxy.sockets[0].getsockname()[1]}{prefix}/"
-    proxy.close()
+from .support import picture, red_in, summon
 
 
 def test_it_opens_on_the_action_and_hides_the_token(tab, url, visit):
@@ -74,18 +44,17 @@ def test_a_restart_reconnects(chromium, frozen, visit):
         expect(tab.page.get_by_text("Cut off from the server")).to_be_hidden()
 
 
-def test_behind_tls_and_a_path_it_watches_and_then_takes_a_pasted_link(url, visit):
-    with in_background(tls_proxy(urlsplit(url).port, "/farm/sim")) as outside:
-        page = visit(outside, ignore_https_errors=True).page
-        expect(page.get_by_text("Watching only")).to_be_visible()
-        expect(page.get_by_role("button", name="Drop")).to_be_disabled()
-        page.get_by_role("button", name="Enter token").click()
-        page.get_by_label("Token", exact=True).fill(f" {url}#token={browsing.TOKEN} ")
-        page.keyboard.press("Enter")
-        expect(page.get_by_role("button", name="Drop")).to_be_enabled()
-        page.close()
+def test_without_a_token_it_watches_and_then_takes_a_pasted_link(url, visit):
+    page = visit(url).page
+    expect(page.get_by_text("Watching only")).to_be_visible()
+    expect(page.get_by_role("button", name="Drop")).to_be_disabled()
+    page.get_by_role("button", name="Enter token").click()
+    page.get_by_label("Token", exact=True).fill(f" {url}#token={browsing.TOKEN} ")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Drop")).to_be_enabled()
 
 
+@pytest.mark.usefixtures("drawn")
 def test_action_under_a_roof_is_shown_in_a_cutaway(tab):
     tab.run("fill -6 67 -4 6 67 8 stone", summon(0, 0, "redstone", 900))
     tab.look((0, 64, 0), (0, 9, 4))

@@ -91,6 +91,7 @@ def test_a_burst_by_keyboard_lands_on_the_floor_of_a_roofed_room(tab):
     assert inside == 50
 
 
+@pytest.mark.usefixtures("drawn")
 def test_backed_up_hoppers_stand_out(bench):
     bench.run("fill -1 64 0 0 64 0 hopper[facing=east]", "feed add bone 9000 -1 64 0")
     assert not red_in(picture(bench)).any()
@@ -103,7 +104,6 @@ def test_a_phone_places_by_touch_and_a_watcher_sees_the_rate(bench, visit, url):
     bench.run(*LINE, "feed add bone 6000 -1 64 0")
     phone = visit(url, width=320, height=560, has_touch=True, is_mobile=True)
     page = phone.page
-    phone.stop_drawing()
     page.get_by_role("button", name="Measure").tap()
     bench.run("tick step 2400")
     expect(page.locator(".measure .totals")).to_have_text(re.compile(r"(5,9|6,0)\d0/hInflow"))
@@ -136,7 +136,6 @@ def test_a_designer_measures_a_sorter_and_copies_the_set_up(visit, tmp_path):
         permissions = ["clipboard-read", "clipboard-write"]
         tab = visit(f"{url}#token={browsing.TOKEN}", permissions=permissions)
         page, panel = tab.page, tab.page.locator(".measure")
-        tab.stop_drawing()
         tab.settle()
         tab.look((0, 67, 0), (-9, 3, 0))
         page.get_by_role("button", name="Measure").click()

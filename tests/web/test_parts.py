@@ -46,14 +46,6 @@ VARIANTS = [
 ]
 
 
-@pytest.fixture
-def undrawn(tab):
-    """The shared page, for checks that need no picture."""
-    tab.stop_drawing()
-    yield tab
-    tab.read("delete clumpsim.stage.draw")
-
-
 def place(tab, blocks):
     """Sets the blocks as they are given, in one exchange."""
     lines = [f"setblock {x} {y} {z} {block} strict" for (x, y, z), block in blocks.items()]
@@ -73,11 +65,11 @@ def quads_in(quads, cell):
     return tuple(sorted(found))
 
 
-def test_each_part_and_each_of_its_states_looks_different(undrawn):
+def test_each_part_and_each_of_its_states_looks_different(tab):
     cells = [(x, y, z) for y in (65, 67) for x in range(-8, 9, 2) for z in range(-8, 9, 2)]
     blocks = dict(zip(cells, VARIANTS, strict=False))
-    place(undrawn, blocks)
-    quads = undrawn.read(QUADS)
+    place(tab, blocks)
+    quads = tab.read(QUADS)
     middles = np.array([np.reshape(quad["corners"], (4, 3)).mean(axis=0) for quad in quads])
     looks = {}
     for cell, block in blocks.items():
@@ -87,7 +79,7 @@ def test_each_part_and_each_of_its_states_looks_different(undrawn):
     assert len(looks) == len(VARIANTS)
 
 
-def test_torches_levers_buttons_ladders_and_signs_sit_on_their_wall(undrawn):
+def test_torches_levers_buttons_ladders_and_signs_sit_on_their_wall(tab):
     mounted = ("redstone_wall_torch[", "lever[face=wall,", "stone_button[face=wall,", "ladder[")
     walls = {"north": (2, 1), "south": (2, 0), "west": (0, 1), "east": (0, 0)}
     blocks = {
@@ -95,51 +87,52 @@ def test_torches_levers_buttons_ladders_and_signs_sit_on_their_wall(undrawn):
         for column, block in enumerate((*mounted, "oak_wall_sign["))
         for row, side in enumerate(walls)
     }
-    place(undrawn, blocks)
-    quads = undrawn.read(QUADS)
+    place(tab, blocks)
+    quads = tab.read(QUADS)
     for cell, block in blocks.items():
         axis, wall = walls[block.rpartition("=")[2][:-1]]
         away = np.abs(np.array(quads_in(quads, cell))[:, axis:12:3] - wall)
         assert away.min() < 0.05 and away.max() < 0.7, block
 
 
-def test_meshes_that_were_patched_equal_fresh_ones(undrawn):
-    undrawn.run("fill -3 64 -3 3 65 3 glass", "fill -2 64 -2 2 65 2 water strict")
+def test_meshes_that_were_patched_equal_fresh_ones(tab):
+    tab.run("fill -3 64 -3 3 65 3 glass", "fill -2 64 -2 2 65 2 water strict")
     for line in (
         "fill -1 64 -3 0 66 0 hopper",
         "fill -3 65 -1 3 65 0 stone",
         "fill -1 64 -3 0 64 0 hopper[enabled=false]",
         "fill 0 64 -3 1 66 3 air",
     ):
-        undrawn.run(f"{line} strict")
-        undrawn.settle()
-    patched = undrawn.read(QUADS)
+        tab.run(f"{line} strict")
+        tab.settle()
+    patched = tab.read(QUADS)
     sections = "new Map([...clumpsim.mirror.blocks.sections].map(([key, {at}]) => [key, at]))"
-    undrawn.read(f"clumpsim.terrain.take({{fresh: true, sections: {sections}}})")
-    undrawn.settle()
-    assert sorted(map(str, patched)) == sorted(map(str, undrawn.read(QUADS)))
+    tab.read(f"clumpsim.terrain.take({{fresh: true, sections: {sections}}})")
+    tab.settle()
+    assert sorted(map(str, patched)) == sorted(map(str, tab.read(QUADS)))
 
 
-def test_a_pushed_block_and_the_head_slide(undrawn):
-    undrawn.run("setblock 0 64 0 piston[facing=east]", "setblock 1 64 0 gold_block")
-    undrawn.run("setblock -1 64 0 redstone_block")
-    undrawn.run("tick step")
+def test_a_pushed_block_and_the_head_slide(tab):
+    tab.run("setblock 0 64 0 piston[facing=east]", "setblock 1 64 0 gold_block")
+    tab.run("setblock -1 64 0 redstone_block")
+    tab.run("tick step")
     for xs in ("1,2", "1.5,2.5"):
-        undrawn.until(f"{BODIES}.map(({{pos}}) => pos[0]).sort().join() === '{xs}'")
-        undrawn.run("tick step")
-    assert not undrawn.read(BODIES)
+        tab.until(f"{BODIES}.map(({{pos}}) => pos[0]).sort().join() === '{xs}'")
+        tab.run("tick step")
+    assert not tab.read(BODIES)
 
 
-def test_a_cart_turns_with_a_curve_and_tilts_on_a_slope(undrawn):
+def test_a_cart_turns_with_a_curve_and_tilts_on_a_slope(tab):
     rails = {(0, 64, 0): "rail[shape=south_east]", (4, 64, 0): "rail[shape=ascending_north]"}
-    place(undrawn, rails)
-    undrawn.run("summon minecart 0.75 64.0625 0.75", "summon minecart 4.5 64.5625 0.5")
-    curve, slope = (body["turn"] for body in undrawn.read(BODIES))
-    undrawn.run("kill @e[type=minecart]")
+    place(tab, rails)
+    tab.run("summon minecart 0.75 64.0625 0.75", "summon minecart 4.5 64.5625 0.5")
+    curve, slope = (body["turn"] for body in tab.read(BODIES))
+    tab.run("kill @e[type=minecart]")
     assert curve == pytest.approx([math.pi / 4, 0])
     assert slope == pytest.approx([math.pi / 2, math.pi / 4])
 
 
+@pytest.mark.usefixtures("drawn")
 def test_the_floor_hides_no_carpet_from_low_down(tab):
     tab.run("fill -8 64 -8 8 64 8 red_carpet")
     tab.look((0, 64, 0), (7, 3, 9))
@@ -151,6 +144,7 @@ def test_the_floor_hides_no_carpet_from_low_down(tab):
     assert on_the_floor > 0.98 * alone > 1000
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_waterlogged_block_shows_its_own_sides(tab):
     reds = []
     for waterlogged in ("false", "true"):
@@ -162,6 +156,7 @@ def test_a_waterlogged_block_shows_its_own_sides(tab):
     assert (dry & wet).sum() > 0.99 * dry.sum() > 1000
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_lit_lamp_is_as_bright_in_the_shade(tab):
     brightness = []
     for block in ("yellow_concrete", "redstone_lamp[lit=true]"):

@@ -9,7 +9,7 @@ from .support import summon
 
 
 @pytest.fixture
-def tab(undrawn, tab):
+def tab(tab):
     yield tab
     tab.read("clumpsim.cutaway.cutAt(Infinity)")
     if tab.page.locator(".places").is_visible():
@@ -152,7 +152,6 @@ def test_on_a_phone_a_build_opens_frozen_and_framed_and_starts_with_a_tap(visit,
         tab = visit(f"{url}#token={browsing.TOKEN}", width=320, height=640, has_touch=True)
         page = tab.page
         tab.until("window.clumpsim")
-        tab.stop_drawing()
         notice = page.locator(".as-saved")
         expect(notice).to_contain_text("This build is frozen, as it was saved.")
         tab.settle()

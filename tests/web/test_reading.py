@@ -2,13 +2,10 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from .devices import touch_screen
 from .support import summon
-
-pytestmark = pytest.mark.usefixtures("undrawn")
 
 LEVER = "setblock 0 64 0 lever[face=floor]"
 ON_LEVER = (0.5, 64.1, 0.5)
@@ -139,7 +136,6 @@ def test_a_watcher_sees_a_block_s_name_and_states_but_cannot_use_it(tab, url, vi
     tab.run(LEVER)
     watcher = visit(url)
     watcher.until("window.clumpsim")
-    watcher.stop_drawing()
     watcher.settle()
     watcher.look((0.5, 64, 0.5), (0, 7, 9))
     watcher.click(ON_LEVER)

@@ -4,8 +4,6 @@ from playwright.sync_api import expect
 from .devices import touch_screen
 from .gestures import point_on, swipe, thumb_of
 
-pytestmark = pytest.mark.usefixtures("undrawn")
-
 DESPAWN = "clumpsim.mirror.status.rules.despawn_ticks"
 NOTE_COMMANDS = """{
     const { connection } = clumpsim;

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from .support import picture, red_in, summon
@@ -10,6 +11,7 @@ MIRRORED = """Array.from({length: clumpsim.mirror.items.length}, (_, row) => {
 })"""
 
 
+@pytest.mark.usefixtures("drawn")
 def test_the_picture_shows_the_floor_a_block_and_its_shadow(tab):
     empty = picture(tab)
     tab.run("fill 0 64 0 0 65 0 red_wool")
@@ -19,6 +21,7 @@ def test_the_picture_shows_the_floor_a_block_and_its_shadow(tab):
     assert ((built.sum(axis=2) < 0.8 * empty.sum(axis=2)) & ~red_in(built)).sum() > 300
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_clump_is_larger_with_its_count(tab):
     areas = []
     for count in (1, 60, 3000):
@@ -27,6 +30,7 @@ def test_a_clump_is_larger_with_its_count(tab):
     assert 10 < areas[0] < areas[1] / 2 < areas[2] / 4
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_merge_shows_a_ring_and_then_its_label(tab):
     tab.run(summon(0, 0, "oak_log", 64), summon(1, 0, "oak_log", 64))
     tab.settle()
@@ -87,6 +91,7 @@ def test_only_the_cells_that_a_change_shows_in_are_meshed_again(tab):
     assert meshed == [27, 27, 1]
 
 
+@pytest.mark.usefixtures("drawn")
 def test_draw_calls_do_not_grow_with_the_items(tab):
     calls = []
     for entities in (3, 3000):
@@ -106,6 +111,7 @@ def test_an_eye_of_ender_leaves_a_trail(tab):
     tab.until("clumpsim.eyes.trail.mesh.count === 0")
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_minecart_and_a_falling_block_are_drawn_on_their_way(tab):
     tab.run("fill -3 64 0 3 64 0 rail[shape=east_west]")
     empty = picture(tab)
@@ -121,6 +127,7 @@ def test_a_minecart_and_a_falling_block_are_drawn_on_their_way(tab):
     tab.until("clumpsim.bodies.bodies.size === 0")
 
 
+@pytest.mark.usefixtures("drawn")
 def test_the_heat_map_counts_entities_and_not_items(tab):
     tab.run("scatter bone 30 0.1 64 0.1 0.9 64 0.9", summon(3, 0, "bone", 60))
     plain = picture(tab)
@@ -130,6 +137,7 @@ def test_the_heat_map_counts_entities_and_not_items(tab):
     tab.page.keyboard.press("h")
 
 
+@pytest.mark.usefixtures("drawn")
 def test_ten_million_blocks_out_the_picture_is_the_same(tab):
     pictures = []
     for far in (0, 10_000_128):

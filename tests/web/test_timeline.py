@@ -34,7 +34,6 @@ def watched(chromium, server, token):
     with in_background(server) as game:
         tab = open_tab(chromium, f"http://127.0.0.1:{game.port}/#token={quote(token)}")
         with tab.page:
-            tab.stop_drawing()
             tab.settle()
             yield tab
             assert not tab.errors

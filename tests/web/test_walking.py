@@ -12,8 +12,6 @@ from tests.frontends.support import FROZEN, TOKEN, served
 from .devices import middle_of, touch_screen
 from .support import in_background
 
-pytestmark = pytest.mark.usefixtures("undrawn")
-
 THUMB = 0
 
 
@@ -43,7 +41,6 @@ def test_a_held_key_walks_no_further_after_the_server_restarts(visit, tmp_path):
         in_background(served(simulation=simulation)) as game,
     ):
         tab = visit(f"http://127.0.0.1:{game.port}/#token={TOKEN}")
-        tab.stop_drawing()
         tab.page.get_by_role("button", name="Walk").click()
         tab.until("clumpsim.driver.name === 'Walker'")
         tab.page.keyboard.down("w")
