@@ -182,3 +182,9 @@ def test_an_interrupt_that_cannot_be_raised_still_ends_it():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (130, "")
+
+
+def test_a_scenario_takes_a_place_but_no_area(replay):
+    assert replay("--place", "100", "70", "-40")[0] == 0
+    status, _, error = replay("--area", "0", "0", "9", "9")
+    assert status == 2 and "an area, a dimension, a placing or the key `at` needs" in error

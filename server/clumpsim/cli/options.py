@@ -63,7 +63,8 @@ def add_world_options(parser: argparse.ArgumentParser, *, source_required: bool 
         metavar="N",
         help="the scenario's length, such as 200, 60s or 1d (default: its own, or 6000)",
     )
-    _add_site_options(parser)
+    _add_loading_options(parser)
+    _add_measuring_options(parser)
 
 
 def add_server_option(parser: argparse.ArgumentParser) -> None:
@@ -78,7 +79,7 @@ def add_server_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_site_options(parser: argparse.ArgumentParser) -> None:
+def _add_loading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("saves and builds")
     group.add_argument(
         "--area",
@@ -97,6 +98,10 @@ def _add_site_options(parser: argparse.ArgumentParser) -> None:
         help="how a build is put down: saved (the default: it goes on as it was), quiet (block by "
         "block) or paste (as a structure block does, which makes observers pulse)",
     )
+
+
+def _add_measuring_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("measuring, in any source")
     group.add_argument(
         "--place",
         nargs=3,
@@ -115,12 +120,12 @@ def _add_site_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--feed",
         nargs=5,
-        metavar=("ITEM", "PER_HOUR", *_XYZ),
+        metavar=("ITEMS", "PER_HOUR", *_XYZ),
         action="append",
         default=[],
-        help="offer items to this container, as a hopper above it would. ITEM may be a mix "
-        "(75%%bone,25%%arrow) or a filled box (box=bone), and run=N, timing=random or limit=N may "
-        "follow the place; may be repeated",
+        help="offer items to this container, as a hopper above it would. ITEMS is an item, "
+        "a mix (75%%bone,25%%arrow) or a filled box (box=bone), and run=N, timing=random or "
+        "limit=N may follow the place; may be repeated",
     )
     group.add_argument(FEED_SETTING, dest="feed", action=_AddToLastFeed, help=argparse.SUPPRESS)
     group.add_argument(

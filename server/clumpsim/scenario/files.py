@@ -17,7 +17,7 @@ FILE_BYTES_MAX = 2**26
 FORMATS: dict[str, Format] = {".toml": "toml", ".mcfunction": "mcfunction", ".clump": "run"}
 FORMATS |= dict.fromkeys(SUFFIXES, "import")
 
-NEEDS_IMPORT = "an area, a dimension, a place or a placing is for a save or a build"
+NEEDS_IMPORT = "an area, a dimension, a placing or the key `at` needs a save or a build"
 
 
 def load(
