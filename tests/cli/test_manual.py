@@ -21,7 +21,11 @@ def test_tables_of_commands_and_rules_are_current():
 
 
 @pytest.mark.parametrize(
-    "page", ["tutorial", "scenarios", "commands", "rules", "hoppers", "machines", "python"]
+    "page",
+    [
+        *("tutorial", "scenarios", "commands", "rules", "python"),
+        *("mechanics", "hoppers", "redstone", "minecarts", "machines"),
+    ],
 )
 def test_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
