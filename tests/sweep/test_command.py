@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from clumpsim.cli import main
-from clumpsim.sweep.folder import STATE
+from clumpsim.sweep.folder import STATE, choose_folder
 from tests.sweep.farms import LITTER, chute, read_rows
 
 EXAMPLES = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "make_examples.py"))
@@ -159,8 +159,7 @@ def test_in_a_save_only_a_gap_near_the_counted_farm_rules_out_advice(capsys):
         ("world/level.dat", "world/out", "."),
         ("world/dimensions/minecraft/overworld/region/r.0.0.mca", "world/data/out", "."),
         ("world.toml", "world/out", "."),
-        ("../world.toml", None, "world"),
-        ("level.dat", None, "world"),
+        ("../world.toml", "out", "world"),
     ],
 )
 def test_nothing_is_written_into_a_save(source, out, inside, tmp_path, monkeypatch, capsys):
@@ -168,9 +167,23 @@ def test_nothing_is_written_into_a_save(source, out, inside, tmp_path, monkeypat
     Path("world.toml").write_text("ticks = 5\nworld.source = 'world'")
     before = sorted(tmp_path.rglob("*"))
     monkeypatch.chdir(inside)
-    assert sweep(*([f"--out={out}"] if out else []), source=source) == 2
+    assert sweep(f"--out={out}", source=source) == 2
     assert "which is only read" in capsys.readouterr().err
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_the_default_folder_keeps_out_of_the_server_in_which_the_command_is_run(
+    tmp_path, monkeypatch
+):
+    server = EXAMPLES["write_server_files"](tmp_path / "server")
+    EXAMPLES["write_save"](server / "world", {(0, 64, 0): "stone"})
+    assert choose_folder(server, None) == Path("sweeps/server")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for inside, source in (("", "."), ("", "world"), ("world", ".."), ("world", "level.dat")):
+        monkeypatch.chdir(server / inside)
+        assert choose_folder(Path(source), None).parent == tmp_path / "clumpsim-sweeps"
+    monkeypatch.setenv("HOME", str(server))
+    assert not choose_folder(server, None).is_relative_to(server)
 
 
 def test_a_rate_that_depends_on_a_machine_is_marked_and_names_stay_text():
@@ -260,7 +273,7 @@ def test_results_that_the_user_has_edited_are_kept():
     [
         (["--out=farm.toml/x"], "farm.toml", "inside the source"),
         (["--out=farm.toml"], "other.toml", "is a file"),
-        ([], ".", "inside the source"),
+        (["--out=here"], ".", "inside the source"),
         (["--jobs=0"], "farm.toml", "--jobs must be"),
         (["--ticks=0"], "farm.toml", "at least one tick"),
         ([], "missing.toml", "no such file"),

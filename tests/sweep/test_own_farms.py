@@ -12,6 +12,7 @@ from clumpsim.cli import main
 from clumpsim.sweep.tuning.maps import WIDTH, draw_map
 from scripts.make_examples import (
     Farm,
+    box,
     container,
     hopper_floor,
     item,
@@ -86,6 +87,17 @@ def test_neighbours_swap_items_through_a_wall_only_if_they_have_one_in_common(se
     assert advice["apply"][-1] == "+   fix-items-merging-through-walls: true"
 
 
+def test_our_own_drops_do_not_break_a_hopper_that_has_no_walls():
+    ground = box((-4, 64, -4), (4, 64, 4), "stone")
+    bare = ground | {(0, 64, 0): "hopper[facing=east]", (1, 64, 0): "chest"}
+    write_farms(WORLD, [Farm(bare, [])])
+    (cases,) = own(run_command(TODAY_ONLY))
+    assert statuses(cases) == {"light": "works", "heavy": "works"}
+    assert any(one.startswith("Glass is put") for one in cases[0]["assumptions"])
+    (cases,) = own(run_command(f"{TODAY_ONLY} {cases[0]['options']}"))
+    assert statuses(cases) == {None: "works"}
+
+
 def test_a_correction_or_a_failure_of_one_farm_leaves_the_others_tested():
     write_farms(WORLD, [floor(0), floor(2), floor(300)])
     jam = "--drop bone 30000 0.3 66 0.3 0.7 66 0.7"
@@ -128,9 +140,9 @@ def test_a_farm_with_full_storage_and_litter_is_tested_at_a_rate_that_it_can_car
 
 def test_a_loader_is_tested_in_minutes_and_takes_the_place_of_a_farm_that_fails():
     jammed, loader = walled_stream(0, 64, 0, 8, "bone"), hopper_floor(100, 64, 0, 1)
-    jammed.blocks.update(
-        {(7, 63, 1): "hopper[facing=east,enabled=false]", (7, 62, 1): "redstone_block"}
-    )
+    pipe = {(8, 63, 1): "hopper[facing=east,enabled=false]", (8, 62, 1): "redstone_block"}
+    chest = container("chest", (9, 63, 1), ("bone", 9))
+    jammed = Farm(jammed.blocks | pipe | {(9, 63, 1): "chest"}, [chest])
     loader.blocks.update({(101, 64, 0): "shulker_box", (101, 63, 0): "dispenser[facing=up]"})
     write_farms(WORLD, [jammed, Farm(loader.blocks, [])])
     *failing, cases = own(run_command(f"{TODAY_ONLY} --max-farms 1"))

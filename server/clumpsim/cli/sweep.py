@@ -102,7 +102,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out",
         metavar="DIR",
         type=Path,
-        help="the folder for the report and results (default: sweeps/ and the source's name)",
+        help="the folder for the report and results (default: sweeps/ and the source's name; "
+        "from inside the source, clumpsim-sweeps/ in your home folder)",
     )
     group.add_argument("--json", action="store_true", help="print the results as JSON")
     where = group.add_mutually_exclusive_group()

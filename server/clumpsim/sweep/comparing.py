@@ -19,6 +19,11 @@ from clumpsim.sweep.sources import is_a_server, load_settings
 from clumpsim.sweep.table import Comparison, advice_data, setting_rows
 from clumpsim.sweep.terminal import paragraphs
 
+_NOT_SEARCHED = (
+    "note: only the farm that the options name is run; to test the save's other farms and the "
+    "standard ones too, add --server {}"
+)
+
 
 def compare(
     source: Scenario | SaveSource,
@@ -32,6 +37,8 @@ def compare(
     if seeds is not None and seeds < 1:
         raise InputError(f"--seeds is how many seeds to try, 1 or more, not {seeds}")
     if not added and (scenario := _for_the_mod(source, axes)):
+        if isinstance(source, SaveSource) and "server" not in axes:
+            log(_NOT_SEARCHED.format(scenario.server.name if scenario.server else "vanilla"))
         axes = {name: values for name, values in axes.items() if name != "server"}
         named = {name: value for name, value in scenario.rules.items() if name != "server"}
         return _compare_mod_rules(replace(scenario, rules=named), axes, seeds, make_runs, log)

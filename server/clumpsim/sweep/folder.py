@@ -6,10 +6,12 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from clumpsim.core.errors import InputError
+from clumpsim.importers.installation.layout import is_server_folder
 
 TABLE, REPORT, ADVICE = "results.csv", "report.html", "advice.json"
 STATE = "finished-runs.sqlite"
@@ -25,18 +27,33 @@ COMMIT;
 
 
 def choose_folder(source: Path, out: Path | None) -> Path:
-    """No save is written into, since a scenario or a single file may stand for a whole one."""
+    """No save is written into, since a scenario or a single file may stand for a whole one.
+
+    The default also keeps out of a server's folder, in which an admin may well run the command.
+    """
     source = source.resolve()
-    out = out or Path("sweeps", source.name if source.is_dir() else source.stem)
-    resolved = out.resolve()
-    if resolved.is_relative_to(source):
-        raise InputError(f"{out} is inside the source, which is only read; choose another --out")
-    for folder in (resolved, *resolved.parents):
-        if any(any(folder.glob(pattern)) for pattern in _PARTS_OF_A_SAVE):
+    if out is not None:
+        if only_read := _only_read_around(out, source):
             raise InputError(
-                f"{out} is inside the save {folder}, which is only read; choose another --out"
+                f"{out} is inside {only_read}, which is only read; choose another --out"
             )
-    return out
+        return out
+    name = source.name if source.is_dir() else source.stem
+    kept_clear = source.parent if source.is_dir() and is_server_folder(source.parent) else source
+    for folder in (Path("sweeps", name), Path("~/clumpsim-sweeps", name)):
+        if not _only_read_around(folder.expanduser(), kept_clear):
+            return folder.expanduser()
+    return Path(gettempdir(), f"clumpsim-{token_hex(8)}", name)  # the server is the home folder
+
+
+def _only_read_around(folder: Path, source: Path) -> str | None:
+    folder = folder.resolve()
+    if folder.is_relative_to(source):
+        return "the source"
+    for one in (folder, *folder.parents):
+        if any(any(one.glob(pattern)) for pattern in _PARTS_OF_A_SAVE):
+            return f"the save {one}"
+    return None
 
 
 class Folder:

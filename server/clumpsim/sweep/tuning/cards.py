@@ -119,7 +119,7 @@ def make_card(
     else:
         status, sentences = _how_it_fares(subject, evidence, name, outcome)
     sentences += (f"Not tested under a {farm.case}: {why.title}." for farm, why in problems)
-    return FarmCard(site, cases, status, " ".join(sentences), lead_in)
+    return FarmCard(site, cases, status, " ".join(filter(None, sentences)), lead_in)
 
 
 def _how_it_fares(
@@ -148,7 +148,7 @@ def _nearest_break(subject: Subject, evidence: Evidence, name: str, outcome: Set
         if harm and harm.is_certain and not (is_broken and goes_back):
             breaking.append((len(step), rules["merge_radius"], step, harm))
     if not breaking:
-        return f"{'With its changes, no' if is_broken else 'No'} setting that was tried breaks it."
+        return "" if is_broken else "No setting that was tried breaks it."
     _, radius, step, harm = min(breaking, key=lambda one: one[:2])
     change = (
         f"the mod at merge_radius {radius}" if "server" in step else in_own_terms(subject, step)

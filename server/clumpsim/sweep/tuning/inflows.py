@@ -1,22 +1,19 @@
-"""A farm of the server's as a small world of its own, with an inflow."""
+"""The inflow that a farm of the server's gets, and how long it is run."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import cycle, islice
 from math import ceil
 
-from clumpsim.core.geometry import DOWN, Cell, beside
+from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import spell_place
-from clumpsim.importers.request import Request
 from clumpsim.inspection.farms.found import FoundFarm, PartKind
-from clumpsim.scenario import Run, Scenario
+from clumpsim.scenario import Scenario
 from clumpsim.scenario.functions import with_commands
 from clumpsim.scenario.model import DEFAULT_TICKS, Drop
 from clumpsim.scenario.schema import read_item
 from clumpsim.sweep.advice import ITEMS_MEASURED_MIN
-from clumpsim.sweep.tuning.sites import Site, hull
-from clumpsim.sweep.tuning.worlds import Worlds
+from clumpsim.sweep.tuning.sites import Site
 
 LINE_PER_HOUR = 7200  # four fifths of what a line of hoppers carries
 HEAVY_MIN = LINE_PER_HOUR // 4
@@ -54,33 +51,6 @@ def drops_for(site: Site, setup: Setup) -> list[Drop]:
         Drop(0, read_item(item), round(setup.per_hour / number), box[:3], box[3:], 1)
         for box, item in islice(zip(cycle(entries), cycle(items)), number)
     ]
-
-
-def load_place(worlds: Worlds, sites: Sequence[Site], counters: Sequence[Cell]) -> Scenario:
-    """The chunks of these farms, with no inflow yet."""
-    boxes = [(*one.low, *one.high) for site in sites for one in drops_for(site, first_setup(site))]
-    request = Request(
-        area=hull(site.area for site in sites), counters=tuple(counters), drops=tuple(boxes)
-    )
-    return worlds.load(sites[0].world, request).adding((), counters)
-
-
-def without_litter(place: Scenario) -> tuple[Scenario, int]:
-    """With the number of item entities that lay there. They would blur what the inflow does."""
-    assert place.imported
-    parts = dict(place.imported.parts)
-    lying = len(parts.pop("items")["columns"]["count"])
-    return replace(place, imported=replace(place.imported, parts=parts)), lying
-
-
-def with_barrels_for_boxes(place: Scenario) -> Scenario:
-    """A loader has a rate only after several boxes, each of which takes a quarter of an hour."""
-    lines = Run(place, threads=1).world.hopper_lines()
-    boxes = list(filter(lines.is_box_site, place.counters))
-    below = filter(lines.is_hopper, (beside(cell, DOWN) for cell in boxes))  # they take the boxes
-    blocks = dict.fromkeys(boxes, "barrel") | dict.fromkeys(below, "glass")
-    commands = [(0, f"setblock {spell_place(at)} {block} strict") for at, block in blocks.items()]
-    return with_commands(place, commands)
 
 
 def set_up(place: Scenario, site: Site, setup: Setup, ticks: int | None) -> Scenario:

@@ -289,7 +289,8 @@ class Presentation:
             if selection and selection.searched and not selection.total:
                 text += " No farm was found in its save."
             text += " To test one of yours, name the item, the rate and the box in which it falls:"
-            yield Finding("Only the standard farms are tested", text, _DROP_OPTION)
+            drop = f"{self.lead_in} {_DROP_OPTION}".lstrip()
+            yield Finding("Only the standard farms are tested", text, drop)
         elif not selection:
             text = "With --run or a scenario, only the farms that a drop names are tested."
             yield Finding("Your other farms are not tested", text)

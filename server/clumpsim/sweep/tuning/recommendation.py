@@ -18,6 +18,7 @@ from clumpsim.sweep.tuning.evidence import Evidence, Harm
 from clumpsim.sweep.tuning.subject import MOD, Subject
 
 _FARMS_NAMED_MAX = 3
+_STANDARD_FARMS = "A standard farm is our own design, and stands for what players may yet build."
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ class _Adviser:
         self._rules = {setting: Rules(setting.rules) for setting in tried[1:]}
         self._by_effect = {effect_of(rules): one for one, rules in self._rules.items()}
         self._possible = [one for one in self._rules if not objection(subject, one)]
+        self._has_own = any(not one.farm.is_standard for one in evidence.tested)
         self._safe = list(filter(self._is_safe, self._possible))
 
     def recommend(self) -> Recommendation:
@@ -114,6 +116,9 @@ class _Adviser:
         tone: Tone = "bad"
         if broken:
             headline = f"Today's settings break {_farms(broken)}"
+            if all(harm.farm.is_standard for harm in harms):
+                headline += ", but none of yours" * self._has_own
+                reasons[0] += f" {_STANDARD_FARMS}"
         elif unsavable:
             headline = "Today's max_clump_size can lose items when the server restarts"
         elif choice is self._today:
@@ -275,7 +280,6 @@ class _Adviser:
         if not ladder:
             return ["No wider radius was tried."] * ("merge_radius" in self._subject.keys), ""
         known = {harm.farm.name for harm in self._evidence.harms(start)}
-        has_own = any(not one.farm.is_standard for one in self._evidence.tested)
         texts: list[str] = []
         for steps, setting in enumerate(ladder):
             harms = [one for one in self._evidence.harms(setting) if one.farm.name not in known]
@@ -288,9 +292,9 @@ class _Adviser:
                 text = f"{step}, may harm {_farms(harms)}. {describe_harms(harms)} To tell, add:"
                 return [*texts, text], self._to_settle(setting, harms[0])
             texts.append(f"{step}, would break {_farms(broken)}. {describe_harms(broken)}")
-            if not (has_own and broken[0].farm.is_standard):
+            if not (self._has_own and broken[0].farm.is_standard):
                 return texts, ""
-        which = "a farm of yours" if texts else "another farm"
+        which = "a farm of yours" if texts else "another farm" if known else "a farm"
         widest = self._name_radius(ladder[-1])
         return [*texts, f"No wider radius that was tried, up to {widest}, breaks {which}."], ""
 

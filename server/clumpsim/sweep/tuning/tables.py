@@ -99,8 +99,8 @@ def _in_brief(subject: Subject, evidence: Evidence, setting: Setting) -> str:
             names[_NAMED_MAX:] = [counted(len(names) - _NAMED_MAX, "other")]
         parts.append(f"{status}: {', '.join(names)}")
     if not setting.is_baseline and objection(subject, setting):
-        parts.append("only a probe" if setting.name == BEYOND else "never recommended")
-    return "; ".join(parts)
+        parts.append("wider than we advise" if setting.name == BEYOND else "never recommended")
+    return "; ".join(parts if harmed else ["all work", *parts])
 
 
 def table_of_servers(evidence: Evidence) -> str:

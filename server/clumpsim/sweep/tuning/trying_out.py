@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.core.errors import InputError
-from clumpsim.core.text import counted
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.measuring import TOTAL
 from clumpsim.scenario import Run, Scenario
@@ -20,13 +19,11 @@ from clumpsim.sweep.tuning.inflows import (
     Setup,
     drops_for,
     first_setup,
-    load_place,
     set_up,
     stocked_cells,
-    with_barrels_for_boxes,
-    without_litter,
 )
 from clumpsim.sweep.tuning.own_settings import own_rules
+from clumpsim.sweep.tuning.preparing import prepare_place
 from clumpsim.sweep.tuning.sites import Selection, Site, neighbours
 from clumpsim.sweep.tuning.subject import Subject
 from clumpsim.sweep.tuning.survey import Survey
@@ -101,8 +98,8 @@ class TryOut:
         rules = own_rules(self._subject, self._worlds.settings(site.world))
         blank = Farm(key, site.name, empty, seeds, place=site.place, site=site, own_rules=rules)
         try:
-            place, litter = without_litter(load_place(self._worlds, [site], site.ends))
-            place = with_barrels_for_boxes(place).gauging(site.gauges)
+            place, litter, changes = prepare_place(self._worlds, [site], site.ends)
+            place = place.gauging(site.gauges)
             Run(set_up(place, site, first_setup(site), self._source.ticks), threads=1)
         except InputError as error:
             if site.has_named_inflow or site.counters or site.gauges:
@@ -110,7 +107,7 @@ class TryOut:
             cause = str(error).removeprefix(f"{self._source.name}: ")
             obstacle = Finding("It cannot be run", f"Here {cause}.")
             return _Candidate(site, blank, [replace(blank, obstacle=obstacle)])
-        return _Candidate(site, replace(blank, scenario=place, litter=litter))
+        return _Candidate(site, replace(blank, scenario=place, litter=litter, assumed=changes))
 
     def _settle(self, trying: Sequence[tuple[_Candidate, Setup]], inflow: str) -> None:
         """Changes each setup until it works, or nothing is left to try."""
@@ -131,12 +128,7 @@ class TryOut:
         blank, site = candidate.blank, candidate.site
         scenario = set_up(blank.scenario, site, setup, self._source.ticks)
         check_length(scenario)
-        said = []
-        if blank.litter:
-            entities = counted(blank.litter, "item entity", "item entities")
-            said.append(f"What lay on the ground is left out: {entities}.")
-        if blank.scenario.steps:
-            said.append("Barrels stand in for its loaders' boxes, so changing a box is not tested.")
+        said = list(blank.assumed)
         if setup.emptied:
             said.append("Its hoppers and storage are emptied first, as their stock hid its rate.")
         if setup.only_main_entry:
@@ -172,8 +164,7 @@ class TryOut:
         theirs = [cell for one in near for cell in one.site.ends]
         for counters in ([*ends, *theirs][: len(COLOURS)], ends) if ends else ():
             try:
-                place = load_place(self._worlds, sites, list(dict.fromkeys(counters)))
-                scenario = with_barrels_for_boxes(without_litter(place)[0])
+                scenario = prepare_place(self._worlds, sites, [*dict.fromkeys(counters)]).scenario
                 for one in near:
                     scenario = set_up(scenario, one.site, one.working[-1], None)
                 scenario = set_up(scenario, own.site, own.working[0], self._source.ticks)
