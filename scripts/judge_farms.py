@@ -38,15 +38,16 @@ def share_delivered(build, farm):
 
 
 def kind_of(farm):
-    if farm.description.endswith("(locked)"):
-        return "saved with all collecting hoppers locked"
     return "with a stream or a cart" if farm.parts.keys() & {"stream", "cart"} else "open hoppers"
 
 
 def judge(folder):
     tried, working = Counter(), Counter()
     for build in sorted(folder.rglob("*.litematic")):
-        for farm in find_farms(build).farms[:2]:
+        found = find_farms(build)
+        for note in found.notes:
+            print(f"{'':5}  {build.name}: {note}")
+        for farm in found.farms[:2]:
             share = share_delivered(build, farm)
             print(f"{share:5.0%}  {build.name}: {farm.description}", flush=True)
             tried[kind_of(farm)] += 1

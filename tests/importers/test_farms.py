@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -11,6 +12,7 @@ from clumpsim.inspection.farms.listing import replay_options
 from clumpsim.inspection.farms.search import find_farms, prepare_search
 from scripts.make_examples import box, container, item, stream, write_dimension, write_save
 from tests.importers.support import build
+from tests.importers.survival_farms import FARMS, drop_tube, hopper_cart, run_of_water
 
 STREAM, SHAFT, CART, STANDING, RELAY = 4, 68, 132, 196, 260  # the z of each
 
@@ -54,8 +56,10 @@ def relay(z):
     }
 
 
-def hopper_cart(x, y, z):
-    return {"id": "minecraft:hopper_minecart", "Pos": [x + 0.5, y + 0.0625, z + 0.5]}
+def arrivals(answer, save, farm):
+    """Of 100 items."""
+    summary = answer("replay", save, *replay_options(farm), "--ticks", 2400)
+    return sum(counter["items"] for counter in summary["counters"].values())
 
 
 @pytest.fixture(scope="module")
@@ -101,10 +105,8 @@ def test_each_system_is_one_farm(farms):
 
 @pytest.mark.parametrize("z", [STREAM, SHAFT, CART, STANDING, RELAY, None])
 def test_a_drop_at_the_entry_arrives_at_the_end(server, farms, answer, z):
-    summary = answer("replay", server, *replay_options(farms[0][z]), "--ticks", 2400)
-    arrived = sum(counter["items"] for counter in summary["counters"].values())
     # One hopper takes little from a cart that does not stop.
-    assert arrived >= (15 if z == CART else 80)
+    assert arrivals(answer, server, farms[0][z]) >= (15 if z == CART else 80)
 
 
 def test_only_the_chunks_near_farms_are_parsed(server, monkeypatch):
@@ -150,14 +152,25 @@ def test_neighbours_stay_apart(tmp_path):
 
 
 def test_trial_chambers_have_no_farm_until_one_is_built(tmp_path):
-    chamber = box((0, -31, 0), (9, -31, 9), "tuff_bricks")
-    chamber |= {(4, -30, 4): "barrel", (4, -29, 4): "hopper[facing=down]"}
+    """The blocks stand as in the game's piece `trial_chambers/decor/disposal`."""
+    alone = {(4, -30, 4): "barrel[facing=up]", (4, -29, 4): "hopper[facing=down]"}
+    mined = alone | box((4, -30, 5), (4, -27, 5), "tuff_bricks") | {(4, -29, 5): "air"}
+    chamber = mined | {(4, -29, 5): "waxed_copper_bulb", (4, -27, 4): "waxed_chiseled_copper"}
+    chamber[4, -30, 3] = "waxed_oxidized_cut_copper_stairs"
+    assert find_farms(write_dimension(tmp_path / "mined", mined)).total == 0
     found = find_farms(write_dimension(tmp_path / "a", chamber))
     assert (found.total, found.notes) == (0, ("not taken for farms: 1 hopper of trial chambers",))
     added = chamber | {(5, -29, 4): "hopper[facing=west]"}
     assert find_farms(write_dimension(tmp_path / "b", added)).total == 1
-    elsewhere = chamber | box((0, -31, 0), (9, -31, 9), "deepslate")
+    elsewhere = alone | box((0, -31, 0), (9, -31, 9), "tuff_bricks")  # a player's floor
     assert find_farms(write_dimension(tmp_path / "c", elsewhere)).total == 1
+
+
+def test_a_mineshafts_chest_minecart_is_no_farm(tmp_path):
+    blocks = box((1, 20, 1), (6, 20, 1), "rail[shape=east_west]") | hopper_floor(8, 8)
+    cart = hopper_cart(2, 20, 1) | {"id": "minecraft:chest_minecart"}
+    found = find_farms(write_dimension(tmp_path, blocks, [cart]))
+    assert (found.total, found.notes) == (1, ()) and "cart" not in found.farms[0].parts
 
 
 def test_hoppers_that_collect_nothing_are_no_farms(tmp_path):
@@ -181,16 +194,103 @@ def test_a_stream_over_mud_feeds_the_hopper_below(tmp_path):
     (farm,) = find_farms(write_dimension(tmp_path / "a", blocks)).farms
     assert farm.description == "a stream into 1 hopper"
     blocks[3, 64, 1] = "hopper[enabled=false]"
-    (farm,) = find_farms(write_dimension(tmp_path / "b", blocks)).farms
-    assert farm.description.endswith("(locked)") and "switched off" in farm.assumptions[-1]
+
+
+@pytest.mark.parametrize(
+    ("change", "stock", "reason"),
+    [
+        ({(6, 64, 1): "hopper[enabled=false]"}, [], "switched off"),
+        ({(6, 63, 1): "stone"}, [], "no storage"),
+        ({}, [("shulker_box", 1)] * 5, "no plain item"),
+    ],
+)
+def test_a_stream_that_delivers_nothing_is_named_and_not_offered(tmp_path, change, stock, reason):
+    blocks, hopper = drop_tube().blocks | change, container("hopper", (6, 64, 1), *stock)
+    found = find_farms(write_dimension(tmp_path, blocks, block_entities=[hopper]))
+    (note,) = found.notes
+    assert found.total == 0 and "a stream into 1 hopper at 2 76 1" in note and reason in note
+
+
+def test_a_cart_that_has_stopped_collects_only_where_it_stands(tmp_path):
+    blocks = cart_track(4) | box((8, 65, 4), (21, 65, 4), "rail[shape=east_west]")
+    found = find_farms(write_dimension(tmp_path / "a", blocks, [hopper_cart(9, 65, 4)]))
+    assert found.total == 0 and "has stopped" in found.notes[0]
+    blocks |= {(9, 64, 4): "hopper", (9, 63, 4): "chest"}
+    (farm,) = find_farms(write_dimension(tmp_path / "b", blocks, [hopper_cart(9, 65, 4)])).farms
+    assert farm.entries == ((9.25, 67, 4.25, 9.75, 67, 4.75),)
+    blocks[9, 65, 4] = "activator_rail[shape=east_west]"
+    assert find_farms(write_dimension(tmp_path / "c", blocks, [hopper_cart(9, 65, 4)])).total == 0
+
+
+def test_a_short_stream_with_low_banks_is_covered(tmp_path, answer):
+    """The honey aligns items, so they cannot be dropped further down."""
+    blocks = box((0, 63, 0), (6, 65, 2), "stone") | run_of_water(1, 65, 1, 5)
+    blocks |= box((3, 65, 2), (5, 65, 2), "honey_block")
+    blocks |= {(5, 64, 1): "hopper", (5, 63, 1): "chest"}
+    save = write_dimension(tmp_path, blocks)
+    (farm,) = find_farms(save).farms
+    assert "covered with glass" in farm.assumptions[-1]
+    assert arrivals(answer, save, farm) >= 90
+    assert arrivals(answer, save, replace(farm, setup=())) < 50
+
+
+def test_too_many_ends_are_counted_at_the_hopper_before_them(tmp_path):
+    blocks = box((1, 65, 1), (20, 65, 1), "hopper[facing=east]") | {(21, 65, 1): "barrel"}
+    blocks |= box((2, 66, 1), (20, 66, 1), "stone") | box((1, 64, 1), (20, 64, 1), "hopper")
+    blocks |= box((1, 63, 1), (20, 63, 1), "barrel")
+    (farm,) = find_farms(write_dimension(tmp_path, blocks)).farms
+    assert farm.ends == ((1, 65, 1),)
+
+
+def test_a_dropper_that_throws_into_the_open_is_an_end_and_one_into_lava_is_not(tmp_path):
+    blocks = {(1, 65, 1): "hopper", (1, 64, 1): "dropper[facing=east]", (0, 64, 1): "observer"}
+    blocks[2, 63, 1] = "slime_block"
+    (farm,) = find_farms(write_dimension(tmp_path / "a", blocks)).farms
+    assert farm.ends == ((1, 64, 1),)
+    assert find_farms(write_dimension(tmp_path / "b", blocks | {(2, 64, 1): "lava"})).total == 0
+
+
+def test_a_town_is_searched_part_by_part(tmp_path, monkeypatch):
+    """Each floor lies in two chunks, and a stream runs past three of them."""
+    blocks = stream(2, 65, 12, 40)
+    for x in range(14, 200, 16):
+        blocks |= hopper_floor(x, 4)
+    save = write_dimension(tmp_path, blocks)
+    whole = find_farms(save)
+    monkeypatch.setattr(sites, "SITE_CHUNKS_MAX", 24)
+    in_parts = find_farms(save)
+    assert (in_parts.total, in_parts.notes) == (13, ())
+    assert sorted(one.place for one in in_parts.farms) == sorted(one.place for one in whole.farms)
+
+
+def test_inspect_names_a_servers_other_worlds(tmp_path, answer):
+    root = tmp_path / "server"
+    for name in ("world", "creative", "creative_nether"):
+        write_save(root / name, hopper_floor(4, 4))
+    (root / "spigot.yml").write_text("world-settings: {}")
+    (note,) = answer("inspect", root)["farm_notes"]
+    assert note.endswith(f"world creative/; see clumpsim inspect {root / 'creative'}")
+    assert answer("inspect", root / "creative")["farms_found"] == 1
+    archive = shutil.make_archive(tmp_path / "copy", "zip", root)
+    assert "creative/; unpack the archive" in answer("inspect", archive)["farm_notes"][0]
+
+
+@pytest.mark.parametrize("make", FARMS, ids=lambda make: make.__name__)
+def test_a_survival_farm_is_found_and_delivers(tmp_path, answer, make):
+    built = make()
+    save = write_dimension(tmp_path, built.blocks, built.entities, block_entities=built.stock)
+    found = find_farms(save)
+    assert (found.total, found.notes, found.farms[0].ends[0]) == (1, (), built.end)
+    assert arrivals(answer, save, found.farms[0]) >= 75
 
 
 def test_a_cart_that_only_carries_is_no_farm(tmp_path):
     blocks = box((1, 65, 1), (6, 65, 1), "rail[shape=east_west]")
     blocks |= {(6, 64, 1): "hopper", (6, 63, 1): "barrel"}
-    assert find_farms(write_dimension(tmp_path / "a", blocks, [hopper_cart(1, 65, 1)])).total == 1
+    carts = [hopper_cart(1, 65, 1, (0.3, 0.0, 0.0))]
+    assert find_farms(write_dimension(tmp_path / "a", blocks, carts)).total == 1
     blocks[1, 66, 1] = "chest"
-    assert find_farms(write_dimension(tmp_path / "b", blocks, [hopper_cart(1, 65, 1)])).total == 0
+    assert find_farms(write_dimension(tmp_path / "b", blocks, carts)).total == 0
 
 
 def test_a_sorter_gets_the_items_of_its_filters(tmp_path):

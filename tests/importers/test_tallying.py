@@ -36,4 +36,4 @@ def test_hoppers_beyond_the_limit_are_counted_and_not_listed(tmp_path, monkeypat
     hoppers = {(x, 64, 0): "hopper[facing=east]" for x in (0, 15, 16, 40)}
     _, figures = read(write_dimension(tmp_path, hoppers))
     assert (figures["hoppers"], figures["last_hoppers"]) == (4, [(0, 64, 0)])
-    assert "only the first 2 hoppers" in figures["notes"][-1]
+    assert "are given for 2 blocks at most" in figures["notes"][-1]

@@ -2,8 +2,7 @@
 
 import argparse
 import json
-import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Set
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +16,9 @@ from clumpsim.cli.options import (
 )
 from clumpsim.core.errors import InputError
 from clumpsim.core.geometry import Chunk
-from clumpsim.core.text import counted, spell_place
-from clumpsim.rules import rules_on, spell
 from clumpsim_client.text import plain
 
 HELP = "Show what a save, a build or a scenario holds, and what each merge radius would leave."
-
-_KINDS_SHOWN = 8
-_HOPPERS_SHOWN = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,11 +42,13 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.layers or arguments.y:
         _print_layers(arguments)
         return 0
+    from clumpsim.inspection.describing import describe_items, describe_source
+
     printed: list[str] = []
 
     def print_items(figures: Mapping[str, Any]) -> None:
         """Again only if chunks from before 1.17 turn out to hold more entities."""
-        lines = list(_describe_items(arguments, figures))
+        lines = list(describe_items(figures, arguments.dimension))
         if printed and lines != printed:
             print("with the entities that older chunks keep in their terrain:")
         if lines != printed:
@@ -64,8 +60,15 @@ def main(arguments: argparse.Namespace) -> int:
         print(json.dumps(figures))
     else:
         print_items(figures)
-        print(plain("\n".join(_describe(arguments, figures))))
+        lines = describe_source(figures, str(arguments.source), _repeated_options(arguments))
+        print(plain("\n".join(lines)))
     return 1 if figures["failures"] else 0
+
+
+def _repeated_options(arguments: argparse.Namespace) -> list[str]:
+    words = ["--area", *arguments.area] if arguments.area else []
+    words += ["--dimension", arguments.dimension] if arguments.dimension else []
+    return words + (["--placing", arguments.placing] if arguments.placing else [])
 
 
 def _print_layers(arguments: argparse.Namespace) -> None:
@@ -111,7 +114,7 @@ def _survey(
     from clumpsim.importers.reading import SourceContents
     from clumpsim.importers.running_world import read_world
     from clumpsim.importers.survey import survey, survey_items
-    from clumpsim.inspection.farms.listing import survey_farms
+    from clumpsim.inspection.farms.listing import name_other_worlds, survey_farms
     from clumpsim.inspection.farms.search import find_farms_in_contents, find_farms_in_save
     from clumpsim.inspection.overview import survey_ports
     from clumpsim.jit.families import announce_with
@@ -130,6 +133,7 @@ def _survey(
 
     def find_farms(save: Save, candidates: Set[Chunk]) -> None:
         farms.update(survey_farms(find_farms_in_save(save, request, progress, candidates)))
+        farms["farm_notes"] += name_other_worlds(arguments.source, save.other_worlds)
 
     announce_with(log)
     if _is_import(arguments.source):
@@ -178,98 +182,3 @@ def _survey_area(arguments: argparse.Namespace) -> dict[str, Any]:
     with progress_bar() as progress:
         contents = read_area(arguments.source, read_request(arguments), progress)
     return survey_ports(contents.loaded, contents.bounds) if contents.bounds else {}
-
-
-def _suggest_command(arguments: argparse.Namespace, options: Sequence[str]) -> str:
-    words = ["clumpsim", "replay", str(arguments.source)]
-    words += ["--area", *arguments.area] if arguments.area else []
-    words += ["--dimension", arguments.dimension] if arguments.dimension else []
-    words += ["--placing", arguments.placing] if arguments.placing else []
-    return shlex.join([*words, *options])
-
-
-def _describe(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iterator[str]:
-    from clumpsim.inspection.farms.listing import describe_farms
-    from clumpsim.inspection.overview import describe_ports
-    from clumpsim.scenario import describe_failure
-
-    seed = "" if figures["seed"] is None else f", seed {figures['seed']}"
-    yield f"{arguments.source}: {figures['source']}{seed}"
-    if figures["bounds"]:
-        yield "bounds: " + " to ".join(map(spell_place, figures["bounds"]))
-    yield f"blocks: {sum(figures['blocks'].values()):,}{_listed(figures['blocks'])}"
-    ends = [spell_place(cell) for cell in figures["last_hoppers"]]
-    more = f" and {len(ends) - _HOPPERS_SHOWN:,} more" if len(ends) > _HOPPERS_SHOWN else ""
-    where = f"; their lines end at {', '.join(ends[:_HOPPERS_SHOWN])}{more}" if ends else ""
-    yield f"hoppers: {figures['hoppers']:,}{where}"
-    if figures["minecarts"]:
-        yield f"minecarts: {figures['minecarts']:,}{_listed(figures['minecarts_by_type'])}"
-    water, bubbles = figures["streams"].values()
-    yield f"streams: {counted(water, 'block')} of flowing water, {bubbles:,} of bubble column"
-    yield f"in containers: {counted(figures['ledger']['stored'], 'item')}"
-    yield from describe_farms(figures, str(arguments.source))
-    yield from describe_ports(figures)
-    if options := figures.get("suggested_options"):
-        yield f"\na guess to start from:\n  {_suggest_command(arguments, options)}"
-        if needs := figures["may_need"]:
-            yield "if that delivers little:"
-            yield from (f"  {need}" for need in needs)
-    if figures["notes"] or figures["failures"]:
-        yield ""
-    yield from (f"note: {note}" for note in figures["notes"])
-    yield from (f"FAILED at {describe_failure(failure)}" for failure in figures["failures"])
-
-
-def _listed(counts: Mapping[str, int]) -> str:
-    from clumpsim.importers.omissions import describe_counts
-
-    return f" ({describe_counts(counts, _KINDS_SHOWN)})" if counts else ""
-
-
-def _describe_items(arguments: argparse.Namespace, figures: Mapping[str, Any]) -> Iterator[str]:
-    yield f"verdict: {figures['verdict']['text']}"
-    yield f"server: {_describe_server(figures['server'])}"
-    yield (
-        f"on the ground: {counted(figures['items'], 'item')} in "
-        f"{counted(figures['entities'], 'entity', 'entities')}{_listed(figures['by_item'])}"
-    )
-    if not figures["entities"]:
-        return
-    yield f"\n{'worst chunks':<14}{'entities':>9}{'items':>11}{'hoppers':>9}  to go there"
-    for row in figures["worst_chunks"]:
-        yield (
-            f"{spell_place(row['chunk']):<14}{row['entities']:>9,}{row['items']:>11,}"
-            f"{row['hoppers']:>9,}  /tp @s {spell_place(row['pos'])}"
-        )
-    if figures.get("digest") is None:  # a save
-        if area := figures["worst_chunks"][0]["area"]:
-            where = (
-                f" --dimension {shlex.quote(arguments.dimension)}" if arguments.dimension else ""
-            )
-            yield f"to run the worst alone: --area {spell_place(area)}{where}"
-        else:
-            yield "the worst cannot be run: its terrain is missing from the save's region files"
-    merging = figures["merging"]
-    own = {"now": merging["now"]} if "now" in merging else {}
-    under = f"on {figures['server']['name']}" if own else "with clumping"
-    yield f"\nentities left if the items merged where they lie, {under}"
-    columns = {"game's": merging["game"], **own, **merging["by_radius"]}
-    width = max(7, len(f"{figures['entities']:,}") + 1)
-    yield "radius  " + "".join(f"{radius:>{width}}" for radius in columns)
-    yield "entities" + "".join(f"{left:>{width},}" for left in columns.values())
-
-
-def _describe_server(server: Mapping[str, Any]) -> str:
-    """With the rules that differ from its defaults."""
-    shown = " ".join(filter(None, (server["software"], server["version"])))
-    shown += f", Item Clumps {server['mod_release']}" if server["mod_release"] else ""
-    defaults = rules_on(server["name"])
-    changed = [
-        f"{name} for {counted(len(value), 'item')}"
-        if isinstance(value, Mapping)
-        else f"{name} {spell(value)}"
-        for name, value in server["rules"].items()
-        if value != defaults[name].default
-    ]
-    files = f" (its files show {shown.lstrip(', ')})" if shown else ""
-    return f"{server['name']}{files}{', with ' if changed else ''}{', '.join(changed)}"

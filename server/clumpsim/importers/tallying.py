@@ -40,7 +40,9 @@ class TallyingGathering(Gathering):
 
     def notes(self) -> list[str]:
         note = (
-            f"only the first {PLACES_MAX:,} hoppers and gaps are listed; choose a part with --area"
+            f"the ends of hopper lines and the places of gaps are given for {PLACES_MAX:,} blocks "
+            "at most, so choose a part with --area to see the rest; "
+            "the counts and the farms are of the whole save"
         )
         return [note] if self._lacks_places else []
 

@@ -19,6 +19,7 @@ from clumpsim.inspection.stacks import Stack, short, stacks_by_cell
 SIDES = (NORTH, SOUTH, WEST, EAST)
 FURNACES = ("furnace", "blast_furnace", "smoker")
 
+_DESTROYING = ("lava", "lava_cauldron", "fire", "soul_fire", "cactus")
 _WITHIN_TWO = [step for step in product(range(-2, 3), repeat=3) if 0 < sum(map(abs, step)) <= 2]
 _short_name = lru_cache(maxsize=4096)(short)
 
@@ -59,6 +60,9 @@ class Blueprint:
 
     def has_shape(self, cell: Cell) -> bool:
         return bool(traits()["boxes"][self.block(cell).state])
+
+    def destroys_items(self, cell: Cell) -> bool:
+        return self.name(cell) in _DESTROYING
 
     def is_inside(self, cell: Cell) -> bool:
         low, high = self.bounds

@@ -1,6 +1,7 @@
 """Where on a stream to drop items, so that they go down it."""
 
 from clumpsim.core.geometry import UP, Cell, beside
+from clumpsim.core.text import spell_place
 from clumpsim.inspection.blueprint import SIDES
 from clumpsim.inspection.item_paths import ItemPaths
 from clumpsim.inspection.streams import follow_item, is_narrow
@@ -31,6 +32,15 @@ def calm_spot(paths: ItemPaths, head: Cell) -> Cell:
     calm = (cell for cell in flowing if _holds_drops(paths, cell))
     shallowest = max(flowing, key=lambda cell: paths.water_level(cell) or 0, default=head)
     return next(calm, shallowest)
+
+
+def lid_over(paths: ItemPaths, cell: Cell) -> list[str]:
+    """The commands that cover a stream at this cell, if drops would hop out of it."""
+    if _holds_drops(paths, cell):
+        return []
+    near = (cell, *(beside(cell, side) for side in SIDES))
+    above = (beside(at, UP) for at in near if not paths.has_shape(at))
+    return [f"setblock {spell_place(at)} glass strict" for at in above if paths.block(at).is_air]
 
 
 def _holds_drops(paths: ItemPaths, cell: Cell) -> bool:

@@ -10,6 +10,7 @@ from clumpsim.engine.block_entities.cart_routes import beyond_ends
 from clumpsim.importers.hoppers import cell_of
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.inspection.blueprint import FURNACES, SIDES, Blueprint, boxes_of, moved
+from clumpsim.inspection.spreading import spread
 from clumpsim.inspection.streams import find_flow_starts, follow_item, middle_lanes
 
 HOPPER_CART = "minecraft:hopper_minecart"
@@ -54,18 +55,14 @@ class ItemPaths(Blueprint):
         near = (beside(place, face) for face in range(len(STEPS)))
         return any(self._inserts(cell) and self.ahead(cell) == place for cell in near)
 
+    def takes_from_stream(self, cell: Cell) -> bool:
+        return not self.loose_ways.isdisjoint(self.back.get(cell, ()))
+
     def reach(
         self, start: Cell, avoiding: Set[Cell] = frozenset(), most: float = inf
     ) -> list[Cell]:
         """This cell and about so many that its items can reach, the nearest first."""
-        found, seen = [start], {start}
-        for cell in found:
-            if len(found) >= most:
-                break
-            fresh = sorted(self.onward.get(cell, set()) - seen - avoiding)
-            seen.update(fresh)
-            found += fresh
-        return found
+        return spread([start], lambda cell: self.onward.get(cell, set()) - avoiding, most)
 
     def _link(self, source: Cell, target: Cell) -> None:
         source, target = self.whole(source), self.whole(target)
@@ -86,7 +83,8 @@ class ItemPaths(Blueprint):
         if self.name(place).endswith("shulker_box"):
             return True
         holds_other = any(not kind.item.endswith("shulker_box") for kind, _ in self.stacks(cell))
-        if holds_other or self.is_container(place):
+        is_taken = self.has_shape(place) and "piston" not in self.name(place)
+        if holds_other or is_taken:
             return False
         is_served = self.is_filled(place) or self.lines.is_hopper(beside(place, DOWN))
         return is_served or (self.block(place).is_air and self.is_read(place))
@@ -186,6 +184,8 @@ class ItemPaths(Blueprint):
             if (cell, side) in self._travelled or self.lines.is_hopper(cell):
                 return
             self._travelled.add((cell, side))
+            if self.destroys_items(cell):
+                break
             self._link_to_hoppers(cell)
             self._link_to_tracks(cell)
             last = cell

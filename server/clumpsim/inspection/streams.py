@@ -8,6 +8,7 @@ from clumpsim.gamedata.blocks import properties_of
 from clumpsim.gamedata.traits import WATER, traits
 from clumpsim.importers.palettes import PaletteEntry
 from clumpsim.inspection.blueprint import SIDES, Blueprint, boxes_of
+from clumpsim.inspection.spreading import spread
 
 _COASTING_MAX = 4  # dry blocks that an item slides over between two stretches of water
 _ITEM_HEIGHT = 0.25
@@ -19,6 +20,8 @@ def follow_item(
 ) -> Iterator[tuple[Cell, int | None]]:
     """Each cell that it is in, with the side that it heads for. A ring of water has no end.
 
+    The way ends in lava or fire.
+
     Pushed against a narrow block, such as a chest or honey, it then overhangs the next row.
     """
     dry, rising, overhang = 0.0, False, None
@@ -26,6 +29,8 @@ def follow_item(
         if overhang is not None and _is_dry_beside_water(build, cell, overhang):
             cell, overhang = beside(cell, overhang), overhang ^ 1
         yield cell, heading
+        if build.destroys_items(cell):
+            return
         below, level = beside(cell, DOWN), build.water_level(cell)
         dry = dry + _slowing(build, below) if level is None else 0
         rising = _lifts(build, cell) or (rising and level == 0)
@@ -71,12 +76,8 @@ def middle_lanes(heads: set[Cell]) -> Iterator[Cell]:
     unseen = set(heads)
     for first in sorted(heads):
         if first in unseen:
-            unseen.remove(first)
-            lanes = [first]
-            for lane in lanes:
-                joined = unseen.intersection(_around(lane))
-                unseen -= joined
-                lanes += joined
+            lanes = spread([first], lambda lane: heads.intersection(_around(lane)))
+            unseen.difference_update(lanes)
             yield sorted(lanes)[len(lanes) // 2]
 
 

@@ -49,6 +49,7 @@ class Save:
     unread: list[str] = field(default_factory=list)  # files and folders, each with the reason
     opened_as: Path = Path()  # with which `open_save` also opens the other dimensions
     other_dimensions: tuple[str, ...] = ()
+    other_worlds: tuple[Path, ...] = ()  # of its server, from that server's folder
 
 
 def open_save(path: Path, dimension: str | None = None) -> Save:

@@ -75,9 +75,21 @@ def main_world(root: Path) -> Path:
     return world if name or world.is_dir() else only_world(root) or world
 
 
+def further_worlds(root: Path) -> list[Path]:
+    """Those that a plugin may load beside a server's main one."""
+    main = main_world(root)
+    folders = [one for one in sorted(main.parent.iterdir()) if _is_readable_world(one)]
+    parts = {other for folder in (main, *folders) for other in dimensions.sibling_worlds(folder)}
+    return [folder for folder in folders if folder != main and folder not in parts]
+
+
+def _is_readable_world(folder: Path) -> bool:
+    return os.access(folder, os.R_OK | os.X_OK) and folder.is_dir() and is_world(folder)
+
+
 def only_world(folder: Path) -> Path | None:
     """The one world in a folder, not counting the Nether and the End that Bukkit keeps apart."""
-    worlds = {one for one in folder.iterdir() if os.access(one, os.X_OK) and is_world(one)}
+    worlds = {one for one in folder.iterdir() if _is_readable_world(one)}
     worlds -= {other for world in worlds for other in dimensions.sibling_worlds(world)}
     return worlds.pop() if len(worlds) == 1 else None
 

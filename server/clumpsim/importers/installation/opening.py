@@ -13,6 +13,7 @@ from clumpsim.importers.installation.detected import DetectedServer
 from clumpsim.importers.installation.detection import detect_server
 from clumpsim.importers.installation.layout import (
     Layout,
+    further_worlds,
     is_server_folder,
     is_world,
     main_world,
@@ -51,7 +52,9 @@ def _open_server(root: Path, dimension: str | None) -> tuple[Save | None, Detect
     listing = list_folders([world, *dimensions.sibling_worlds(world)])
     files = (file for files in listing.region_files.values() for file in files)
     if listing.unreadable or not all(map(is_blank, files)):
-        return _open_world(root, world, dimension)
+        save, server = _open_world(root, world, dimension)
+        save.other_worlds = tuple(one.relative_to(root) for one in further_worlds(root))
+        return save, server
     usual = (dimensions.OVERWORLD, dimensions.NETHER, dimensions.END)
     name = dimensions.choose(dict.fromkeys(usual, world), dimension)
     return None, detect_server(Layout(root, world, name, world), has_world=False)

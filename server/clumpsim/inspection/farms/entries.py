@@ -7,8 +7,10 @@ from typing import Literal
 
 from clumpsim.core.geometry import UP, Cell, beside
 from clumpsim.inspection.blueprint import boxes_of
-from clumpsim.inspection.farms.routes import Routes, spread
+from clumpsim.inspection.farms.carts import collecting_rails
+from clumpsim.inspection.farms.routes import Routes
 from clumpsim.inspection.item_paths import ItemPaths
+from clumpsim.inspection.spreading import spread
 from clumpsim.inspection.streams import middle_lanes
 
 EntryWay = Literal["stream", "hopper", "cart", "dropper"]
@@ -24,6 +26,10 @@ class FarmEntry:
     node: Cell  # in the item paths
     cell: Cell  # into which items are dropped
     height: float  # the y at which they lie there
+
+    @property
+    def is_in_water(self) -> bool:
+        return self.way in ("stream", "dropper")
 
     @property
     def place(self) -> Cell:
@@ -84,13 +90,11 @@ def _over_hoppers(paths: ItemPaths, generated: Set[Cell]) -> Iterator[FarmEntry]
 
 
 def _over_carts(paths: ItemPaths) -> Iterator[FarmEntry]:
-    """On the floor above a hopper minecart's track, or on the track if no floor covers it."""
-    tracks = {paths.tracks[cell] for cell in paths.hopper_carts}
-    unfed = {track for track in tracks if paths.loose_ways.isdisjoint(paths.back.get(track, ()))}
+    """On the floor above a hopper minecart's way, or on the track if no floor covers it."""
     covered, bare = list[FarmEntry](), list[FarmEntry]()
-    for rail, track in sorted(paths.tracks.items()):
-        cell = beside(rail, UP)
-        if track not in unfed or paths.block(cell).slots:
+    for rail in collecting_rails(paths):
+        cell, track = beside(rail, UP), paths.tracks[rail]
+        if paths.takes_from_stream(track) or paths.block(cell).slots:
             continue
         entries, height = covered if paths.has_shape(cell) else bare, _resting_height(paths, cell)
         # Only a rail lifts a cart enough to reach through a whole block.
@@ -112,4 +116,4 @@ def _resting_height(paths: ItemPaths, cell: Cell) -> float | None:
     below = boxes[(boxes[:, [0, 2]] < middle[1]).all(1) & (boxes[:, [3, 5]] > middle[0]).all(1)]
     top = float(below[:, 4].max(initial=0))
     is_squeezed = top > 1 - _ITEM_SIZE and paths.has_shape(beside(cell, UP))
-    return None if top >= 1 or is_squeezed or paths.name(cell) == "lava" else cell[1] + top
+    return None if top >= 1 or is_squeezed or paths.destroys_items(cell) else cell[1] + top

@@ -27,7 +27,22 @@ class FoundFarm:
     items_from: ItemEvidence
     parts: Mapping[PartKind, tuple[Cell, ...]]  # only the kinds that it has
     assumptions: tuple[str, ...]  # whole sentences
-    setup: tuple[str, ...] = ()  # commands that a build needs before it works; none in a save
+    setup: tuple[str, ...] = ()  # commands to run before items are dropped
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.parts.values()))
+
+
+@dataclass(frozen=True)
+class IdleSystem:
+    """It was built to collect items, and delivers none as it was saved."""
+
+    dimension: str | None
+    place: Cell
+    description: str
+    reason: str
+    size: int  # the number of its parts
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,33 @@
 """Telling the hoppers that the game generates from those that players placed.
 
-Only trial chambers have any: a single hopper on a barrel. The minecarts of mineshafts have chests.
+Only trial chambers have any, in their piece `decor/disposal`. Its hopper points down into a barrel.
+Behind them is a column of tuff bricks with a copper bulb, and two blocks above is chiseled copper.
+The minecarts of mineshafts have chests.
 """
-
-from itertools import product
 
 from clumpsim.core.geometry import DOWN, UP, Cell, beside
 from clumpsim.gamedata.traits import traits
 from clumpsim.importers.loaded_chunks import LoadedChunks
-from clumpsim.inspection.blueprint import SIDES, moved
+from clumpsim.inspection.blueprint import SIDES
 
 _CHAMBERS_TOP = 40  # they start between y = -40 and -20, and their rooms are tall
-_CHAMBER_BLOCKS = ("tuff_bricks", "polished_tuff", "waxed_")
-_NEARBY = sorted(product(range(-3, 4), repeat=3), key=lambda step: sum(map(abs, step)))
 
 
 def is_generated(loaded: LoadedChunks, hopper: Cell) -> bool:
-    """A farm that players have built in a trial chamber has more hoppers, or water."""
-    barrel = beside(hopper, DOWN)
-    if hopper[1] > _CHAMBERS_TOP or loaded.block_at(barrel).name != "minecraft:barrel":
+    """Players may have mined its copper. A farm that they made of it has more hoppers or water."""
+
+    def holds(cell: Cell, block: str) -> bool:
+        return loaded.block_at(cell).name == f"minecraft:{block}"
+
+    barrel, above = beside(hopper, DOWN), beside(hopper, UP)
+    if hopper[1] > _CHAMBERS_TOP or not holds(barrel, "barrel"):
         return False
     added = (beside(barrel, DOWN), *(beside(at, side) for at in (hopper, barrel) for side in SIDES))
-    if any(loaded.block_at(cell).name == "minecraft:hopper" for cell in added):
+    if any(holds(cell, "hopper") for cell in added) or not loaded.block_at(above).is_air:
         return False
-    if traits()["fluid"][loaded.state_at(beside(hopper, UP))]:
+    if traits()["facing"][loaded.state_at(hopper)] != DOWN:
         return False
-    names = (loaded.block_at(moved(hopper, step)).name for step in _NEARBY)
-    return any(mark in name for name in names for mark in _CHAMBER_BLOCKS)
+    return holds(beside(above, UP), "waxed_chiseled_copper") or any(
+        holds(beside(barrel, side), "tuff_bricks") and holds(beside(above, side), "tuff_bricks")
+        for side in SIDES
+    )

@@ -1,14 +1,15 @@
 """The farms that were found: as figures for JSON, and in words."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sized
+from collections.abc import Iterator, Mapping, Sequence, Sized
+from pathlib import Path
 from typing import Any
 
 from clumpsim.core.geometry import Cell
-from clumpsim.core.text import spell_place
+from clumpsim.core.text import counted, spell_place
 from clumpsim.importers.anvil.dimensions import OVERWORLD
 from clumpsim.inspection.farms.found import FarmSearch, FoundFarm
-from clumpsim.inspection.stacks import short
+from clumpsim.inspection.farms.wording import spell_site
 
 _SHOWN = 10
 _LIGHT_INFLOW = 3000  # items an hour, which one hopper takes with ease
@@ -22,14 +23,25 @@ def survey_farms(search: FarmSearch) -> dict[str, Any]:
     }
 
 
+def name_other_worlds(source: Path, worlds: Sequence[Path]) -> Iterator[str]:
+    """`worlds` are folders in the server's, which may be in an archive."""
+    for world in worlds[:_SHOWN]:
+        if source.is_dir():
+            remedy = f"see {shlex.join(['clumpsim', 'inspect', str(source / world)])}"
+        else:
+            remedy = "unpack the archive, and inspect that folder"
+        yield f"not searched: the server's other world {world.as_posix()}/; {remedy}"
+    if more := len(worlds[_SHOWN:]):
+        yield f"not searched: {counted(more, 'more world')} beside those"
+
+
 def describe_farms(figures: Mapping[str, Any], source: str) -> Iterator[str]:
     farms, total = figures["farms"], figures["farms_found"]
     is_save = figures["digest"] is None
     if farms or is_save or figures["farm_notes"]:
         yield f"\nfarms: {total:,}" if farms else "\nfarms: none found"
     for farm in farms[:_SHOWN]:
-        where = "" if farm["dimension"] in (None, OVERWORLD) else f" in {short(farm['dimension'])}"
-        yield f"  {spell_place(farm['pos'])}{where}: {farm['description']}"
+        yield f"  {spell_site(farm['pos'], farm['dimension'])}: {farm['description']}"
         entry, end = _places(farm["pos"], farm["entries"]), _places(farm["ends"][0], farm["ends"])
         yield f"    {', '.join(farm['items'])} from {entry} to {end}"
     if more := total - len(farms[:_SHOWN]):

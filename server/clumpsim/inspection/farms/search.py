@@ -1,7 +1,9 @@
 """Searching a source, or a world that is loaded, for farms."""
 
-import heapq
+from bisect import insort
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import replace
 from pathlib import Path
 
 from clumpsim.core.errors import InputError
@@ -15,15 +17,17 @@ from clumpsim.importers.installation.detected import DetectedServer
 from clumpsim.importers.reading import SourceContents, read_source
 from clumpsim.importers.request import Progress, Request, no_progress
 from clumpsim.importers.running_world import WorldCopy
-from clumpsim.inspection.farms.found import FarmSearch, FoundFarm
+from clumpsim.inspection.farms.found import FarmSearch, FoundFarm, IdleSystem
 from clumpsim.inspection.farms.sites import SITE_CHUNKS_MAX, SiteSearch
 from clumpsim.inspection.farms.systems import CollectionSystems
+from clumpsim.inspection.farms.wording import spell_site
 from clumpsim.inspection.item_paths import ItemPaths, find_hopper_carts
 from clumpsim.inspection.overview import PARTS_MAX, count_parts
 from clumpsim.inspection.stacks import short
 
 FARMS_MAX = 100
 
+_NAMED_MAX = 5  # of the systems that do not work
 _COPIED_ITEMS_MAX = 2**13  # they only hint at what a farm collects
 _HOPPER = "minecraft:hopper"  # the id of a hopper minecart begins with it too
 _TOO_LARGE = f"more than {PARTS_MAX:,} parts that move items"
@@ -60,7 +64,7 @@ def find_farms_in_contents(contents: SourceContents) -> FarmSearch:
     if count_parts(loaded) > PARTS_MAX:
         return FarmSearch((), 0, (f"no farms were looked for, since it has {_TOO_LARGE}",))
     systems = CollectionSystems(ItemPaths(loaded, contents.bounds), None)
-    return FarmSearch(*_largest(systems.farms(systems.entries)))
+    return _sum_up(systems.among(systems.entries))
 
 
 def find_farms_in_save(
@@ -80,13 +84,13 @@ def find_farms_in_save(
             except InputError as error:
                 notes.append(f"no farms were looked for in {short(name)}: {error}")
 
-    def farms() -> Iterator[FoundFarm]:
+    def systems() -> Iterator[FoundFarm | IdleSystem]:
         nonlocal generated
         for one in saves():
             known, sites = candidates if one is save else None, SiteSearch(one, area)
             if known is None:
                 known = chunks_mentioning(_HOPPER, one.regions, area, progress)
-            yield from sites.farms(known, progress)
+            yield from sites.systems(known, progress)
             generated += sites.generated
             notes.extend(
                 f"the hoppers around {place} in {short(one.dimension)} were passed over: they are "
@@ -95,19 +99,27 @@ def find_farms_in_save(
                 for place in sites.too_large
             )
 
-    largest, total = _largest(farms())
+    found = _sum_up(systems())
     if generated:
         notes.append(f"not taken for farms: {counted(generated, 'hopper')} of trial chambers")
-    return FarmSearch(largest, total, tuple(notes))
+    return replace(found, notes=(*found.notes, *notes))
 
 
-def _largest(farms: Iterable[FoundFarm]) -> tuple[tuple[FoundFarm, ...], int]:
-    """Those with the most parts, and the number of all."""
-    total = 0
-
-    def size(farm: FoundFarm) -> int:
-        nonlocal total
-        total += 1
-        return sum(map(len, farm.parts.values()))
-
-    return tuple(heapq.nlargest(FARMS_MAX, farms, key=size)), total
+def _sum_up(systems: Iterable[FoundFarm | IdleSystem]) -> FarmSearch:
+    """It holds only the largest of each sort."""
+    farms, idle, totals = list[FoundFarm](), list[IdleSystem](), Counter[type]()
+    for one in systems:
+        totals[type(one)] += 1
+        if isinstance(one, FoundFarm):
+            insort(farms, one, key=lambda farm: -farm.size)
+        else:
+            insort(idle, one, key=lambda system: -system.size)
+        del farms[FARMS_MAX:], idle[_NAMED_MAX:]
+    notes = [
+        f"not working as saved: {one.description} at {spell_site(one.place, one.dimension)}; "
+        + one.reason
+        for one in idle
+    ]
+    if more := totals[IdleSystem] - len(idle):
+        notes.append(f"not working as saved: {counted(more, 'smaller collection system')}")
+    return FarmSearch(tuple(farms), totals[FoundFarm], tuple(notes))

@@ -1,7 +1,7 @@
 """Reading a save only where it has hoppers, and from there as far as items are carried."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import product
 
 from clumpsim.core.geometry import UP, Cell, Chunk, beside
@@ -15,86 +15,37 @@ from clumpsim.importers.area import Area, chunk_of
 from clumpsim.importers.loaded_chunks import LoadedChunks
 from clumpsim.importers.request import Progress, no_progress
 from clumpsim.inspection.blueprint import takes_loose_items
-from clumpsim.inspection.farms.entries import FarmEntry
-from clumpsim.inspection.farms.found import FoundFarm
+from clumpsim.inspection.farms.found import FoundFarm, IdleSystem
 from clumpsim.inspection.farms.generated import is_generated
-from clumpsim.inspection.farms.routes import spread
 from clumpsim.inspection.farms.systems import CollectionSystems
 from clumpsim.inspection.item_paths import ItemPaths, find_hopper_carts
 from clumpsim.inspection.overview import PARTS_MAX, count_parts
 
 SITE_CHUNKS_MAX = 1024
 
-_FIRST_CHUNKS_MAX = 256  # of those with hoppers that touch each other
+_FIRST_CHUNKS_MAX = 64  # of those with hoppers that touch each other
 _GAP = 8  # blocks: the longest dry stretch of a stream
 _STRIDE_MAX = 16  # chunks
 _SIDES = list(product((-1, 0, 1), repeat=2))
 
 
-class SiteSearch:
-    """A site is some chunks that hold whole collection systems. One at a time is in memory."""
+class _Site:
+    """The chunks that have been read so far."""
 
-    def __init__(self, save: Save, area: Area | None) -> None:
-        self._dimension, self._area = save.dimension, area
-        self._regions = defaultdict[tuple[int, int], list[Region]](list)
-        for region in save.regions:
-            self._regions[region.x, region.z].append(region)
-        self._done = ChunkSet()
-        self.generated = 0  # hoppers
-        self.too_large: list[str] = []  # a place in each such site
+    def __init__(self, regions: Mapping[tuple[int, int], list[Region]]) -> None:
+        self._regions, self._scanner = regions, Scanner(no_progress)
+        self.loaded, self.chunks = LoadedChunks(self._scanner.palettes), set[Chunk]()
 
-    def farms(self, candidates: Set[Chunk], progress: Progress) -> Iterator[FoundFarm]:
-        total = len(candidates)
-        for number, chunk in enumerate(candidates):
-            if chunk not in self._done:
-                progress("finding farms", number / total)
-                yield from self._farms_around(self._touching(chunk, candidates))
-
-    def _touching(self, first: Chunk, candidates: Set[Chunk]) -> set[Chunk]:
-        found = [first]
-        for x, z in found:
-            near = ((x + i, z + k) for i, k in _SIDES if len(found) < _FIRST_CHUNKS_MAX)
-            found += [
-                one
-                for one in near
-                if one in candidates and one not in self._done and one not in found
-            ]
-        return set(found)
-
-    def _farms_around(self, first: set[Chunk]) -> list[FoundFarm]:
-        scanner, chunks = Scanner(no_progress), set[Chunk]()
-        loaded, farms, stride = LoadedChunks(scanner.palettes), list[FoundFarm](), 1
-        self._load(scanner, loaded, chunks, first)
-        collectors = self._collectors(loaded)
-        wanted = self._beyond(collectors, chunks, stride)
-        while collectors:
-            self._load(scanner, loaded, chunks, wanted)
-            if len(chunks) > SITE_CHUNKS_MAX or count_parts(loaded) > PARTS_MAX:
-                self.too_large.append(spell_place(collectors[0]))
-                break
-            systems = CollectionSystems(ItemPaths(loaded, _bounds(chunks)), self._dimension)
-            entries = self._new_entries(systems)
-            joined = spread((one.node for one in entries), systems.routes.linked)
-            cells = [at for node in joined for at in (node, *systems.rails.get(node, ()))]
-            if not (wanted := self._beyond(cells, chunks, stride)):
-                farms = list(systems.farms(entries))
-                break
-            stride = min(2 * stride, _STRIDE_MAX)  # a long road would otherwise take many rounds
-        self.generated += sum(is_generated(loaded, cell) for cell in self._new(loaded.hoppers))
-        for chunk in chunks:
-            self._done.add(chunk)
-        return farms
-
-    def _load(
-        self, scanner: Scanner, loaded: LoadedChunks, chunks: set[Chunk], wanted: set[Chunk]
-    ) -> None:
-        places = sorted({(x >> 5, z >> 5) for x, z in wanted})
+    def read(self, chunks: set[Chunk]) -> None:
+        places = sorted({(x >> 5, z >> 5) for x, z in chunks})
         regions = [region for place in places for region in self._regions.get(place, ())]
-        for _, _, part in scanner.read("", regions, wanted):
-            loaded.update(part)
-        chunks |= wanted
+        for _, _, part in self._scanner.read("", regions, chunks):
+            self.loaded.update(part)
+        self.chunks |= chunks
 
-    def _collectors(self, loaded: LoadedChunks) -> list[Cell]:
+    def collectors(self) -> list[Cell]:
+        """The open hoppers that players placed, and the hopper minecarts."""
+        loaded = self.loaded
         hoppers = (
             cell
             for cell in loaded.hoppers
@@ -103,18 +54,92 @@ class SiteSearch:
         placed = (cell for cell in hoppers if not is_generated(loaded, cell))
         return [*placed, *find_hopper_carts(loaded)]
 
-    def _new(self, cells: Iterable[Cell]) -> list[Cell]:
-        return [cell for cell in cells if chunk_of(cell) not in self._done]
 
-    def _new_entries(self, systems: CollectionSystems) -> list[FarmEntry]:
-        """Those that are joined to a collector which no earlier site had. A spring is not."""
-        paths = systems.paths
-        new = self._new(self._collectors(paths.loaded))
-        nodes = [paths.tracks[cell] if cell in paths.hopper_carts else cell for cell in new]
-        joined = set(spread(nodes, systems.routes.linked))
-        return [one for one in systems.entries if one.node in joined]
+class SiteSearch:
+    """A site is some chunks with hoppers, and all that their collection systems run through.
 
-    def _beyond(self, cells: Sequence[Cell], chunks: Set[Chunk], stride: int) -> set[Chunk]:
+    One site at a time is in memory. Its outer chunks may hold other systems, which wait for a
+    site of their own, so that a whole town need not be read at once.
+    """
+
+    def __init__(self, save: Save, area: Area | None) -> None:
+        self._dimension, self._area = save.dimension, area
+        self._regions = defaultdict[tuple[int, int], list[Region]](list)
+        for region in save.regions:
+            self._regions[region.x, region.z].append(region)
+        self._done = ChunkSet()
+        self._followed = defaultdict[Chunk, set[Cell]](set)  # collectors in chunks not yet done
+        self.generated = 0  # hoppers
+        self.too_large: list[str] = []  # a place in each such site
+
+    def systems(
+        self, candidates: Set[Chunk], progress: Progress
+    ) -> Iterator[FoundFarm | IdleSystem]:
+        searched = 0
+        for chunk in candidates:
+            if chunk not in self._done:
+                progress("finding farms", searched / len(candidates))
+                first = self._touching(chunk, candidates)
+                searched += len(first)
+                yield from self._search(first)
+
+    def _touching(self, first: Chunk, candidates: Set[Chunk]) -> list[Chunk]:
+        found = [first]
+        for x, z in found:
+            near = ((x + i, z + k) for i, k in _SIDES if len(found) < _FIRST_CHUNKS_MAX)
+            found += [
+                one
+                for one in near
+                if one in candidates and one not in self._done and one not in found
+            ]
+        return found
+
+    def _search(self, first: list[Chunk]) -> list[FoundFarm | IdleSystem]:
+        site, found = _Site(self._regions), list[FoundFarm | IdleSystem]()
+        site.read(set(first))
+        hoppers = site.loaded.hoppers
+        own = [at for at in site.collectors() if at not in self._followed.get(chunk_of(at), ())]
+        if own and (systems := self._follow(site, own, may_split=len(first) > 1)) is not None:
+            found = systems
+        elif own and len(first) > 1:
+            middle = len(first) // 2
+            return self._search(first[:middle]) + self._search(first[middle:])
+        elif own:
+            self.too_large.append(spell_place(own[0]))
+        self.generated += sum(is_generated(site.loaded, cell) for cell in hoppers)
+        for chunk in first:
+            self._done.add(chunk)
+            self._followed.pop(chunk, None)
+        return found
+
+    def _follow(
+        self, site: _Site, collectors: list[Cell], may_split: bool
+    ) -> list[FoundFarm | IdleSystem] | None:
+        """Reads on until the systems of these collectors are whole. None if that is too much."""
+        stride, joined = 1, set(collectors)
+        wanted = self._beyond(collectors, site.chunks, stride)
+        while True:
+            site.read(wanted)
+            if len(site.chunks) > SITE_CHUNKS_MAX or count_parts(site.loaded) > PARTS_MAX:
+                if not may_split:
+                    self._mark_followed(site, joined)
+                return None
+            paths = ItemPaths(site.loaded, _bounds(site.chunks))
+            systems = CollectionSystems(paths, self._dimension)
+            nodes = (paths.tracks[at] if at in paths.hopper_carts else at for at in collectors)
+            joined = set(systems.grouping.joined_to(nodes))
+            joined.update([rail for node in joined for rail in systems.rails.get(node, ())])
+            if not (wanted := self._beyond(joined, site.chunks, stride)):
+                self._mark_followed(site, joined)
+                return list(systems.among([one for one in systems.entries if one.node in joined]))
+            stride = min(2 * stride, _STRIDE_MAX)  # a long road would otherwise take many rounds
+
+    def _mark_followed(self, site: _Site, joined: Set[Cell]) -> None:
+        for cell in site.collectors():
+            if cell in joined and chunk_of(cell) not in self._done:
+                self._followed[chunk_of(cell)].add(cell)
+
+    def _beyond(self, cells: Iterable[Cell], chunks: Set[Chunk], stride: int) -> set[Chunk]:
         """The chunks that are near these cells and not yet read, and more in their direction."""
         steps = {
             (x >> 4, z >> 4, (x + _GAP * i >> 4) - (x >> 4), (z + _GAP * k >> 4) - (z >> 4))

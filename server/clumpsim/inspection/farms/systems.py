@@ -7,15 +7,17 @@ from itertools import chain, starmap
 
 from clumpsim.core.geometry import Box, Cell
 from clumpsim.core.text import spell_place
-from clumpsim.inspection.dropping import calm_spot
+from clumpsim.inspection.dropping import calm_spot, lid_over
 from clumpsim.inspection.farms.boxes import drop_boxes
+from clumpsim.inspection.farms.carts import is_stranded, running_tracks
 from clumpsim.inspection.farms.entries import FarmEntry, find_entries
-from clumpsim.inspection.farms.found import FoundFarm, PartKind
+from clumpsim.inspection.farms.found import FoundFarm, IdleSystem, PartKind
 from clumpsim.inspection.farms.generated import is_generated
-from clumpsim.inspection.farms.grouping import group_entries
+from clumpsim.inspection.farms.grouping import Grouping
 from clumpsim.inspection.farms.routes import STORAGE, Routes
-from clumpsim.inspection.farms.trial import plan_trial
+from clumpsim.inspection.farms.trial import TrialPlan, plan_trial
 from clumpsim.inspection.farms.wording import describe_farm, list_assumptions
+from clumpsim.inspection.filters import HOPPER_SLOTS
 from clumpsim.inspection.item_paths import ItemPaths
 from clumpsim.inspection.starting import banks, clock_levers
 
@@ -31,20 +33,64 @@ class CollectionSystems:
         hoppers = filter(paths.is_open, paths.containers)
         generated = {cell for cell in hoppers if is_generated(paths.loaded, cell)}
         self.entries = find_entries(self.routes, generated)
+        self.grouping = Grouping(self.routes, self.entries)
         self.rails = defaultdict[Cell, list[Cell]](list)  # of each track
         for rail, track in sorted(paths.tracks.items()):
             self.rails[track].append(rail)
 
-    def farms(self, entries: Sequence[FarmEntry]) -> Iterator[FoundFarm]:
-        for group in group_entries(self.routes, entries):
-            if farm := self._farm(group):
-                yield farm
+    def among(self, entries: Sequence[FarmEntry]) -> Iterator[FoundFarm | IdleSystem]:
+        routes = self.routes
+        reached = set(routes.downstream(one.node for one in entries))
+        useful = reached.intersection(routes.upstream(sorted(routes.ends)))
+        for group in self.grouping.groups(entries, useful):
+            yield self._judge(group)
+        # A lone hopper that leads nowhere is too common to mention.
+        delivering = set(self.grouping.joined_to(useful))
+        for group in self.grouping.groups(entries, reached - delivering):
+            reach = routes.downstream(one.node for one in group)
+            if any(self._takes_from_stream(cell) for cell in reach):
+                yield self._idle(group, reach, "its hoppers lead to no storage")
 
-    def _farm(self, entries: Sequence[FarmEntry]) -> FoundFarm | None:
+    def _judge(self, entries: Sequence[FarmEntry]) -> FoundFarm | IdleSystem:
         paths, routes = self.paths, self.routes
         reach = routes.downstream(one.node for one in entries)
-        if (plan := plan_trial(routes, entries, reach)) is None:
-            return None
+        locked = {at for at in reach if paths.lines.is_locked(at) and paths.takes_from_stream(at)}
+        stranded = self._stranded.intersection(reach)
+        shut = locked | stranded | set(filter(self._holds_machine_parts, reach))
+        if plan := plan_trial(routes, entries, reach, shut):
+            return self._farm(plan, entries, reach)
+        reason = "it takes no plain item that stacks"
+        if locked and plan_trial(routes, entries, reach, shut - locked):
+            reason = "the hoppers that would collect are locked, so it seems to be switched off"
+        elif stranded:
+            reason = "its hopper minecart has stopped where no hopper unloads it"
+        return self._idle(entries, reach, reason)
+
+    def _takes_from_stream(self, cell: Cell) -> bool:
+        return self.paths.lines.is_hopper(cell) and self.paths.takes_from_stream(cell)
+
+    def _holds_machine_parts(self, cell: Cell) -> bool:
+        """A hopper that is full of minecarts or shulker boxes is there to gather those."""
+        stacks = self.paths.stacks(cell) if self.paths.lines.is_hopper(cell) else []
+        held = sum(kind.item.endswith(("minecart", "shulker_box")) for kind, _ in stacks)
+        return held == HOPPER_SLOTS
+
+    @cached_property
+    def _stranded(self) -> set[Cell]:
+        """The tracks whose hopper minecarts all stand still, away from any hopper."""
+        paths = self.paths
+        unloaded = (cart for cart in paths.hopper_carts if not is_stranded(paths, cart))
+        working = running_tracks(paths).union(paths.tracks[cart] for cart in unloaded)
+        return {paths.tracks[cart] for cart in paths.hopper_carts} - working
+
+    def _idle(self, entries: Sequence[FarmEntry], reach: Sequence[Cell], why: str) -> IdleSystem:
+        description = describe_farm(self.paths, entries[0], self._parts(reach))
+        return IdleSystem(self._dimension, entries[0].place, description, why, len(reach))
+
+    def _farm(
+        self, plan: TrialPlan, entries: Sequence[FarmEntry], reach: Sequence[Cell]
+    ) -> FoundFarm:
+        paths, routes = self.paths, self.routes
         # Of several streams, the one that is farthest from the ends tests most of the farm.
         distances = {cell: number for number, cell in enumerate(routes.upstream(plan.ends))}
         ranked = sorted(plan.entries, key=lambda one: -distances[one.node])
@@ -52,7 +98,8 @@ class CollectionSystems:
         main, parts = next(iter(boxes)), self._parts(reach)
         low, high = _corners(chain((one.cell for one in entries), *parts.values()))
         west, north = low[0] - _AREA_MARGIN, low[2] - _AREA_MARGIN
-        setup = self._setup if self._dimension is None else []
+        lids = (lid for one in boxes if one.is_in_water for lid in lid_over(paths, one.cell))
+        setup = [*(self._completion if self._dimension is None else ()), *dict.fromkeys(lids)]
         return FoundFarm(
             dimension=self._dimension,
             place=main.place,
@@ -69,13 +116,13 @@ class CollectionSystems:
         )
 
     def _at_calm_spot(self, entry: FarmEntry, box: Box) -> tuple[FarmEntry, Box]:
-        is_wet = entry.way in ("stream", "dropper")
-        if not is_wet or (cell := calm_spot(self.paths, entry.cell)) == entry.cell:
+        if not entry.is_in_water or (cell := calm_spot(self.paths, entry.cell)) == entry.cell:
             return entry, box
         return drop_boxes([FarmEntry(entry.way, cell, cell, cell[1])])[0]
 
     @cached_property
-    def _setup(self) -> list[str]:
+    def _completion(self) -> list[str]:
+        """The commands that a build needs before it works."""
         walls = banks(self.paths) if self.paths.flow_starts else ()
         return [*walls, *(f"use {spell_place(lever)}" for lever in clock_levers(self.paths))]
 
@@ -104,8 +151,7 @@ class CollectionSystems:
         return "machine" if paths.block(cell).slots else "stream"
 
     def _is_collector(self, hopper: Cell) -> bool:
-        is_under_stream = not self.paths.loose_ways.isdisjoint(self.paths.back.get(hopper, ()))
-        return is_under_stream or hopper in self._entry_nodes
+        return self.paths.takes_from_stream(hopper) or hopper in self._entry_nodes
 
     @cached_property
     def _entry_nodes(self) -> set[Cell]:

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from clumpsim.core.geometry import DOWN, Cell, beside
 from clumpsim.core.text import counted, spell_place
+from clumpsim.importers.anvil.dimensions import OVERWORLD
 from clumpsim.inspection.farms.entries import FarmEntry
 from clumpsim.inspection.farms.found import PartKind
 from clumpsim.inspection.farms.trial import ENDS_MAX, TrialPlan
 from clumpsim.inspection.item_paths import ItemPaths
+from clumpsim.inspection.stacks import short
 
 Parts = Mapping[PartKind, Sequence[Cell]]
 
@@ -28,9 +30,14 @@ _EVIDENCE = {
 }
 
 
+def spell_site(place: Cell, dimension: str | None) -> str:
+    is_usual = dimension is None or dimension == OVERWORLD
+    return spell_place(place) + ("" if is_usual else f" in {short(str(dimension))}")
+
+
 def describe_farm(paths: ItemPaths, main: FarmEntry, parts: Parts) -> str:
     collectors, carts = _collectors(paths, parts), len(parts.get("cart", ()))
-    wet = sum(not paths.loose_ways.isdisjoint(paths.back.get(cell, ())) for cell in collectors)
+    wet = sum(map(paths.takes_from_stream, collectors))
     dry, filters = len(collectors) - wet, len(parts.get("filter", ()))
     on_ice = sum(paths.name(beside(cell, DOWN)).endswith("ice") for cell in parts.get("stream", ()))
     stream = "an ice road over " if on_ice >= _ICE_ROAD_MIN and filters else "a stream into "
@@ -45,8 +52,7 @@ def describe_farm(paths: ItemPaths, main: FarmEntry, parts: Parts) -> str:
     has_water = any(map(paths.water_level, parts.get("stream", ())))
     if main.way in ("cart", "hopper") and wet and has_water:
         text += f", then {stream}"
-    text += f", with {counted(filters, 'filter')}" if filters else ""
-    return text + (" (locked)" if _is_locked(paths, parts) else "")
+    return text + (f", with {counted(filters, 'filter')}" if filters else "")
 
 
 def list_assumptions(
@@ -67,8 +73,13 @@ def list_assumptions(
     yield f"They have arrived once they {arrival} at {spell_place(end)}{more}."
     if plan.has_more_ends:
         yield f"It has more such ends, and only the first {ENDS_MAX} are counted."
-    if _is_locked(paths, parts):
-        yield "All hoppers that could collect are locked, so it may be switched off."
+    if droppers := [cell for cell in parts.get("dropper", ()) if cell not in plan.ends]:
+        yield (
+            f"Its droppers, such as the one at {spell_place(droppers[0])}, fire by themselves, "
+            "and wait for no batch, box or player."
+        )
+    if any(command.startswith("setblock") for command in setup):
+        yield "Its stream is covered with glass where the items enter, lest they hop out."
     if any(command.startswith("fill") for command in setup):
         yield "Its stream was saved without banks, so glass is put on both sides."
     if any(command.startswith("use") for command in setup):
@@ -77,11 +88,6 @@ def list_assumptions(
 
 def _collectors(paths: ItemPaths, parts: Parts) -> list[Cell]:
     return [*parts.get("collector", ()), *filter(paths.is_open, parts.get("filter", ()))]
-
-
-def _is_locked(paths: ItemPaths, parts: Parts) -> bool:
-    collectors = _collectors(paths, parts)
-    return bool(collectors) and all(map(paths.lines.is_locked, collectors))
 
 
 def _joined(words: Sequence[str]) -> str:
