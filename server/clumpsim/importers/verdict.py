@@ -22,7 +22,8 @@ def judge(contents: SourceContents, items_left: int) -> dict[str, Any]:
     text = "it holds no entities" if contents.server.has_world else "there is no world to judge"
     if total:
         share = f"{items:,} of {counted(total, 'entity', 'entities')}"
-        text = f"{share} {'is an item' if 1 in (items, total) else 'are items'} ({items / total:.0%}). "
+        are_items = "is an item" if 1 in (items, total) else "are items"
+        text = f"{share} {are_items} ({items / total:.0%}). "
         text += _describe_gain(removed, total, can_help)
     if others and not can_help:
         text += f" The others: {describe_counts(commonest_first(others), _KINDS_NAMED)}."

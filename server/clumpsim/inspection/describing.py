@@ -26,7 +26,8 @@ def describe_source(
     yield f"blocks: {sum(figures['blocks'].values()):,}{_listed(figures['blocks'])}"
     ends = [spell_place(cell) for cell in figures["last_hoppers"]]
     more = f" and {len(ends) - _HOPPERS_SHOWN:,} more" if len(ends) > _HOPPERS_SHOWN else ""
-    where = f"; their lines end at {', '.join(ends[:_HOPPERS_SHOWN])}{more}" if ends else ""
+    lines = "its line ends" if figures["hoppers"] == 1 else "their lines end"
+    where = f"; {lines} at {', '.join(ends[:_HOPPERS_SHOWN])}{more}" if ends else ""
     yield f"hoppers: {figures['hoppers']:,}{where}"
     if figures["minecarts"]:
         yield f"minecarts: {figures['minecarts']:,}{_listed(figures['minecarts_by_type'])}"

@@ -34,6 +34,9 @@ class ItemPaths(Blueprint):
         self.box_places = set(map(self.ahead, self.box_dispensers))
         self.hopper_carts = find_hopper_carts(loaded)
         self.tracks = self._find_tracks()
+        self.rails: dict[Cell, list[Cell]] = {}  # of each track
+        for rail, track in sorted(self.tracks.items()):
+            self.rails.setdefault(track, []).append(rail)
         self._collecting = self._find_collecting_tracks()
         self._travelled: set[tuple[Cell, int | None]] = set()
         for cell in self.containers:

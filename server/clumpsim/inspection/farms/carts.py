@@ -13,7 +13,7 @@ _SPEED_MIN = 0.01  # blocks a tick
 def collecting_rails(paths: ItemPaths) -> list[Cell]:
     """A cart on an activator rail is part of a machine, which switches it on and off."""
     carts = [cell for cell in paths.hopper_carts if paths.name(cell) != "activator_rail"]
-    tracks, running = {paths.tracks[cell] for cell in carts}, running_tracks(paths)
+    tracks, running = {paths.tracks[cell] for cell in carts}, _running_tracks(paths)
     covered = {cell for cart in carts for cell in paths.hopper_carts[cart]}
     return [
         rail
@@ -22,7 +22,17 @@ def collecting_rails(paths: ItemPaths) -> list[Cell]:
     ]
 
 
-def running_tracks(paths: ItemPaths) -> set[Cell]:
+def stranded_tracks(paths: ItemPaths) -> set[Cell]:
+    """Those whose hopper minecarts all stand still where no hopper unloads them."""
+    unloaded = {
+        paths.tracks[cart]
+        for cart, covered in paths.hopper_carts.items()
+        if any(paths.lines.is_hopper(beside(cell, DOWN)) for cell in covered)
+    }
+    return {paths.tracks[cart] for cart in paths.hopper_carts} - unloaded - _running_tracks(paths)
+
+
+def _running_tracks(paths: ItemPaths) -> set[Cell]:
     """Those with a hopper minecart that moves, or that waits on a powered rail or a slope."""
     carts = (cart for cart, _ in paths.loaded.minecarts if cart.type == HOPPER_CART)
     speeds = ((cell_of(cart.pos), hypot(cart.motion[0], cart.motion[2])) for cart in carts)
@@ -31,11 +41,6 @@ def running_tracks(paths: ItemPaths) -> set[Cell]:
         for cell, speed in speeds
         if paths.name(cell).endswith("rail") and (speed >= _SPEED_MIN or _sets_off(paths, cell))
     }
-
-
-def is_stranded(paths: ItemPaths, cart: Cell) -> bool:
-    """Whether it stands where no hopper unloads it, provided that its track is not running."""
-    return not any(paths.lines.is_hopper(beside(cell, DOWN)) for cell in paths.hopper_carts[cart])
 
 
 def _sets_off(paths: ItemPaths, rail: Cell) -> bool:

@@ -128,7 +128,7 @@ class SiteSearch:
             systems = CollectionSystems(paths, self._dimension)
             nodes = (paths.tracks[at] if at in paths.hopper_carts else at for at in collectors)
             joined = set(systems.grouping.joined_to(nodes))
-            joined.update([rail for node in joined for rail in systems.rails.get(node, ())])
+            joined.update([rail for node in joined for rail in paths.rails.get(node, ())])
             if not (wanted := self._beyond(joined, site.chunks, stride)):
                 self._mark_followed(site, joined)
                 return list(systems.among([one for one in systems.entries if one.node in joined]))

@@ -35,7 +35,7 @@ class TrialPlan:
 def plan_trial(
     routes: Routes, entries: Sequence[FarmEntry], reach: Sequence[Cell], shut: Set[Cell]
 ) -> TrialPlan | None:
-    """None if no plain item gets through to an end. No item enters the hoppers that are `shut`."""
+    """None if no plain item gets through to an end. No item passes the cells that are `shut`."""
     hoppers = (cell for cell in reach if routes.paths.lines.is_hopper(cell))
     filters = [routes.filters[cell] for cell in hoppers if cell in routes.filters]
     filters = [one for one in filters if one.passed]
@@ -48,7 +48,8 @@ def plan_trial(
             # A further item must not cost the first one any of its entries or ends.
             if wider and (not plan or (wider.entries == plan.entries and not wider.has_more_ends)):
                 plan = wider
-            if plan and (len(plan.items) == ITEMS_MAX or not routes.ends.issuperset(plan.ends)):
+            counts_early = plan and not routes.ends.issuperset(plan.ends)  # at its collectors
+            if plan and (len(plan.items) == ITEMS_MAX or counts_early):
                 break
         if plan:
             return plan
