@@ -9,8 +9,7 @@ from clumpsim.inspection.item_paths import ItemPaths
 from clumpsim.inspection.stacks import Stack
 from clumpsim.nbt.text_components import name_of
 
-HOPPER_SLOTS = 5
-
+_HOPPER_SLOTS = 5
 _LISTED_MAX = 2  # of one item in a chest that lists what is to be sorted
 
 
@@ -35,8 +34,8 @@ def find_filters(paths: ItemPaths) -> dict[Cell, ItemFilter]:
 def _hopper_filter(paths: ItemPaths, cell: Cell) -> ItemFilter | None:
     """Four slots are blocked, and the fifth takes one item. Its comparator unlocks the way out."""
     stacks = paths.stacks(cell)
-    if len(stacks) >= HOPPER_SLOTS - 1 and _is_blocked(stacks[-(HOPPER_SLOTS - 1) :]):
-        passed, fillers = stacks[: -(HOPPER_SLOTS - 1)], stacks[-(HOPPER_SLOTS - 1) :]
+    if len(stacks) >= _HOPPER_SLOTS - 1 and _is_blocked(stacks[-(_HOPPER_SLOTS - 1) :]):
+        passed, fillers = stacks[: -(_HOPPER_SLOTS - 1)], stacks[-(_HOPPER_SLOTS - 1) :]
         if all(kind.stack_size > 1 for kind, _ in passed) and (passed or paths.is_read(cell)):
             return ItemFilter(cell, passed, fillers)
     elif not stacks and paths.is_open(cell) and beside(cell, UP) not in paths.box_places:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence, Set
 
 from clumpsim.core.geometry import Cell
-from clumpsim.inspection.filters import HOPPER_SLOTS
 from clumpsim.inspection.item_paths import ItemPaths
 
 NO_STORAGE = "its hoppers lead to no storage"
@@ -19,13 +18,14 @@ def find_obstacles(
     for cell in cells:
         if cell in stranded:
             yield cell, _STRANDED
-        elif paths.lines.is_hopper(cell) and _is_full_of_machine_parts(paths, cell):
+        elif paths.is_container(cell) and _is_full_of_machine_parts(paths, cell):
             yield cell, NO_PLAIN_ITEM
         elif paths.lines.is_locked(cell) and paths.takes_from_stream(cell):
             yield cell, _LOCKED
 
 
-def _is_full_of_machine_parts(paths: ItemPaths, hopper: Cell) -> bool:
-    """Such a hopper is there to gather minecarts or boxes. One that is full of loot can drain."""
-    items = (kind.item for kind, _ in paths.stacks(hopper))
-    return sum(item.endswith(("minecart", "shulker_box")) for item in items) == HOPPER_SLOTS
+def _is_full_of_machine_parts(paths: ItemPaths, container: Cell) -> bool:
+    """It is there to keep minecarts or boxes. One that is full of loot may be emptied."""
+    items = (kind.item for kind, _ in paths.stacks(container))
+    slots = sum(paths.block(half).slots for half in paths.lines.halves(container))
+    return sum(item.endswith(("minecart", "shulker_box")) for item in items) == slots
