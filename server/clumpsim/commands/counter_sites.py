@@ -16,7 +16,7 @@ ALL_TAKEN = f"there are {len(COLOURS)} counters, one for each colour of wool"
 
 
 def counter_cells(world: BaseWorld) -> dict[str, list[Cell]]:
-    """For each colour, the hoppers that face its wool and the cell that it is attached to."""
+    """For each colour, the hoppers that face its wool, and last the cell that it is attached to."""
     rows, traits, cells = world.containers.copy(), world.blocks.traits, defaultdict(list)
     hoppers = rows[traits["hopper"][rows["state"]]]
     places = np.stack([hoppers[axis] for axis in "xyz"], axis=1)

@@ -11,6 +11,7 @@ from clumpsim.engine.accounting import held_items
 from clumpsim.engine.arrays import NONE
 from clumpsim.engine.world import World
 from clumpsim.gamedata.items import Kind
+from clumpsim.measuring.cell_rows import cell_keys
 from clumpsim.measuring.readings import Table
 from clumpsim.nbt.components import items_in
 
@@ -76,7 +77,8 @@ def gained_by_containers(start: Holdings, end: Holdings) -> dict[Cell, Counter[s
 
 def _changed(start: Holdings, end: Holdings) -> tuple[Table, Table]:
     """The indexes of the containers in each that have no equal in the other. A save has many."""
-    _, early, late = np.intersect1d(_keys(start.rows), _keys(end.rows), return_indices=True)
+    first, last = (cell_keys(one.rows["x"], one.rows["y"], one.rows["z"]) for one in (start, end))
+    _, early, late = np.intersect1d(first, last, return_indices=True)
     before, after = start.slots[early], end.slots[late]
     reused = [number for number, kind in start.kinds.items() if end.kinds.get(number) != kind]
     differs = (before["kind"] != after["kind"]) | np.isin(before["kind"], reused)
@@ -85,12 +87,6 @@ def _changed(start: Holdings, end: Holdings) -> tuple[Table, Table]:
         np.delete(np.arange(len(start.rows)), early[equal]),
         np.delete(np.arange(len(end.rows)), late[equal]),
     )
-
-
-def _keys(rows: Table) -> Table:
-    """A number for each cell."""
-    x, y, z = (rows[axis].astype(np.int64) for axis in "xyz")
-    return (x * 2**26 + z) * 2**12 + y
 
 
 def _items(stacks: list[tuple[Kind, int] | None]) -> Iterator[tuple[str, int]]:

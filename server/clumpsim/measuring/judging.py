@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import counted, spell_place
@@ -22,7 +21,7 @@ from clumpsim.measuring.series import (
     steady_rate,
     trend,
 )
-from clumpsim.measuring.stock import PASSING_ITEMS, Stock, filled_storage, rises
+from clumpsim.measuring.stock import PASSING_ITEMS, Stock, rises
 from clumpsim.scenario import Run
 
 WINDOW_TICKS_MIN = 600
@@ -40,12 +39,13 @@ NO_INFLOW = (
 )
 
 
-def judge(run: Run, readings: Sequence[Reading], start: int) -> Flow:
+def judge(
+    run: Run, readings: Sequence[Reading], start: int, counters: Mapping[str, list[Cell]]
+) -> Flow:
     """Over the readings from the index `start` on. The last is of the world's present tick."""
     window = readings[start:]
     first, last = window[0].tick, window[-1].tick
     incomplete = {TOTAL: run.total_incomplete, **run.incomplete}
-    counters = counter_cells(run.world)
     colours = sorted({*counters, *window[-1].counted})
     flow: Flow = {
         "window": [first, last],
@@ -62,8 +62,9 @@ def judge(run: Run, readings: Sequence[Reading], start: int) -> Flow:
     }
     if last - first >= WINDOW_TICKS_MIN:
         inventories = list(filling_inventories(run.world, readings, start))
-        _Judge(run, window, counters, inventories).fill_in(flow)
-        earlier = filled_storage(run.world, readings) or _first_full(inventories)
+        stock = Stock(run.world, window)
+        _Judge(run, window, stock, counters, inventories).fill_in(flow)
+        earlier = stock.filled_storage(readings) or _first_full(inventories)
         flow["full_storage"] = flow["full_storage"] or earlier
     else:
         for rate in flow["rates"].values():
@@ -87,12 +88,13 @@ class _Judge:
         self,
         run: Run,
         window: Sequence[Reading],
+        stock: Stock,
         counters: Mapping[str, list[Cell]],
         inventories: Sequence[FullStorage],
     ) -> None:
         self._scenario, self._window, self._counters = run.scenario, window, counters
         self._drops = run.world.sources.rows[: run.world.sources.count]
-        self._stock = Stock(run.world, window)
+        self._stock = stock
         self._ticks = self._series(lambda reading: reading.tick)
         self._inflow = self._series(lambda reading: reading.ledger["spawned"] - reading.supplied)
         supplied = self._series(lambda reading: reading.fed - reading.supplied + reading.dropped)

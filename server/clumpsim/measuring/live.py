@@ -27,6 +27,7 @@ class LiveResults:
     gauges: list[Rate]
     backed_up: list[Cell]
     counters: dict[str, list[Cell]]
+    despawned: int = 0  # in the flow's window, with what boxes held
 
 
 class LiveSampler:
@@ -68,29 +69,31 @@ class LiveSampler:
 
     def results(self) -> LiveResults:
         world, readings = self.run.world, self._readings
+        counters = counter_cells(world)
         if not readings or not self._very_first:
-            return LiveResults(None, [], [], counter_cells(world))
+            return LiveResults(None, [], [], counters)
         if readings[-1].tick < world.now:
             readings = [*readings, self._take()]
         half = (len(readings) - 1) // 2
-        flow, gauges = None, []
+        flow, gauges, despawned = None, [], 0
         if world.now - readings[half].tick >= WINDOW_TICKS_MIN:
-            flow = self._judge(readings, half)
+            flow = self._judge(readings, half, counters)
             quarter = 3 * (len(readings) - 1) // 4
             if flow["too_short"] and world.now - readings[quarter].tick >= WINDOW_TICKS_MIN:
-                flow = max(flow, self._judge(readings, quarter), key=rates_given)
+                flow = max(flow, self._judge(readings, quarter, counters), key=rates_given)
             start = next(at for at, one in enumerate(readings) if one.tick == flow["window"][0])
             gauges = gauge_rates(readings[start:], self.run.total_incomplete)
+            despawned = readings[-1].ledger["despawned"] - readings[start].ledger["despawned"]
         backed_up = backed_up_hoppers(world, self._very_first, readings[half:], flow)
-        return LiveResults(flow, gauges, backed_up, counter_cells(world))
+        return LiveResults(flow, gauges, backed_up, counters, despawned)
 
-    def _judge(self, readings: list[Reading], start: int) -> Flow:
+    def _judge(self, readings: list[Reading], start: int, counters: dict[str, list[Cell]]) -> Flow:
         last = len(readings) - 1
         with_items = (start, last - STILL_POINTS, last)
         readings = [
             one if at in with_items else replace(one, items=None) for at, one in enumerate(readings)
         ]
-        flow, imported = judge(self.run, readings, start), self.run.scenario.imported
+        flow, imported = judge(self.run, readings, start, counters), self.run.scenario.imported
         if imported and not imported.is_build:
             allow_for_old_piles(flow, readings, self._first_new_id)
         return flow

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.measuring.account import Accountant
 from clumpsim.measuring.gauge_rates import gauge_rates
 from clumpsim.measuring.judging import WINDOW_TICKS_MIN, judge
@@ -56,9 +57,10 @@ class Sampler:
         It judges the second half of the run or, if only that has settled, the last quarter.
         """
         half, quarter = self._window_starts
-        flow = judge(self._run, self.readings, half)
+        counters = counter_cells(self._run.world)
+        flow = judge(self._run, self.readings, half, counters)
         if flow["too_short"] and self.ticks[-1] - self.ticks[quarter] >= WINDOW_TICKS_MIN:
-            flow = max(flow, judge(self._run, self.readings, quarter), key=rates_given)
+            flow = max(flow, judge(self._run, self.readings, quarter, counters), key=rates_given)
         if self._run.scenario.imported:
             allow_for_old_piles(flow, self.readings, self._first_new_id)
         return flow

@@ -9,6 +9,7 @@ from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.engine.arrays import NONE
 from clumpsim.engine.world import World
 from clumpsim.gamedata.blocks import block_of
+from clumpsim.measuring.cell_rows import RowsByCell
 from clumpsim.measuring.model import FullStorage
 from clumpsim.measuring.readings import Reading, Table
 from clumpsim.measuring.series import Series, lasting_change, trend
@@ -28,7 +29,7 @@ class Stock:
         self._ticks = np.array([reading.tick for reading in readings])
         cells = readings[-1].cells
         held = np.stack([reading.held_in(cells) for reading in readings])
-        self._row = {(x, y, z): row for row, (x, y, z) in enumerate(cells.tolist())}
+        self._row = RowsByCell(cells)
         changing = np.flatnonzero(np.ptp(held, axis=0))
         self._held: dict[Cell, Series] = {}
         for row in changing:
@@ -82,7 +83,20 @@ class Stock:
         return any(step.min() < 0 < step.max() for step in steps)
 
     def block_at(self, cell: Cell) -> str:
-        return _block_at(self._world, cell)
+        return block_of(self._world.blocks.get(*cell)).name.removeprefix("minecraft:")
+
+    def filled_storage(self, readings: Sequence[Reading]) -> FullStorage | None:
+        """Storage at the end of a line that has filled up at any time in the run's readings."""
+        lines, now, cells = self.lines, self._now, readings[-1].cells
+        full = (now["room"] == 0) & (now["held"] > 0) & ~now["never_fills"] & ~now["is_hopper"]
+        full_cells = {(x, y, z) for x, y, z in cells[full].tolist()}
+        for row in np.flatnonzero(full & (now["held"] > readings[0].held_in(cells))):
+            x, y, z = cells[row].tolist()
+            if lines.is_end((x, y, z)) and full_cells.issuperset(lines.halves((x, y, z))):
+                held = np.array([reading.held_in(cells)[row] for reading in readings])
+                tick = readings[int(held.argmax())].tick
+                return {"pos": [x, y, z], "block": self.block_at((x, y, z)), "tick": tick}
+        return None
 
     def first_full(self) -> FullStorage | None:
         """Of the storage that took items in this window."""
@@ -119,8 +133,8 @@ class Stock:
         """The stock of the boxes that machines replace. One may be missing just now."""
         tables = {id(reading.cells): reading.cells for reading in self._readings}
         tables.pop(id(self._readings[-1].cells))
-        earlier = {(x, y, z) for table in tables.values() for x, y, z in table.tolist()}
-        sites = list(filter(self.lines.is_box_site, {*self._held, *earlier - self._row.keys()}))
+        gone = {cell for table in tables.values() for cell in self._row.unknown_among(table)}
+        sites = list(filter(self.lines.is_box_site, {*self._held, *gone}))
         if not sites:
             return {}
         held = np.stack([reading.held_in(np.array(sites)) for reading in self._readings])
@@ -153,24 +167,6 @@ class Stock:
         return sum(int(self._now["room"][self._row[cell]]) for cell in cells)
 
 
-def filled_storage(world: World, readings: Sequence[Reading]) -> FullStorage | None:
-    """Storage at the end of a line that has filled up at any time in the run."""
-    lines, stock = (
-        world.hopper_lines(),
-        _stock_by_row(world),
-    )
-    cells = readings[-1].cells
-    full = (stock["room"] == 0) & (stock["held"] > 0) & ~stock["never_fills"] & ~stock["is_hopper"]
-    full_cells = {(x, y, z) for x, y, z in cells[full].tolist()}
-    for row in np.flatnonzero(full & (stock["held"] > readings[0].held_in(cells))):
-        x, y, z = cells[row].tolist()
-        if lines.is_end((x, y, z)) and full_cells.issuperset(lines.halves((x, y, z))):
-            held = np.array([reading.held_in(cells)[row] for reading in readings])
-            tick = readings[int(held.argmax())].tick
-            return {"pos": [x, y, z], "block": _block_at(world, (x, y, z)), "tick": tick}
-    return None
-
-
 def _stock_by_row(world: World) -> Table:
     """In the rows of a reading, which also has those that no hopper can use, such as lecterns."""
     rows, stock = world.containers.copy(), world.containers.stock()
@@ -178,10 +174,6 @@ def _stock_by_row(world: World) -> Table:
     by_row = np.zeros(len(states), stock.dtype)
     by_row[world.blocks.traits["slots"][states] > 0] = stock
     return by_row
-
-
-def _block_at(world: World, cell: Cell) -> str:
-    return block_of(world.blocks.get(*cell)).name.removeprefix("minecraft:")
 
 
 def rises(stock: Series) -> Series:

@@ -8,8 +8,7 @@ from concurrent.futures import Future
 from functools import partial
 from time import perf_counter
 
-from clumpsim.core.geometry import Cell
-from clumpsim.host.places.counters import counter_cells
+from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.host.places.piles import worst_piles
 from clumpsim.host.simulation import Simulation, describe_fault
 from clumpsim.host.worker import Result, Worker
@@ -36,11 +35,8 @@ class PlaceSearch:
     async def _find_piles_and_counters(self) -> Message:
         tick, find_piles = await self._engine.run(self._copy_items)
         piles = await _in_background(find_piles)
-        cells: dict[str, Cell] = {}
-        steps = counter_cells(self._simulation.world)
-        while (found := await self._engine.run(lambda: next(steps, None))) is not None:
-            cells = found | cells
-        counters = [{"colour": colour, "pos": cells[colour]} for colour in sorted(cells)]
+        cells = await self._engine.run(lambda: counter_cells(self._simulation.world))
+        counters = [{"colour": colour, "pos": cells[colour][-1]} for colour in sorted(cells)]
         return {"tick": tick, "piles": piles, "counters": counters}
 
     def _copy_items(self) -> tuple[int, Callable[[], list[Message]]]:
