@@ -81,6 +81,12 @@ def test_a_rate_comes_only_once_it_lasts_and_goes_with_a_change():
     assert simulation.status()["backed_up"] == [[0, 65, 0], [1, 65, 0]]
 
 
+def test_what_despawns_is_named():
+    simulation = served(None, "gamerule despawn_ticks 100", "drop add bone 7200 0 64 0 9 64 9")
+    despawned = flow_after(simulation, 4000)["warnings"][-1]
+    assert int(despawned.removesuffix(" items despawned in that time.")) == pytest.approx(200, 0.2)
+
+
 def test_a_rate_that_stock_raises_is_still_settling():
     stock = "item replace block 2 65 0 container.{} with bone 64"
     simulation = served(None, *LINE, *map(stock.format, range(5)), "feed add bone 1000 0 65 0")

@@ -29,6 +29,11 @@ def summon(x, z, item, count=1, more="", y=64):
     return f'summon item {x:.3f} {y} {z:.3f} {{Item:{{id:"{item}",count:{count}}},{more}}}'
 
 
+def is_in_the_clear(tab, place):
+    x, y = tab.pixel_of(place)
+    return tab.read(f"document.elementFromPoint({x}, {y})?.tagName") == "CANVAS"
+
+
 def picture(tab):
     """Red, green and blue from 0 to 1, of the part of the window that no panel covers."""
     assert not tab.read("Object.hasOwn(clumpsim.stage, 'draw')"), "it needs the fixture `drawn`"

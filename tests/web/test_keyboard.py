@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.frontends.support import TOKEN, played_back
 from tests.recording.support import record
 
+from .gestures import thumb_of
 from .support import in_background
 
 
@@ -37,7 +38,7 @@ def test_after_a_click_on_any_control_a_key_is_a_shortcut_and_changes_no_rule(ta
         page.keyboard.press("Escape")  # closes the list, which has the keys while it is open
 
     clicks = (
-        rules.get_by_label("Merge radius slider").click,
+        lambda: page.mouse.click(*thumb_of(rules.get_by_label("Merge radius slider"))),
         rules.get_by_role("switch", name="Vanilla cadence").click,
         rules.get_by_text("Partial merge timers", exact=True).click,
         page.get_by_role("button", name="Step").click,

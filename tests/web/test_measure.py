@@ -77,6 +77,13 @@ def test_tools_place_and_remove_by_keyboard(bench):
     expect(page.locator(".measure :focus")).to_have_count(1)
 
 
+def test_a_counter_by_wool_is_removed_by_turning_the_wool_into_concrete(bench):
+    bench.run("setblock 0 64 0 red_wool", "setblock 0 65 0 hopper", "feed add bone 9000 0 65 0")
+    bench.page.get_by_role("button", name="Remove Red counter").click()
+    assert placed(bench, "counters", 0) == []
+    assert bench.run("data get block 0 64 0")["block"] == "minecraft:red_concrete"
+
+
 def test_a_burst_by_keyboard_lands_on_the_floor_of_a_roofed_room(tab):
     tab.run("fill -2 63 -2 2 67 2 stone hollow")
     tab.read("clumpsim.cutaway.cutAt(66)")

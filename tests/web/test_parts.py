@@ -133,8 +133,13 @@ def test_a_cart_turns_with_a_curve_and_tilts_on_a_slope(tab):
 
 
 @pytest.mark.usefixtures("drawn")
-def test_the_floor_hides_no_carpet_from_low_down(tab):
-    tab.run("fill -8 64 -8 8 64 8 red_carpet")
+def test_the_floor_hides_no_carpet_rail_or_dust_from_low_down(tab):
+    flat = (
+        "red_carpet",
+        "redstone_wire[power=15,east=side,west=side]",
+        "powered_rail[powered=true]",
+    )
+    tab.run(*(f"fill -8 64 {z} 8 64 {z} {flat[z % 3]} strict" for z in range(-8, 9)))
     tab.look((0, 64, 0), (7, 3, 9))
     on_the_floor = red_in(picture(tab)).sum()
     tab.read(f"{{ {FLOOR}.visible = false }}")

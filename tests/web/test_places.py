@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from scripts import browsing
 
-from .support import summon
+from .support import is_in_the_clear, summon
 
 
 @pytest.fixture
@@ -14,11 +14,6 @@ def tab(tab):
     tab.read("clumpsim.cutaway.cutAt(Infinity)")
     if tab.page.locator(".places").is_visible():
         tab.page.locator(".places").get_by_label("Close").click()
-
-
-def is_in_the_clear(tab, place):
-    x, y = tab.pixel_of(place)
-    return tab.read(f"document.elementFromPoint({x}, {y})?.tagName") == "CANVAS"
 
 
 def target(tab):
@@ -34,6 +29,13 @@ def test_frame_shows_the_larger_of_two_far_piles_clear_of_the_panels(tab):
     assert all(is_in_the_clear(tab, (x, 64, z)) for x in (1490, 1510) for z in (1190, 1210))
     assert tab.read("clumpsim.rig.distance") < 150
     tab.page.keyboard.press("r")
+
+
+def test_frame_fills_the_window_with_the_piles_and_leaves_out_strays(tab):
+    tab.run("scatter apple 40 -30 64 -30 30 64 30", "scatter bone 20 -6 64 -4 6 64 4 count=64")
+    tab.page.keyboard.press("f")
+    tab.settle()
+    assert 200 < tab.pixel_of((6, 64, 0))[0] - tab.pixel_of((-6, 64, 0))[0] < 600
 
 
 def test_the_list_leads_to_piles_farms_and_counters_in_the_whole_world(tab):

@@ -5,8 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from .devices import touch_screen
-from .support import summon
+from .support import is_in_the_clear, summon
 
+CART = "clumpsim.mirror.status.minecarts_in_view[0]"
 LEVER = "setblock 0 64 0 lever[face=floor]"
 ON_LEVER = (0.5, 64.1, 0.5)
 
@@ -122,14 +123,22 @@ def test_the_larger_clump_keeps_its_label_and_its_click(tab):
     expect(title(tab)).to_have_text("Bone")
 
 
-def test_a_lever_is_flipped_by_touch(tab):
-    tab.run(LEVER)
-    with touch_screen(tab, 320, 640) as fingers:
-        tab.look((0.5, 64, 0.5), (0, 7, 9))
+def test_a_lever_is_flipped_by_touch_and_no_card_covers_its_subject(tab):
+    tab.run(LEVER, "summon hopper_minecart 0.5 64 -2.5")
+    with touch_screen(tab, 320, 568) as fingers:
+        tab.look((0.5, 64, -0.5), (0, 7, 9))
         fingers.press(0, *tab.pixel_of(ON_LEVER))
         fingers.lift(0)
         fingers.tap(tab.page.get_by_role("button", name="Flip"))
         expect(fact(tab, "Signal out")).to_have_text("15")
+        tab.settle()
+        assert is_in_the_clear(tab, ON_LEVER)
+
+        tab.read(f"clumpsim.selection.choose({{ type: 'minecart', id: {CART}.id }})")
+        fingers.tap(tab.page.get_by_role("button", name="Follow"))
+        tab.until("clumpsim.rig.followTarget?.().distanceTo(clumpsim.rig.target) < 0.1")
+        assert is_in_the_clear(tab, (0.5, 64.4, -2.5))
+    tab.run("kill @e[type=hopper_minecart]")
 
 
 def test_a_watcher_sees_a_block_s_name_and_states_but_cannot_use_it(tab, url, visit):

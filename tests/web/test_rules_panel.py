@@ -60,7 +60,8 @@ def test_a_draft_is_dropped_by_esc_and_by_a_rebuilt_panel(tab, rules):
     tab.until(f"{DESPAWN} === 1200")
 
 
-def test_a_slider_dragged_away_and_back_follows_a_command(tab, rules):
+def test_a_slider_ignores_a_click_on_its_track_and_after_a_drag_follows_a_command(tab, rules):
+    tab.page.mouse.click(*point_on(rules.get_by_label("Despawn ticks slider"), 0.1))
     slider, mouse = rules.get_by_label("Merge radius slider"), tab.page.mouse
     field = rules.get_by_label("Merge radius", exact=True)
     x, y = thumb_of(slider)

@@ -6,7 +6,7 @@ from clumpsim.commands import Reply
 from clumpsim.commands.measuring import name_mix
 from clumpsim.commands.spelling import spell_item
 from clumpsim.core.geometry import Cell
-from clumpsim.core.text import spell_place
+from clumpsim.core.text import counted, spell_place
 from clumpsim.engine.world import World
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.measuring import TOTAL, Flow, Rate, headline, warnings_about
@@ -25,10 +25,10 @@ def describe_placed(world: World, counters: Mapping[str, Sequence[Cell]]) -> Mes
     feeds = world.feeds.rows[["per_hour", "x", "y", "z"]][:LISTED_MAX].tolist()
     lines, attached = world.hopper_lines(), world.counters.attached
     at_wool = [
-        (cell, colour)
+        {"colour": colour, "pos": list(cell), "wool": list(lines.faced(cell))}
         for colour, cells in counters.items()
         for cell in cells[: LISTED_MAX // len(COLOURS)]
-        if lines.wool_colour(cell) == colour
+        if lines.wool_colour(cell) == colour and cell not in attached
     ]
     return {
         "drops": [
@@ -44,8 +44,8 @@ def describe_placed(world: World, counters: Mapping[str, Sequence[Cell]]) -> Mes
             for supply, (per_hour, *cell) in zip(world.feeds.supplies, feeds, strict=False)
         ],
         "counters": [
-            {"colour": colour, "pos": list(cell), "wool": cell not in attached}
-            for cell, colour in (*attached.items(), *at_wool)
+            *({"colour": name, "pos": list(cell), "wool": None} for cell, name in attached.items()),
+            *at_wool,
         ],
         "gauges": [
             {"box": [*one["low"].tolist(), *one["high"].tolist()]} for one in world.gauges.rows
@@ -57,7 +57,7 @@ def describe_placed(world: World, counters: Mapping[str, Sequence[Cell]]) -> Mes
 def describe_rates(results: LiveResults, since: int) -> Message:
     rates: Message = {"since": since, "first_at": since + FIRST_RATE_TICKS, "flow": None}
     if results.flow:
-        rates["flow"] = _describe_flow(results.flow) | {
+        rates["flow"] = _describe_flow(results.flow, results.despawned) | {
             "gauges": list(map(_reworded, results.gauges))
         }
     return {"rates": rates, "backed_up": list(map(list, results.backed_up[:LISTED_MAX]))}
@@ -72,12 +72,14 @@ def list_filters(world: World) -> Reply:
     return Reply(message or "No hopper is set up as a filter", {"filters": filters})
 
 
-def _describe_flow(flow: Flow) -> Message:
+def _describe_flow(flow: Flow, despawned: int) -> Message:
     rates = {where: _reworded(rate) for where, rate in flow["rates"].items()}
     delivered = rates.pop(TOTAL)
     only_loaded = "loaded" in flow and not delivered["per_hour"]
     backs_up = flow["backups"] and not flow["only_spills"]
     warnings = [*([headline(flow)] if backs_up else []), *warnings_about(flow)]
+    if despawned:
+        warnings.append(f"{counted(despawned, 'item')} despawned in that time.")
     return {
         "window": flow["window"],
         "inflow_per_hour": flow["inflow_per_hour"],

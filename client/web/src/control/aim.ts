@@ -75,3 +75,8 @@ function hitBoxesOf(state: BlockState): Box[] {
   const drawn = drawnBoxes(state);
   return drawn.length || !state.fluid ? drawn : [[0, 0, 0, 1, state.amount / FULL_FLUID, 1]];
 }
+
+/** Where the keyboard aims. */
+export function middleOfWindow(): Pixel {
+  return { x: innerWidth / 2, y: innerHeight / 2 };
+}

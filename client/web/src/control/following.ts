@@ -1,13 +1,16 @@
 import { Vector3 } from "three";
 import type { Viewer } from "../viewer";
-import { boxOf } from "./outlines";
+import { boxOf } from "./choice-box";
+import { targetToFollow } from "./clear-of-card";
 import { type Choice, isSame } from "./selection";
 
 /** Keeps the camera on the selection, for only as long as the inspector shows that one thing. */
 export class Following {
   private followed: Choice | null = null;
-  private readonly place = () =>
-    (this.followed && boxOf(this.viewer, this.followed)?.getCenter(new Vector3())) ?? null;
+  private readonly place = () => {
+    const box = this.followed && boxOf(this.viewer, this.followed);
+    return box && targetToFollow(this.viewer, box.getCenter(new Vector3()));
+  };
 
   constructor(private readonly viewer: Viewer) {
     viewer.selection.changed.listen(() => {

@@ -4,7 +4,7 @@ import type { BlockHit } from "../mirror/rays";
 import { PLAYER_HEIGHT } from "../scene/players";
 import type { Viewer } from "../viewer";
 import { isClear, isSolid, type Pixel } from "./aim";
-import { boxOf } from "./outlines";
+import { boxOf } from "./choice-box";
 import { type Choice, isSame } from "./selection";
 
 const DOWN = new Vector3(0, -1, 0);

@@ -1,5 +1,5 @@
 import type { Viewer } from "../viewer";
-import type { Pixel } from "./aim";
+import { middleOfWindow, type Pixel } from "./aim";
 import { choicesAt } from "./picking";
 import { isSame } from "./selection";
 
@@ -33,7 +33,7 @@ export class Pointer {
 
   /** The keyboard's click. */
   selectInMiddle(): void {
-    this.selectAt({ x: innerWidth / 2, y: innerHeight / 2 }, SLACK.key);
+    this.selectAt(middleOfWindow(), SLACK.key);
   }
 
   /** Another click on what is selected goes on to what lies under it, and so round. */

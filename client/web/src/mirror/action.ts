@@ -6,14 +6,16 @@ import type { Mirror } from "./mirror";
 
 const SAMPLES_MAX = 2000;
 const OUTLIERS = 0.1;
-const MARGIN = 5;
+// A pile outweighs many strays, but not all the smaller piles around it.
+const COUNT_POWER = 0.7;
+const MARGIN = 1;
 // Items rest at the bottom of their box, so those that fall from higher up are left out.
 const HEIGHT_MAX = 10;
 // With no items to look at, show the terrain around the focus.
 const EMPTY_MARGIN = new Vector3(12, 0, 12);
-// The box of the items has this much more around them than their picture needs.
-const SPARE_MARGIN = new Vector3(3, 2, 3);
 const BUILD_MARGIN = 0.5;
+// Items this near to a build belong to it.
+const BUILD_REACH = 4;
 
 /** What Frame shows, from a view of the whole world. Null if it should wait for more blocks. */
 export function actionIn(
@@ -28,9 +30,11 @@ export function actionIn(
   if (source === "build" || (source === null && isDeserted)) {
     if (status.loading && canWait) return null;
     const structure = largestStructure(blocks).expandByScalar(BUILD_MARGIN);
-    if (!structure.isEmpty() && (isDeserted || structure.intersectsBox(box))) return structure;
+    const holdsAction =
+      isDeserted || structure.intersectsBox(box.clone().expandByScalar(BUILD_REACH));
+    if (!structure.isEmpty() && holdsAction) return structure;
   }
-  return box.expandByVector(core ? SPARE_MARGIN.clone().negate() : EMPTY_MARGIN);
+  return core ? box : box.expandByVector(EMPTY_MARGIN);
 }
 
 /** The server's `focus` without the lone items that lie about its edges. Null without items. */
@@ -39,7 +43,7 @@ function coreOf(focus: Box, { length, columns }: Items): Box | null {
   for (let row = 0; row < length; row += Math.ceil(length / SAMPLES_MAX)) {
     const place = [...columns.place.subarray(3 * row, 3 * row + 3)];
     const inside = place.every((part, axis) => part >= focus[axis] && part <= focus[axis + 3]);
-    if (inside) samples.push({ place, weight: 1 + Math.log2(columns.count[row]) });
+    if (inside) samples.push({ place, weight: columns.count[row] ** COUNT_POWER });
   }
   if (!samples.length) return length ? focus : null;
   const total = samples.reduce((sum, sample) => sum + sample.weight, 0);

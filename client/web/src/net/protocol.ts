@@ -7,6 +7,8 @@ import type { Mark, Playback } from "./playback";
 
 export const PROTOCOL = 1;
 export const STEPS_PER_BLOCK = 4096;
+export const TICKS_PER_SECOND = 20;
+export const ITEM_SIZE = 0.25;
 export const FLOOR_Y = 63;
 
 export type Triple = [number, number, number];

@@ -1,7 +1,8 @@
 import { type Box3, BoxGeometry, Group, Mesh, MeshBasicMaterial, Vector3 } from "three";
-import { boxOf, ITEM_SIZE } from "../control/outlines";
+import { boxOf } from "../control/choice-box";
 import type { Choice } from "../control/selection";
 import type { Status } from "../net/protocol";
+import { ITEM_SIZE } from "../net/protocol";
 import type { Viewer } from "../viewer";
 import { extend } from "./shading";
 import { type Layer, Order } from "./stage";

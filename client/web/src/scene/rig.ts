@@ -6,6 +6,7 @@ import {
   Plane,
   Ray,
   Spherical,
+  Vector2,
   Vector3,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
@@ -87,10 +88,15 @@ export class Rig {
     this.controls.update();
   }
 
-  flyTo(point: Vector3): void {
+  panTo(point: Vector3): void {
     this.follow(null);
     this.touched = true;
-    [this.goal, this.goalDistance] = [point, Math.min(this.distance, 16)];
+    this.goal = point;
+  }
+
+  flyTo(point: Vector3): void {
+    this.panTo(point);
+    this.goalDistance = Math.min(this.distance, 16);
   }
 
   /** To this angle from straight down, in radians. */
@@ -117,6 +123,13 @@ export class Rig {
     if (this.drawnFrom.distanceTo(camera.position) < 1e-4) return false;
     this.drawnFrom.copy(camera.position);
     return true;
+  }
+
+  /** Where a place is in the window, or null if it is outside. */
+  pixelOf(place: Vector3): Vector2 | null {
+    const { x, y, z } = place.clone().project(this.camera);
+    if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return null;
+    return new Vector2(((x + 1) * innerWidth) / 2, ((1 - y) * innerHeight) / 2);
   }
 
   /** The ray through a point of the window, from -1 to 1 each way. */

@@ -6,7 +6,7 @@ import type { Viewer } from "../viewer";
 import { SetUpCopy } from "./copy";
 import type { SetUp } from "./status";
 import { goTo, ThingRow } from "./thing-row";
-import { boxOfCell, thingsOf } from "./things";
+import { boxOfCell, type Thing, thingsOf } from "./things";
 import { TOOLS, type Tool } from "./tools";
 import { caveatOf, describeWindow, perHour, spellRate } from "./wording";
 
@@ -42,6 +42,7 @@ export class MeasurePanel {
   readonly element: HTMLElement;
   private rows: ThingRow[] = [];
   private listed: SetUp | null = null;
+  private removing = false;
   private listedHoppers: Triple[] = [];
 
   constructor(readonly viewer: Viewer) {
@@ -92,6 +93,16 @@ export class MeasurePanel {
     if (workbench.tool) leaveControl();
   }
 
+  /** One at a time, until the list is new, since the things after it take other numbers. */
+  private async remove(thing: Thing): Promise<void> {
+    if (this.removing) return;
+    const { connection } = this.viewer;
+    this.removing = true;
+    await connection.untilShown(await connection.act(thing.removal));
+    this.removing = false;
+    this.refresh();
+  }
+
   private advise(): string {
     const { connection, mirror } = this.viewer;
     if (connection.state !== "live") return "";
@@ -123,7 +134,9 @@ export class MeasurePanel {
   private listThings(setUp: SetUp | null): void {
     const hadFocus = this.list.contains(document.activeElement);
     this.listed = setUp;
-    this.rows = thingsOf(setUp).map((thing) => new ThingRow(this.viewer, thing));
+    this.rows = thingsOf(setUp).map(
+      (thing) => new ThingRow(this.viewer, thing, () => this.remove(thing)),
+    );
     this.list.replaceChildren(...this.rows.map((row) => row.element));
     write(this.unlisted, setUp?.unlisted ? `And ${whole(setUp.unlisted)} more.` : "");
     if (hadFocus) (this.list.querySelector("button") ?? this.copy.button).focus();

@@ -3,8 +3,8 @@ import type { Box, Triple } from "../net/protocol";
 export interface SetUp {
   drops: { item: string; per_hour: number; box: Box }[];
   feeds: { item: string; per_hour: number; pos: Triple }[];
-  /** With `wool`, it is a hopper that faces wool, and no command removes it. */
-  counters: { colour: string; pos: Triple; wool: boolean }[];
+  /** `wool` is the block that makes a hopper count by facing it. An attached counter has none. */
+  counters: { colour: string; pos: Triple; wool: Triple | null }[];
   gauges: { box: Box }[];
   unlisted: number;
 }

@@ -1,15 +1,14 @@
-import { Box3, Vector3 } from "three";
 import { css } from "../art/colours";
 import type { Box } from "../net/protocol";
 import { closer } from "../ui/buttons";
 import { element, whole, write } from "../ui/dom";
 import type { Viewer } from "../viewer";
-import { spellPlace, type Thing } from "./things";
+import { middleCell, spellPlace, type Thing } from "./things";
 import { caveatOf, spellRate } from "./wording";
 
 /** A button that flies the camera to a box. */
 export function goTo(viewer: Viewer, box: Box, ...children: (Node | string)[]): HTMLButtonElement {
-  const onclick = () => viewer.rig.flyTo(new Box3().setFromArray(box).getCenter(new Vector3()));
+  const onclick = () => viewer.travel.toBox(box, middleCell(box));
   return element("button", { type: "button", className: "go", onclick }, ...children);
 }
 
@@ -18,17 +17,20 @@ export class ThingRow {
   private readonly rate = element("b");
   private readonly detail = element("small");
   private readonly caveat = element("p", "caveat");
-  private readonly remove = closer(() => this.removeThing());
+  private readonly remove: HTMLButtonElement;
   readonly element: HTMLElement;
-  private removing = false;
 
   constructor(
     private readonly viewer: Viewer,
     private readonly thing: Thing,
+    remove: () => void,
   ) {
     const swatch = element("i", "swatch");
     swatch.style.background = css(thing.colour);
-    this.remove.ariaLabel = `Remove ${thing.name} at ${spellPlace(thing.box)}`;
+    const how = thing.byWool ? ", by turning its wool into concrete" : "";
+    this.remove = closer(remove);
+    this.remove.title = `Remove ${thing.name} at ${spellPlace(thing.box)}${how}`;
+    this.remove.ariaLabel = this.remove.title;
     const name = goTo(viewer, thing.box, swatch, thing.name);
     this.element = element("li", {}, name, this.rate, this.remove, this.detail, this.caveat);
   }
@@ -43,19 +45,11 @@ export class ThingRow {
     this.rate.classList.toggle("none", Boolean(thing.rate) && rate?.per_hour == null);
     const facts = [
       spellPlace(thing.box),
-      thing.removal ? "" : "wool",
+      thing.byWool ? "wool" : "",
       thing.totals?.(mirror.status),
     ];
     write(this.detail, facts.filter(Boolean).join(" · "));
     write(this.caveat, caveatOf(rate) === said ? "" : caveatOf(rate));
     this.remove.hidden = !connection.canChange;
-    this.remove.classList.toggle("unused", !thing.removal);
-  }
-
-  /** Only once, since the next thing takes its number. */
-  private async removeThing(): Promise<void> {
-    if (this.removing || !this.thing.removal) return;
-    this.removing = true;
-    this.removing = (await this.viewer.connection.act(this.thing.removal)).ok;
   }
 }

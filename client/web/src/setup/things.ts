@@ -11,8 +11,10 @@ export interface Thing {
   name: string;
   colour: number;
   box: Box;
-  /** The command that removes it, if one does. */
-  removal: string | null;
+  /** The command that removes it. */
+  removal: string;
+  /** Whether it is a counter by wool, which is removed by changing that block. */
+  byWool?: boolean;
   /** What a drop box or a feed brings an hour. */
   perHour?: number;
   /** What a counter or a gauge measures. */
@@ -25,9 +27,13 @@ export function boxOfCell([x, y, z]: Triple): Box {
   return [x, y, z, x + 1, y + 1, z + 1];
 }
 
+export function middleCell(box: Box): Triple {
+  return [0, 1, 2].map((axis) => Math.floor((box[axis] + box[axis + 3]) / 2)) as Triple;
+}
+
 /** The block in the middle of a box, such as `8 64 -2`. */
 export function spellPlace(box: Box): string {
-  return [0, 1, 2].map((axis) => Math.floor((box[axis] + box[axis + 3]) / 2)).join(" ");
+  return middleCell(box).join(" ");
 }
 
 export function thingsOf(setUp: SetUp | null): Thing[] {
@@ -57,7 +63,9 @@ export function thingsOf(setUp: SetUp | null): Thing[] {
     name: `${inWords(colour)} counter`,
     colour: DYES[colour] ?? 0,
     box: boxOfCell(pos),
-    removal: wool ? null : `counter ${colour} remove`,
+    // Concrete looks alike, and is as solid to redstone.
+    removal: wool ? `setblock ${wool.join(" ")} ${colour}_concrete` : `counter ${colour} remove`,
+    byWool: wool !== null,
     rate: ({ rates }) => rates?.flow?.counters[colour],
     totals: ({ counters }) => `${whole(counters[colour]?.items ?? 0)} counted`,
   }));

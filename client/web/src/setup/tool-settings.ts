@@ -1,6 +1,7 @@
 import { leaveControl } from "../control/keys";
 import { closer } from "../ui/buttons";
 import { byPointer, element, write } from "../ui/dom";
+import { readNumber, SpellingError } from "../ui/typed-numbers";
 import type { Viewer } from "../viewer";
 import { TOOLS, type Tool } from "./tools";
 
@@ -144,8 +145,13 @@ function readItems(text: string): string {
   return /[[{]/.test(text) ? text.trim() : text.trim().replace(/\b +\b/g, "_");
 }
 
-/** Takes `9000`, `9,000` and `9 000`. `9,5` and `9.000` can be read in two ways, and are NaN. */
+/** NaN for what can be read in two ways, such as `9,5` and `9.000`. */
 function readRate(text: string): number {
-  const digits = text.trim().replace(/(?<=\d)[,\s](?=\d{3}\b)/g, "");
-  return /^\d+(\.\d\d?)?$/.test(digits) ? Number(digits) : Number.NaN;
+  try {
+    const digits = readNumber(text.trim(), true);
+    return /^[\d.]+$/.test(digits) ? Number(digits) : Number.NaN;
+  } catch (error) {
+    if (error instanceof SpellingError) return Number.NaN;
+    throw error;
+  }
 }

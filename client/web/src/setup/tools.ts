@@ -2,7 +2,7 @@
 
 import { Box3, Vector3 } from "three";
 import type { BlockHit, BlockStates } from "../mirror/rays";
-import type { Box } from "../net/protocol";
+import { type Box, ITEM_SIZE } from "../net/protocol";
 import { freeCellAt, headroom, widened } from "./room";
 import { boxOfCell, COLOURS, spellPlace } from "./things";
 
@@ -28,7 +28,6 @@ export interface Settings {
 export type Plan = { box: Box; command: string } | { refusal: string };
 
 const BURST = { reach: 2.5, height: 6, speed: 0.08 };
-const ITEM_SIZE = 0.25;
 const DROP_BOX_HEIGHT = 0.5;
 const NUDGE = 0.001;
 

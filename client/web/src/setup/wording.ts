@@ -1,9 +1,8 @@
 /** Rates and times in the panel's words. */
 
+import { TICKS_PER_SECOND } from "../net/protocol";
 import { counted, whole } from "../ui/dom";
 import type { Rate, SetUpStatus } from "./status";
-
-const TICKS_PER_SECOND = 20;
 
 /** To three digits, as further ones would change with the seed. */
 export function perHour(rate: number): string {

@@ -1,4 +1,4 @@
-import type { Pixel } from "../control/aim";
+import { middleOfWindow, type Pixel } from "../control/aim";
 import { isTaken } from "../control/keys";
 import { uncut } from "../mirror/rays";
 import type { Layer } from "../scene/stage";
@@ -27,7 +27,7 @@ export class Workbench implements Layer {
     addEventListener("keydown", (event) => {
       if (isTaken(event) && event.key !== "Enter") return;
       this.aimedBy = "mark";
-      if (event.key === "Enter" && !isTaken(event) && !event.repeat) this.use(middle());
+      if (event.key === "Enter" && !isTaken(event) && !event.repeat) this.use(middleOfWindow());
     });
     addEventListener("pointermove", ({ x, y, target, pointerType }) => {
       const hovers = target === viewer.stage.canvas && pointerType !== "touch";
@@ -50,14 +50,15 @@ export class Workbench implements Layer {
   /** Such as `hopper at 0 68 1`. */
   describeMark(): string {
     const { aim } = this.viewer;
-    const hit = aim.blockOn(aim.rayAt(middle()));
+    const hit = aim.blockOn(aim.rayAt(middleOfWindow()));
     return hit ? `${nameOf(hit)} at ${hit.cell.join(" ")}` : "no block";
   }
 
   update(): boolean {
     if (this.tool && !this.viewer.connection.canChange) this.pickUp(null);
     const { tool, aimedBy } = this;
-    const plan = tool && aimedBy && this.planAt(tool, aimedBy === "mark" ? middle() : aimedBy);
+    const plan =
+      tool && aimedBy && this.planAt(tool, aimedBy === "mark" ? middleOfWindow() : aimedBy);
     const preview = plan &&
       "box" in plan && { box: plan.box, colour: TOOLS[tool].colour, margin: 0.02 };
     return this.markers.update(preview || null, this.showsAll);
@@ -87,8 +88,4 @@ export class Workbench implements Layer {
       hit ? null : aim.groundAt(pixel),
     );
   }
-}
-
-function middle(): Pixel {
-  return { x: innerWidth / 2, y: innerHeight / 2 };
 }

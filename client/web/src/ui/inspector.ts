@@ -1,3 +1,4 @@
+import { panOutFromUnder } from "../control/clear-of-card";
 import { Following } from "../control/following";
 import type { Choice } from "../control/selection";
 import { listenForSelectionKeys } from "../control/selection-keys";
@@ -42,6 +43,7 @@ export class Inspector {
 
   constructor(private readonly viewer: Viewer) {
     this.following = new Following(viewer);
+    panOutFromUnder(this.element, viewer);
     listenForSelectionKeys(viewer, this.element, () => this.use(0));
     viewer.connection.opening.listen(() => {
       this.answer.query = ""; // the next world may have the same revision

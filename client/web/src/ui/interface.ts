@@ -62,7 +62,14 @@ export function createInterface(viewer: Viewer): HTMLElement[] {
   setInterval(refresh, REFRESH_MS);
   for (const part of [connection, selection, driver, workbench, heat, cutaway, rig])
     part.changed.listen(refresh);
-  rules.element.hidden = !largeWindow.matches;
+  rules.element.hidden = true;
+  let hasBeenLive = false;
+  connection.changed.listen(() => {
+    if (connection.state !== "live" || hasBeenLive) return;
+    hasBeenLive = true;
+    const first = mirror.welcome.world.source === "build" ? measure : rules;
+    if (largeWindow.matches && first.element.hidden) first.toggle();
+  });
   refresh();
   const inspecting = { element: inspector.element, toggle: () => selection.choose(null) };
   const drawers = new Drawers([places, measure, rules], [inspecting, commands]);

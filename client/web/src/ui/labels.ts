@@ -82,7 +82,7 @@ export class Labels {
   /** None if it is outside the window. `radius` is that of the pile below the label, in blocks. */
   private candidate(subject: Subject, weight: number, radius: number): Candidate<Subject>[] {
     const anchor = this.anchorOf(subject);
-    const point = anchor && this.onScreen(anchor);
+    const point = anchor && this.rig.pixelOf(anchor);
     if (!point) return [];
     const { camera } = this.rig;
     const width = Math.min(PADDING + LETTER_WIDTH * this.textOf(subject).length, WIDTH_MAX);
@@ -127,7 +127,7 @@ export class Labels {
   private place(): void {
     for (const { subject, tag } of this.shown.values()) {
       const anchor = this.anchorOf(subject);
-      const point = anchor && this.onScreen(anchor);
+      const point = anchor && this.rig.pixelOf(anchor);
       tag.hidden = !point;
       if (point) tag.style.translate = `${Math.round(point.x)}px ${Math.round(point.y)}px`;
     }
@@ -144,12 +144,6 @@ export class Labels {
     const row = items.find(subject.id);
     if (row < 0) return null;
     return items.shownAt(row).add(new Vector3(0, 1.5 * pileRadius(items.columns.count[row]), 0));
-  }
-
-  private onScreen(anchor: Vector3): Vector2 | null {
-    const { x, y, z } = anchor.clone().project(this.rig.camera);
-    if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return null;
-    return new Vector2(((x + 1) * innerWidth) / 2, ((1 - y) * innerHeight) / 2);
   }
 
   private isInSight(subject: Subject): boolean {

@@ -2,8 +2,9 @@
 
 import type { Rule, RuleValue } from "../net/protocol";
 import { element, inWords, write } from "./dom";
-import { readValue, SpellingError, spell } from "./rule-values";
+import { readValue, spell } from "./rule-values";
 import { Slider } from "./slider";
+import { SpellingError } from "./typed-numbers";
 
 // A range wider than this gets a logarithmic slider.
 const LINEAR_MAX = 200;

@@ -2,7 +2,8 @@ import { paintTrack } from "./buttons";
 import { element } from "./dom";
 
 // Half of a touch target: a finger this near to the thumb is on it.
-const GRIP_PX = 22;
+const FINGER_GRIP_PX = 22;
+const MOUSE_GRIP_PX = 8;
 // A finger that has moved less than this is neither dragging nor scrolling yet.
 const SLOP_PX = 8;
 // A thumb's width, unless the style sets another.
@@ -13,7 +14,7 @@ export interface SliderOptions {
   onMove?(value: number): void;
   /** Called for the value at which the user lets go. */
   onSet?(value: number): void;
-  /** Whether a finger on the bare track moves the thumb there. Only where that does no harm. */
+  /** Whether a press on the bare track moves the thumb there. Only where that does no harm. */
   jumps?: boolean;
 }
 
@@ -26,8 +27,8 @@ interface Finger {
 }
 
 /**
- * A range input that is safe in a panel that scrolls. The browser's own takes a value from any
- * touch, so this one undoes that, and follows only a finger that drags the thumb sideways.
+ * A range input that no stray press sets. The browser's own takes a value from any click or touch,
+ * also one that scrolls the panel. This one follows only a sideways drag of its thumb.
  */
 export class Slider {
   readonly element: HTMLInputElement;
@@ -52,8 +53,9 @@ export class Slider {
       if (moved) options.onSet?.(this.shown);
       moved = false;
     };
-    input.onpointerdown = (event) => {
-      if (event.pointerType !== "touch") this.holdUntilMouseUp();
+    input.onmousedown = (event) => {
+      if (options.jumps || this.isOnThumb(event.x, MOUSE_GRIP_PX)) this.holdUntilMouseUp();
+      else event.preventDefault();
     };
     input.addEventListener("touchstart", (event) => this.touch(event), { passive: true });
     input.addEventListener("touchmove", (event) => this.drag(event), { passive: true });
@@ -116,14 +118,21 @@ export class Slider {
     return (Number(max) - Number(min)) / (offsetWidth - this.thumbWidth);
   }
 
+  private valueAt(x: number): number {
+    const left = this.element.getBoundingClientRect().left + this.thumbWidth / 2;
+    return Number(this.element.min) + (x - left) * this.valuePerPixel;
+  }
+
+  private isOnThumb(x: number, gripPixels: number): boolean {
+    return Math.abs(this.valueAt(x) - this.shown) <= gripPixels * this.valuePerPixel;
+  }
+
   private touch(event: TouchEvent): void {
     if (event.targetTouches.length > 1 || this.element.matches(":disabled")) return;
     const { clientX: x, clientY: y } = event.changedTouches[0];
-    const left = this.element.getBoundingClientRect().left + this.thumbWidth / 2;
-    const under = Number(this.element.min) + (x - left) * this.valuePerPixel;
-    const onThumb = Math.abs(under - this.shown) <= GRIP_PX * this.valuePerPixel;
+    const onThumb = this.isOnThumb(x, FINGER_GRIP_PX);
     const gesture = onThumb || this.options.jumps ? "undecided" : "ignored";
-    this.finger = { x, y, from: onThumb ? this.shown : under, gesture };
+    this.finger = { x, y, from: onThumb ? this.shown : this.valueAt(x), gesture };
   }
 
   private drag(event: TouchEvent): void {

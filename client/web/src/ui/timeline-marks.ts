@@ -1,7 +1,7 @@
 import type { Mark } from "../net/playback";
+import { TICKS_PER_SECOND } from "../net/protocol";
 import { counted, element, whole } from "./dom";
 
-const TICKS_PER_SECOND = 20;
 const QUOTED_MAX = 6;
 
 /** The game time at a tick, as 1:02:03 or 2:03. */

@@ -1,11 +1,10 @@
 import { Box3, Vector3 } from "three";
 import { type BlockStates, uncut } from "../mirror/rays";
-import type { Triple } from "../net/protocol";
+import { ITEM_SIZE, type Triple } from "../net/protocol";
 import { PLAYER_HEIGHT, PLAYER_WIDTH } from "../scene/players";
 import type { Viewer } from "../viewer";
 import type { Choice } from "./selection";
 
-export const ITEM_SIZE = 0.25;
 const MINECART_WIDTH = 0.98;
 const MINECART_HEIGHT = 0.86; // with its load
 // From the left half of a double chest to its right half, by the way that it faces.
