@@ -81,6 +81,12 @@ def test_a_rate_comes_only_once_it_lasts_and_goes_with_a_change():
     assert simulation.status()["backed_up"] == [[0, 65, 0], [1, 65, 0]]
 
 
+def test_a_counter_behind_a_locked_hopper_says_so():
+    simulation = served(None, "setblock 0 65 0 hopper", "setblock 1 65 0 redstone_block")
+    reply, _ = simulation.execute(parse("counter add 0 65 0"))
+    assert "nothing arrives there while the hopper at 0 65 0 is locked" in reply.message
+
+
 def test_what_despawns_is_named():
     simulation = served(None, "gamerule despawn_ticks 100", "drop add bone 7200 0 64 0 9 64 9")
     despawned = flow_after(simulation, 4000)["warnings"][-1]

@@ -105,6 +105,8 @@ def test_backed_up_hoppers_stand_out(bench):
     bench.run("tick step 6000")
     expect(bench.page.locator(".backed-up")).to_contain_text("2 hoppers are backed up")
     assert red_in(picture(bench)).sum() > 50
+    bench.page.locator(".backed-up").get_by_role("button", name="-1 64 0").click()
+    expect(bench.page.locator(".inspector")).to_contain_text("320 items in 5 of 5 slots")
 
 
 def test_a_phone_places_by_touch_and_a_watcher_sees_the_rate(bench, visit, url):

@@ -172,3 +172,7 @@ def test_on_a_phone_a_build_opens_frozen_and_framed_and_starts_with_a_tap(visit,
         page.get_by_role("button", name="Start").tap()
         tab.until("clumpsim.mirror.status.tick > 0")
         expect(notice).to_be_hidden()
+
+        page.set_viewport_size({"width": 1100, "height": 600})
+        page.reload()
+        expect(page.get_by_role("region", name="Measure")).to_be_visible()

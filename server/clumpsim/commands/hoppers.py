@@ -8,6 +8,7 @@ from clumpsim.commands.counter_sites import (
     ALL_TAKEN,
     counter_cells,
     describe_counter,
+    name_block,
     why_nothing_passes,
 )
 from clumpsim.commands.open_ends import close_open_ends
@@ -97,6 +98,8 @@ def _add_counter(reader: Reader) -> Command:
         leads_nowhere = any(why_nothing_passes(lines, cell)) and not lines.outlets(cell)
         is_open = leads_nowhere and lines.faced(cell) not in world.counters.attached
         notes = list(close_open_ends([lines.faced(cell)], world)) if is_open else []
+        if notes and lines.is_locked(cell):
+            notes.append(f"nothing arrives there while {name_block(lines, cell)} is locked")
         cell = lines.faced(cell) if notes else cell
         world.counters.reset(free[0])
         world.attach_counters({cell: free[0]})

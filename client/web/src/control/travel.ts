@@ -32,6 +32,10 @@ export class Travel {
     );
   }
 
+  toBlock([x, y, z]: Triple): void {
+    this.toCoordinates({ x, y, z });
+  }
+
   /** Whole numbers name a block, which is then selected. Without a height, it finds the ground. */
   toCoordinates({ x, y, z }: Coordinates): void {
     const point = new Vector3(x, y ?? this.viewer.rig.target.y, z);

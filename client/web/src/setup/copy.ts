@@ -1,5 +1,5 @@
 import type { Connection } from "../net/connection";
-import { button, closer } from "../ui/buttons";
+import { button, titleBar } from "../ui/buttons";
 import { element, write } from "../ui/dom";
 
 interface CopiedSetUp {
@@ -18,12 +18,7 @@ export class SetUpCopy {
   readonly dialog: HTMLDialogElement = element(
     "dialog",
     { className: "card set-up-copy", ariaLabel: "The set-up" },
-    element(
-      "header",
-      {},
-      element("h2", {}, "The set-up"),
-      closer(() => this.dialog.close()),
-    ),
+    titleBar("The set-up", () => this.dialog.close()),
     this.outcome,
     this.section(this.scenario, "Save it as setup.toml, for clumpsim replay."),
     this.section(this.sweep, "Run it on the server's computer."),

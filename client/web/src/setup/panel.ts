@@ -1,12 +1,12 @@
 import { leaveControl } from "../control/keys";
 import type { Triple } from "../net/protocol";
-import { button, closer, press } from "../ui/buttons";
+import { button, press, titleBar } from "../ui/buttons";
 import { counted, element, whole, write } from "../ui/dom";
 import type { Viewer } from "../viewer";
 import { SetUpCopy } from "./copy";
 import type { SetUp } from "./status";
-import { goTo, ThingRow } from "./thing-row";
-import { boxOfCell, type Thing, thingsOf } from "./things";
+import { goButton, ThingRow } from "./thing-row";
+import { type Thing, thingsOf } from "./things";
 import { TOOLS, type Tool } from "./tools";
 import { caveatOf, describeWindow, perHour, spellRate } from "./wording";
 
@@ -50,12 +50,7 @@ export class MeasurePanel {
     this.element = element(
       "section",
       { className: "card measure", ariaLabel: "Measure", hidden: true },
-      element(
-        "header",
-        {},
-        element("h2", {}, "Measure"),
-        closer(() => this.toggle()),
-      ),
+      titleBar("Measure", () => this.toggle()),
       element("div", "buttons", ...this.tools.values()),
       ...[this.advice, this.totals, this.window, this.caveat, this.warnings, this.backedUp],
       element("div", "buttons", this.skip, this.copy.button),
@@ -151,7 +146,7 @@ export class MeasurePanel {
     );
     const places = cells
       .slice(0, BACKED_UP_LISTED_MAX)
-      .map((cell) => goTo(this.viewer, boxOfCell(cell), cell.join(" ")));
+      .map((cell) => goButton(() => this.viewer.travel.toBlock(cell), cell.join(" ")));
     this.backedUp.replaceChildren(...(cells.length ? [title, ...places] : []));
   }
 }

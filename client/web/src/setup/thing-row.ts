@@ -1,14 +1,12 @@
 import { css } from "../art/colours";
-import type { Box } from "../net/protocol";
 import { closer } from "../ui/buttons";
 import { element, whole, write } from "../ui/dom";
 import type { Viewer } from "../viewer";
 import { middleCell, spellPlace, type Thing } from "./things";
 import { caveatOf, spellRate } from "./wording";
 
-/** A button that flies the camera to a box. */
-export function goTo(viewer: Viewer, box: Box, ...children: (Node | string)[]): HTMLButtonElement {
-  const onclick = () => viewer.travel.toBox(box, middleCell(box));
+/** A button that takes the camera somewhere. */
+export function goButton(onclick: () => void, ...children: (Node | string)[]): HTMLButtonElement {
   return element("button", { type: "button", className: "go", onclick }, ...children);
 }
 
@@ -31,8 +29,14 @@ export class ThingRow {
     this.remove = closer(remove);
     this.remove.title = `Remove ${thing.name} at ${spellPlace(thing.box)}${how}`;
     this.remove.ariaLabel = this.remove.title;
-    const name = goTo(viewer, thing.box, swatch, thing.name);
+    const name = goButton(() => this.goThere(), swatch, thing.name);
     this.element = element("li", {}, name, this.rate, this.remove, this.detail, this.caveat);
+  }
+
+  private goThere(): void {
+    const { box, type } = this.thing;
+    if (type === "feed" || type === "counter") this.viewer.travel.toBlock(middleCell(box));
+    else this.viewer.travel.toBox(box, middleCell(box));
   }
 
   /** `said` is the caveat that the panel shows for all rates, and that a row does not repeat. */

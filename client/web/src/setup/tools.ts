@@ -1,6 +1,7 @@
 /** What each tool would place at a click, and the command that does it. */
 
 import { Box3, Vector3 } from "three";
+import { withoutNamespace } from "../art/colours";
 import type { BlockHit, BlockStates } from "../mirror/rays";
 import { type Box, ITEM_SIZE } from "../net/protocol";
 import { freeCellAt, headroom, widened } from "./room";
@@ -61,7 +62,7 @@ export function planFor(
 
 /** Such as `oak planks`. */
 export function nameOf({ state }: BlockHit): string {
-  return state.block.replace("minecraft:", "").replaceAll("_", " ");
+  return withoutNamespace(state.block).replaceAll("_", " ");
 }
 
 function onContainer(tool: "feed" | "counter", settings: Settings, hit: BlockHit | null): Plan {

@@ -49,6 +49,10 @@ export function closer(onclick: () => void): HTMLButtonElement {
   return element("button", properties, icon("close"));
 }
 
+export function titleBar(title: string, close: () => void): HTMLElement {
+  return element("header", {}, element("h2", {}, title), closer(close));
+}
+
 export function press(target: HTMLElement, pressed: boolean): void {
   target.ariaPressed = String(pressed);
 }

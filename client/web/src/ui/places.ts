@@ -2,7 +2,7 @@ import { leaveControl } from "../control/keys";
 import type { Counter, Farm, Pile, Places } from "../net/places";
 import type { Triple } from "../net/protocol";
 import type { Viewer } from "../viewer";
-import { button, closer } from "./buttons";
+import { button, titleBar } from "./buttons";
 import { CoordinatesField } from "./coordinates-field";
 import { swatch } from "./details";
 import { coarsePointer, counted, element, fill, inWords, whole, write } from "./dom";
@@ -26,12 +26,7 @@ export class PlacesPanel {
     this.element = element(
       "section",
       { className: "card places", ariaLabel: "Places", hidden: true },
-      element(
-        "header",
-        {},
-        element("h2", {}, "Places"),
-        closer(() => this.toggle()),
-      ),
+      titleBar("Places", () => this.toggle()),
       this.field.element,
       element("div", "row", this.age, this.again),
       ...lists.flatMap((list) => [element("h3", {}, list.ariaLabel ?? ""), list]),
@@ -117,9 +112,8 @@ export class PlacesPanel {
   }
 
   private counterRow({ colour, pos }: Counter): HTMLElement {
-    const [x, y, z] = pos;
     const title = [swatch(`minecraft:${colour}_wool`), `${inWords(colour)} counter`];
-    return row(title, [], pos, () => this.viewer.travel.toCoordinates({ x, y, z }));
+    return row(title, [], pos, () => this.viewer.travel.toBlock(pos));
   }
 }
 

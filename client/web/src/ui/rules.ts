@@ -1,7 +1,7 @@
 import type { Mirror } from "../mirror/mirror";
 import type { Connection } from "../net/connection";
 import type { Rule } from "../net/protocol";
-import { closer } from "./buttons";
+import { titleBar } from "./buttons";
 import { element, inWords, write } from "./dom";
 import { CONTROLS } from "./rule-controls";
 import { spell } from "./rule-values";
@@ -15,12 +15,7 @@ export class RulesPanel {
   readonly element: HTMLElement = element(
     "section",
     { className: "card rules", ariaLabel: "Rules" },
-    element(
-      "header",
-      {},
-      element("h2", {}, "Rules"),
-      closer(() => this.toggle()),
-    ),
+    titleBar("Rules", () => this.toggle()),
     this.reason,
     this.list,
   );

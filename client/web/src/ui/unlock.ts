@@ -1,7 +1,7 @@
 import type { Connection } from "../net/connection";
 import type { Access } from "../net/socket";
 import { type Tokens, tokenInLink } from "../net/token";
-import { closer } from "./buttons";
+import { titleBar } from "./buttons";
 import { element, write } from "./dom";
 
 export const NEW_LINKS = "The server has restarted, and its links are new.";
@@ -31,12 +31,7 @@ export class UnlockDialog {
   readonly element: HTMLDialogElement = element(
     "dialog",
     { className: "card", ariaLabel: "Unlock" },
-    element(
-      "header",
-      {},
-      element("h2", {}, "This needs the server's token"),
-      closer(() => this.element.close()),
-    ),
+    titleBar("This needs the server's token", () => this.element.close()),
     this.request,
     this.form,
     this.outcome,
