@@ -22,6 +22,7 @@ from scripts.make_examples import (
     write_farms,
     write_server_files,
 )
+from tests.importers.survival_farms import melons
 from tests.sweep.farms import read_rows
 from tests.sweep.servers import OUT, run_command, set_spigot
 
@@ -90,12 +91,26 @@ def test_neighbours_swap_items_through_a_wall_only_if_they_have_one_in_common(se
 def test_our_own_drops_do_not_break_a_hopper_that_has_no_walls():
     ground = box((-4, 64, -4), (4, 64, 4), "stone")
     bare = ground | {(0, 64, 0): "hopper[facing=east]", (1, 64, 0): "chest"}
-    write_farms(WORLD, [Farm(bare, [])])
-    (cases,) = own(run_command(TODAY_ONLY))
-    assert statuses(cases) == {"light": "works", "heavy": "works"}
+    basin = box((99, 64, -1), (101, 65, 1), "stone") | {(100, 65, 0): "water"}
+    basin |= {(100, 64, 0): "hopper[facing=east]", (101, 64, 0): "chest"}
+    write_farms(WORLD, [Farm(bare | box((96, 63, -4), (104, 63, 4), "stone") | basin, [])])
+    cases, wet = own(run_command(TODAY_ONLY))
+    assert statuses(cases) == statuses(wet) == {"light": "works", "heavy": "works"}
     assert any(one.startswith("Glass is put") for one in cases[0]["assumptions"])
-    (cases,) = own(run_command(f"{TODAY_ONLY} {cases[0]['options']}"))
+    (cases,) = own(run_command(f"{TODAY_ONLY} --farm 0 65 0 {cases[0]['options']}"))
     assert statuses(cases) == {None: "works"}
+
+
+def test_an_entry_from_which_our_drops_stray_is_avoided_unless_the_save_has_the_pile():
+    def assumed(*litter):
+        built = melons()
+        write_farms(WORLD, [Farm(built.blocks, [], [*built.entities, *litter])])
+        (cases,) = own(run_command(TODAY_ONLY))
+        assert not any(case["untested"] for case in cases)
+        return " ".join(cases[0]["assumptions"])
+
+    assert "The entry at 1.25 66.9375 2.25 is not used" in assumed()
+    assert "is not used" not in assumed(item("melon_slice", (1.5, 67, 2.5)))
 
 
 def test_a_correction_or_a_failure_of_one_farm_leaves_the_others_tested():

@@ -93,7 +93,7 @@ def compare_on_servers(
             if selection.sites:
                 log(_describe_selection(selection))
                 start_compiler(log)
-            trying = TryOut(source, worlds, question.subject, survey, seeds)
+            trying = TryOut(source, worlds, question.subject, question.settings[1], survey, seeds)
             farms, selection = trying.farms(selection, question.reach)
             farms += standard
             files = {site.world: worlds.settings(site.world) for site in selection.sites}

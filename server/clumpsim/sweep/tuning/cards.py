@@ -10,14 +10,13 @@ from clumpsim.rules import Rules
 from clumpsim.scenario.model import Drop
 from clumpsim.scenario.rates import inflows
 from clumpsim.sweep.plan import Setting
-from clumpsim.sweep.results import amount
+from clumpsim.sweep.results import amount, list_names
 from clumpsim.sweep.tuning.candidates import changes
 from clumpsim.sweep.tuning.edits import in_own_terms
 from clumpsim.sweep.tuning.evidence import Evidence, FarmResults
 from clumpsim.sweep.tuning.farms import Farm
 from clumpsim.sweep.tuning.maps import Drawing, draw_map
 from clumpsim.sweep.tuning.portability import where_it_breaks
-from clumpsim.sweep.tuning.recommendation import list_names
 from clumpsim.sweep.tuning.sites import Site
 from clumpsim.sweep.tuning.subject import Subject
 

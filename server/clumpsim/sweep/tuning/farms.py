@@ -1,10 +1,10 @@
 """The farms that a server's settings are tested on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from clumpsim.core.geometry import Cell
+from clumpsim.core.geometry import Cell, Vector
 from clumpsim.core.text import spell_place
 from clumpsim.rules import Value
 from clumpsim.scenario import Scenario, from_text
@@ -49,8 +49,8 @@ class Farm:
     site: Site | None = None
     own_rules: Mapping[str, Value] = field(default_factory=dict)  # its world's, for any setting
     neighbours: tuple[Site, ...] = ()  # at work beside it; only its own `counters` are then judged
-    obstacle: Finding | None = None  # why it cannot even be run
-    litter: int = 0  # the item entities that lay around it in the save, and are left out
+    obstacle: Finding | None = None  # why it is not run, or no further
+    litter: Sequence[Vector] = ()  # where item entities lay in the save; they are left out
     assumed: tuple[str, ...] = ()  # what was done to make it work, in whole sentences
 
     @property

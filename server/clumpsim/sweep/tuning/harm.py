@@ -13,7 +13,7 @@ from clumpsim.sweep.comparison import (
     judge,
     shortfall,
 )
-from clumpsim.sweep.results import Results, Trial
+from clumpsim.sweep.results import Results, Trial, list_names
 from clumpsim.sweep.tuning.farms import Farm
 
 _COUNTER_NOTE = re.compile(r"(?P<name>the \w+ counter) .*?(?P<place>-?\d+ -?\d+ -?\d+)")
@@ -48,7 +48,8 @@ def _exchange(farm: Farm, baseline: Trial, trial: Trial) -> Shortfall:
     wanted = max(fmean(stored(baseline)), 1)
     gaps = lacking(stored(baseline), stored(trial))
     tolerance = max(TOLERANCE * wanted, RATE_TOLERANCE_ITEMS)
-    others = "your farm at " + " or ".join(site.where for site in farm.neighbours)
+    places = [site.where for site in farm.neighbours]
+    others = f"your farm{'s' * (len(places) > 1)} at {list_names(places)}"
     lost = lacking(baseline.in_the_end(TOTAL), trial.in_the_end(TOTAL))
     # With the same drops and as many items collected, a difference either way is no chance.
     moved = fmean(max(abs(gap) - abs(loss), 0) for gap, loss in zip(gaps, lost, strict=True))
@@ -60,7 +61,7 @@ def _exchange(farm: Farm, baseline: Trial, trial: Trial) -> Shortfall:
             text = loses if share > 0 else f"takes items from {others}, {-share:.0%} of its own"
         return Shortfall(Verdict.WORSE, moved / wanted, text)
     if verdict := judge(gaps, tolerance):
-        return Shortfall(verdict, share, f"stores {share:.0%} less while {others} is at work")
+        return Shortfall(verdict, share, f"stores {share:.0%} less beside {others}")
     return Shortfall(verdict)
 
 

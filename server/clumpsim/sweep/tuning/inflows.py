@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from math import ceil
 
-from clumpsim.core.geometry import Cell
+from clumpsim.core.geometry import Box, Cell
 from clumpsim.core.limits import TICKS_PER_HOUR
 from clumpsim.core.text import spell_place
 from clumpsim.inspection.farms.found import FoundFarm, PartKind
@@ -31,6 +31,7 @@ class Setup:
     only_main_entry: bool = False  # and only the likeliest item
     emptied: bool = False  # its hoppers and storage
     longer: bool = False
+    avoided: tuple[Box, ...] = ()  # entries from which our drops do not reach its hoppers
 
 
 def first_setup(site: Site) -> Setup:
@@ -42,10 +43,14 @@ def first_setup(site: Site) -> Setup:
     return Setup(LINE_PER_HOUR * max(lines, 1))
 
 
+def entries_for(farm: FoundFarm, setup: Setup) -> list[Box]:
+    return [box for box in farm.entries if box not in setup.avoided]
+
+
 def drops_for(site: Site, setup: Setup) -> list[Drop]:
     if setup.per_hour is None or not site.found:
         return site.drops
-    entries, items = site.found.entries, site.found.items
+    entries, items = entries_for(site.found, setup), site.found.items
     number = 1 if setup.only_main_entry else max(len(entries), len(items))
     return [
         Drop(0, read_item(item), round(setup.per_hour / number), box[:3], box[3:], 1)

@@ -254,7 +254,7 @@ class Presentation:
             if not one.farm.site:
                 yield from find_warnings(list(one.results.values())[-1], None)
         for name, card in self.cards.items():
-            if (litter := card.cases[0].farm.litter) >= _LITTER_MIN:
+            if (litter := len(card.cases[0].farm.litter)) >= _LITTER_MIN:
                 text = (
                     f"{litter:,} item entities lay around {name}, and are not in these figures. "
                     "A wide radius merges those too, but piles beside a stream may then swallow "

@@ -6,7 +6,7 @@ from itertools import product
 from math import floor
 from typing import NamedTuple
 
-from clumpsim.core.geometry import DOWN, Box, Cell, beside
+from clumpsim.core.geometry import DOWN, Box, Cell, Vector, beside
 from clumpsim.core.text import counted, spell_place
 from clumpsim.engine.block_entities.hopper_lines import HopperLines
 from clumpsim.importers.request import Request
@@ -23,7 +23,7 @@ _AIR = ("air", "cave_air")
 
 class PreparedPlace(NamedTuple):
     scenario: Scenario  # with no inflow yet
-    litter: int  # the item entities that lay there, and are left out
+    litter: Sequence[Vector]  # where item entities lay, which are left out
     changes: tuple[str, ...]  # how it differs from the save, in whole sentences
 
 
@@ -42,7 +42,7 @@ def prepare_place(worlds: Worlds, sites: Sequence[Site], counters: Sequence[Cell
     commands += (
         f"setblock {spell_place(at)} {name} strict" for at, name in (walls | barrels).items()
     )
-    entities = counted(litter, "item entity", "item entities")
+    entities = counted(len(litter), "item entity", "item entities")
     changes = {
         f"What lay on the ground is left out: {entities}.": litter,
         "Glass is put around its entry, so that our drops do not hop off it.": walls,
@@ -56,11 +56,12 @@ def _drop_boxes(site: Site) -> list[Box]:
     return [(*drop.low, *drop.high) for drop in drops_for(site, first_setup(site))]
 
 
-def _without_litter(place: Scenario) -> tuple[Scenario, int]:
+def _without_litter(place: Scenario) -> tuple[Scenario, list[Vector]]:
     """A pile takes items only until it is full, so it would blur the rate that lasts."""
     assert place.imported
     parts = dict(place.imported.parts)
-    lying = len(parts.pop("items")["columns"]["count"])
+    columns = parts.pop("items")["columns"]
+    lying = list(zip(*(columns[axis].tolist() for axis in "xyz"), strict=True))
     return replace(place, imported=replace(place.imported, parts=parts)), lying
 
 
@@ -72,19 +73,21 @@ def _barrels_for_boxes(lines: HopperLines, ends: Sequence[Cell]) -> dict[Cell, s
 
 
 def _walls(lines: HopperLines, farm: FoundFarm, entry: Box) -> Iterator[Cell]:
-    """The open cells beside the hoppers or the track of a dry entry.
+    """The open cells beside an entry's hoppers or track, or on the banks of its water.
 
     Drops that hopped there would lie beside the farm, and a setting would get the blame.
     """
     west, y, north, east, _, south = map(floor, entry)
     parts = farm.parts
-    if (west, y, north) in parts.get("stream", ()):
+    is_wet = lines.name((west, y, north)) == "water" or (west, y, north) in parts.get("stream", ())
+    if is_wet and farm.setup:  # it has a lid
         return
     ways = (cell for kind in ("collector", "filter", "stream") for cell in parts.get(kind, ()))
     caught = {(x, z) for x, level, z in ways if y - 1 <= level <= y}
     caught |= {(x, z) for x, level, z in parts.get("track", ()) if y - 2 <= level <= y}
     caught |= set(product(range(west, east + 1), range(north, south + 1)))
-    levels = (y,) if entry[1] == y else (y, y + 1)  # a slab or a carpet raises the hop
+    # Water, a slab or a carpet raises the hop.
+    levels = (y + 1,) if is_wet else (y,) if entry[1] == y else (y, y + 1)
     xs, zs = range(west - _HOP, east + _HOP + 1), range(north - _HOP, south + _HOP + 1)
     for x, z in product(xs, zs):
         around = product((x - 1, x, x + 1), (z - 1, z, z + 1))

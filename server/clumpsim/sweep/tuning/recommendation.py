@@ -11,7 +11,7 @@ from clumpsim.sweep import mod
 from clumpsim.sweep.advice import NEARLY_ALL, Tone, is_worthwhile
 from clumpsim.sweep.comparison import TOLERANCE, Verdict
 from clumpsim.sweep.plan import PLAIN_GAME, Setting
-from clumpsim.sweep.results import amount
+from clumpsim.sweep.results import amount, list_names
 from clumpsim.sweep.tuning.candidates import BEYOND, changes
 from clumpsim.sweep.tuning.edits import in_own_terms, key_name, key_value, lines_to_apply
 from clumpsim.sweep.tuning.evidence import Evidence, Harm
@@ -65,10 +65,6 @@ def objection(subject: Subject, setting: Setting) -> str:
     return ""
 
 
-def list_names(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-
 def describe_harms(harms: Sequence[Harm], *, just_named: bool = True) -> str:
     """A single farm that was just named is not named again."""
     named = just_named and len(harms) == 1
@@ -118,6 +114,7 @@ class _Adviser:
             headline = f"Today's settings break {_farms(broken)}"
             if all(harm.farm.is_standard for harm in harms):
                 headline += ", but none of yours" * self._has_own
+            if any(harm.farm.is_standard for harm in harms):
                 reasons[0] += f" {_STANDARD_FARMS}"
         elif unsavable:
             headline = "Today's max_clump_size can lose items when the server restarts"
@@ -209,9 +206,12 @@ class _Adviser:
         gain = f"the best leaves {amount(best)}, which is too small a gain"
         if amount(best) == amount(now):
             gain = "none leaves fewer"
+        harmless = "the settings that harm no farm"
+        if any(one.name == BEYOND for one in self._rules):
+            harmless += f", up to {self._name_radius(max(self._possible, key=self._radius))}"
         return (
             "Every farm that was tested works today, and nothing is gained by a change. They hold "
-            f"{amount(now)} entities on average; of the settings that harm no farm, {gain}."
+            f"{amount(now)} entities on average; of {harmless}, {gain}."
         )
 
     def _left(self, setting: Setting) -> list[Harm]:

@@ -128,9 +128,8 @@ def select_sites(source: SaveSource, worlds: Worlds, reach: float) -> Selection:
 
 def neighbours(site: Site, among: Iterable[Site], reach: float) -> list[Site]:
     gaps = {other: site.gap_to(other) for other in among if other is not site}
-    return sorted((one for one in gaps if gaps[one] <= reach), key=gaps.__getitem__)[
-        :NEIGHBOURS_MAX
-    ]
+    near = (one for one in gaps if gaps[one] <= reach)
+    return sorted(near, key=gaps.__getitem__)[:NEIGHBOURS_MAX]
 
 
 def hull(areas: Iterable[Sequence[float]]) -> tuple[int, int, int, int]:

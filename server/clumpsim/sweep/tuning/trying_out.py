@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from clumpsim.commands.counter_sites import counter_cells
 from clumpsim.core.errors import InputError
+from clumpsim.core.text import spell_place
 from clumpsim.gamedata.traits import COLOURS
 from clumpsim.measuring import TOTAL
 from clumpsim.scenario import Run, Scenario
+from clumpsim.sweep.comparison import Verdict
 from clumpsim.sweep.defaults import DEFAULT_SEEDS, STANDARD_SEEDS
-from clumpsim.sweep.plan import PLAIN_GAME, check_length
+from clumpsim.sweep.plan import PLAIN_GAME, Setting, check_length
 from clumpsim.sweep.results import amount
 from clumpsim.sweep.save_source import SaveSource
 from clumpsim.sweep.tuning.evidence import FarmResults
@@ -18,6 +20,7 @@ from clumpsim.sweep.tuning.inflows import (
     HEAVY_MIN,
     Setup,
     drops_for,
+    entries_for,
     first_setup,
     set_up,
     stocked_cells,
@@ -25,11 +28,13 @@ from clumpsim.sweep.tuning.inflows import (
 from clumpsim.sweep.tuning.own_settings import own_rules
 from clumpsim.sweep.tuning.preparing import prepare_place
 from clumpsim.sweep.tuning.sites import Selection, Site, neighbours
+from clumpsim.sweep.tuning.strays import Strays, find_strays
 from clumpsim.sweep.tuning.subject import Subject
 from clumpsim.sweep.tuning.survey import Survey
 from clumpsim.sweep.tuning.worlds import Worlds
 from clumpsim.sweep.warnings import Finding
 
+_AVOIDED_MAX = 3  # entries of one farm
 _LOADING = "loading the farms"
 _STAGE = "trying out the farms"
 
@@ -48,11 +53,12 @@ class TryOut:
         source: SaveSource,
         worlds: Worlds,
         subject: Subject,
+        today: Setting,
         survey: Survey,
         seeds: int | None,
     ) -> None:
         self._source, self._worlds, self._survey, self._seeds = source, worlds, survey, seeds
-        self._subject = subject
+        self._subject, self._today = subject, today
         self._candidates: dict[Site, _Candidate] = {}
 
     def farms(self, selection: Selection, reach: float) -> tuple[list[Farm], Selection]:
@@ -84,7 +90,7 @@ class TryOut:
         loaded = [self._candidates[site] for site in sites if not self._candidates[site].cases]
         self._settle([(one, first_setup(one.site)) for one in loaded], "heavy")
         lighter = [
-            (one, replace(heavy, per_hour=heavy.per_hour * INFLOWS["light"]))
+            (one, replace(heavy, per_hour=heavy.per_hour * INFLOWS["light"], longer=False))
             for one in loaded
             for heavy in one.working
             if heavy.per_hour
@@ -114,15 +120,32 @@ class TryOut:
         while trying:
             farms = [self._farm(candidate, setup, inflow) for candidate, setup in trying]
             self._survey.run(((farm, PLAIN_GAME) for farm in farms), _STAGE)
+            working = filter(self._survey.works, farms)
+            self._survey.run(((farm, self._today) for farm in working), _STAGE)
             again = []
             for (candidate, setup), farm in zip(trying, farms, strict=True):
-                results = self._survey.results(farm)
-                if results.problem and (other := self._remedy(candidate, setup, results)):
+                problem, other = self._judge(candidate, setup, farm)
+                if other:
                     again.append((candidate, other))
                     continue
-                candidate.working[:0] = [] if results.problem else [setup]
-                candidate.cases.insert(0, farm if candidate.working else replace(farm, inflow=None))
+                candidate.working[:0] = [] if problem else [setup]
+                case = replace(farm, obstacle=problem) if self._survey.works(farm) else farm
+                candidate.cases.insert(0, case if candidate.working else replace(case, inflow=None))
             trying = again
+
+    def _judge(
+        self, candidate: _Candidate, setup: Setup, farm: Farm
+    ) -> tuple[Finding | None, Setup | None]:
+        """What is wrong with a farm as it was run, and the setup to try next."""
+        results = self._survey.results(farm, [self._today])
+        if results.problem:
+            return results.problem, self._remedy(candidate, setup, results)
+        if setup.per_hour and (strays := find_strays(results.trials[PLAIN_GAME], farm.litter)):
+            return strays.finding, _remedy_for_strays(strays, candidate, setup)
+        is_unsettled = results.shortfalls[self._today].verdict == Verdict.NO_RATE
+        if is_unsettled and not setup.longer and self._source.ticks is None:
+            return None, replace(setup, longer=True)
+        return None, None
 
     def _farm(self, candidate: _Candidate, setup: Setup, inflow: str) -> Farm:
         blank, site = candidate.blank, candidate.site
@@ -133,6 +156,9 @@ class TryOut:
             said.append("Its hoppers and storage are emptied first, as their stock hid its rate.")
         if setup.only_main_entry:
             said.append("Only its main entry and its likeliest item are used: with all, it failed.")
+        for box in setup.avoided:
+            place = spell_place(box[:3])
+            said.append(f"The entry at {place} is not used, as drops there miss its hoppers.")
         first = first_setup(site).per_hour
         if inflow == "heavy" and first and setup.per_hour != first:
             said.append(f"In the plain game it did not work at {amount(first)} items an hour.")
@@ -180,6 +206,18 @@ class TryOut:
                 counters=dict.fromkeys(colours, ""),
             )
             return
+
+
+def _remedy_for_strays(strays: Strays, candidate: _Candidate, setup: Setup) -> Setup | None:
+    """Without the entry that is nearest to the pile, or else at half the rate."""
+    assert candidate.site.found
+    entries = entries_for(candidate.site.found, setup)
+    if len(entries) > 1 and len(setup.avoided) < _AVOIDED_MAX:
+        used = entries[:1] if setup.only_main_entry else entries
+        return replace(setup, avoided=(*setup.avoided, strays.nearest(used)))
+    if setup.per_hour and setup.per_hour > HEAVY_MIN and not candidate.working:
+        return replace(setup, per_hour=setup.per_hour / 2)
+    return None
 
 
 def _items(candidate: _Candidate) -> set[str]:

@@ -10,7 +10,7 @@ from clumpsim.core.errors import InputError
 from clumpsim.importers.anvil import dimensions
 from clumpsim.importers.installation.archive import unpacked
 from clumpsim.importers.installation.detected import DetectedServer
-from clumpsim.importers.installation.layout import is_world, main_world
+from clumpsim.importers.installation.layout import further_worlds
 from clumpsim.importers.installation.opening import open_source
 from clumpsim.importers.loading import import_world
 from clumpsim.importers.request import ARCHIVE_SUFFIX, Request, no_progress
@@ -56,7 +56,7 @@ class Worlds:
         self._servers = {self.main: self.server}
         self._folders = {"": root}
         if is_a_server(root) and self.server.name not in SERVERS_OF_THE_MOD and save:
-            self._folders |= {folder.name: folder for folder in _further_worlds(root)}
+            self._folders |= {folder.name: folder for folder in further_worlds(root)}
 
     def settings(self, world: WorldName) -> DetectedServer:
         if world not in self._servers:
@@ -124,18 +124,3 @@ def open_worlds(source: SaveSource) -> Iterator[Worlds]:
         if opened:
             raise
         raise InputError(f"{path}: {error}") from None
-
-
-def _further_worlds(root: Path) -> list[Path]:
-    """Those that a plugin may load beside the main one."""
-    main = main_world(root)
-    folders = [one for one in sorted(main.parent.iterdir()) if _is_readable_world(one)]
-    parts = {other for folder in folders for other in dimensions.sibling_worlds(folder)}
-    return [folder for folder in folders if folder != main and folder not in parts]
-
-
-def _is_readable_world(folder: Path) -> bool:
-    try:
-        return folder.is_dir() and is_world(folder)
-    except OSError:
-        return False
