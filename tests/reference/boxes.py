@@ -1,6 +1,7 @@
 """The items inside shulker boxes and bundles."""
 
 from collections import Counter
+from functools import cache
 
 from clumpsim.gamedata.items import Kind
 from clumpsim.nbt import snbt
@@ -8,6 +9,7 @@ from clumpsim.nbt.stacks import read_stack
 from tests.reference.slots import contents
 
 
+@cache  # parsing it in every tick would take a third of the proofs' time
 def component(kind, name):
     return snbt.read(kind.components or "{}").value.get(f"minecraft:{name}")
 
