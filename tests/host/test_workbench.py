@@ -119,7 +119,9 @@ def test_filters_are_not_backed_up_but_a_jammed_line_stays_so():
 
 def test_a_loader_at_its_full_rate_is_not_backed_up():
     simulation = served(scenario.load(SORTER.with_name("loader.toml")))
-    assert flow_after(simulation, 60_000)["delivered"]["per_hour"] == pytest.approx(9000, 0.02)
+    flow = flow_after(simulation, 90_000)
+    for rate in (flow["delivered"], flow["counters"]["white"]):  # its window has three boxes
+        assert rate["per_hour"] == pytest.approx(9000, 0.003)
     assert simulation.status()["backed_up"] == []
 
 

@@ -39,6 +39,7 @@ class LiveSampler:
 
     def __init__(self, run: Run) -> None:
         self.run = run
+        run.world.counters.watch()  # readings are too coarse to time a few filled boxes
         self._first_new_id = run.world.next_id
         self._very_first: Reading | None = None
         self._supplies = Supplies(frozenset(), frozenset())
