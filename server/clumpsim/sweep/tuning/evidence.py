@@ -6,10 +6,11 @@ from functools import cache
 from statistics import fmean
 
 from clumpsim.measuring import Outcome
+from clumpsim.scenario.rates import inflows
 from clumpsim.sweep.advice import too_short_to_compare
 from clumpsim.sweep.comparison import STATUS, Shortfall, Verdict
 from clumpsim.sweep.plan import PLAIN_GAME, Setting
-from clumpsim.sweep.results import Results, Trial
+from clumpsim.sweep.results import Results, Trial, amount
 from clumpsim.sweep.tuning.farms import INFLOWS, Farm
 from clumpsim.sweep.tuning.harm import find_harm
 from clumpsim.sweep.warnings import Finding, find_problems
@@ -56,7 +57,8 @@ class Harm:
 
     def describe(self) -> str:
         """It follows the farm's name."""
-        inflow = f"under a {self.farm.case} " * (self.farm.inflow in INFLOWS)
+        per_hour = amount(sum(one.per_hour for one in inflows(self.farm.scenario)))
+        inflow = f"under a {self.farm.case} ({per_hour} an hour) " * (self.farm.inflow in INFLOWS)
         caveat = ", though the seeds disagree" * (self.found.verdict == Verdict.UNSURE)
         return f"{inflow}it {self.found.text}{caveat}"
 
@@ -66,6 +68,7 @@ class Evidence:
         """The plain game is the first setting."""
         self.settings, self.farms = settings, farms
         self.tested = [one for one in farms if not one.problem]
+        self.own = [one for one in farms if not one.farm.is_standard]
         self.untested = [one for one in farms if one.problem]
         self.by_name: dict[str, list[FarmResults]] = {}
         for one in farms:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from clumpsim.core.text import counted, spell_place
+from clumpsim.core.text import counted
 from clumpsim.idle_rules import why_idle
 from clumpsim.rules import Rules, spell
 from clumpsim.scenario.rates import choose_inflows, total_rate
@@ -18,7 +18,6 @@ from clumpsim.sweep.assumptions import (
     describe_setup,
     shortened,
 )
-from clumpsim.sweep.defaults import FARMS_MAX
 from clumpsim.sweep.plan import PLAIN_GAME, Axes, Job, Setting
 from clumpsim.sweep.report import render_page
 from clumpsim.sweep.results import amount
@@ -27,15 +26,13 @@ from clumpsim.sweep.terminal import paragraph
 from clumpsim.sweep.tuning import maps, tables
 from clumpsim.sweep.tuning.candidates import changes
 from clumpsim.sweep.tuning.cards import FarmCard, make_card
+from clumpsim.sweep.tuning.caveats import caveats_on_coverage, caveats_on_runs
 from clumpsim.sweep.tuning.edits import in_own_terms
 from clumpsim.sweep.tuning.evidence import Evidence, FarmResults
 from clumpsim.sweep.tuning.recommendation import Recommendation
 from clumpsim.sweep.tuning.sites import Selection
 from clumpsim.sweep.tuning.subject import MOD, Subject
-from clumpsim.sweep.warnings import Finding, find_warnings
-
-_LITTER_MIN = 100  # entities that are worth a warning
-_DROP_OPTION = "--drop ITEM PER_HOUR X Y Z X Y Z"
+from clumpsim.sweep.warnings import Finding
 
 
 @dataclass(frozen=True)
@@ -81,7 +78,7 @@ class Presentation:
     @cached_property
     def notes(self) -> list[str]:
         """Of the runs of a scenario or a build, and of rules that were named in vain."""
-        notes = [note for one in self._own if not one.farm.site for note in one.notes]
+        notes = [note for one in self.evidence.own if not one.farm.site for note in one.notes]
         for name in dict.fromkeys([*self.subject.named, *self.axes]):
             causes = [why_idle(name, rules) for rules in self._all_rules[1:]]
             if all(causes):
@@ -90,7 +87,8 @@ class Presentation:
 
     @cached_property
     def warnings(self) -> list[Finding]:
-        return [*self._warnings_on_runs(), *self._warnings_on_coverage()]
+        coverage = caveats_on_coverage(self.evidence, self.cards, self.selection, self.lead_in)
+        return [*caveats_on_runs(self.evidence, self.cards), *coverage]
 
     @property
     def how_to_apply(self) -> str:
@@ -132,7 +130,7 @@ class Presentation:
     def rows(self) -> list[dict[str, Any]]:
         first, *others = self._all_rules
         shown = {"server", *(name for one in others for name in changes(others[0], one))}
-        shown.update(self.axes, *(one.farm.own_rules for one in self._own))
+        shown.update(self.axes, *(one.farm.own_rules for one in self.evidence.own))
         names = [name for name in first if name in shown]
         with_merge = any(setting.merge for setting in self.evidence.settings)
         rows: dict[object, dict[str, Any]] = {}
@@ -140,17 +138,14 @@ class Presentation:
             for one in view.evidence.farms:
                 for setting, results in one.results.items():
                     trial, farm = one.trials[setting], one.farm
+                    merge = {"merge": setting.name if setting.merge else None}
                     for seed, outcome in zip(results.plan.seeds, trial.outcomes, strict=True):
                         # Settings that differ only in a key which its world ignores share a run.
                         run = farm.label, farm.as_run(setting) if farm.site else setting, seed
                         rows[run] = (
                             {"farm": farm.key, "inflow": farm.inflow}
                             | {name: outcome.rules[name] for name in names}
-                            | (
-                                {"merge": setting.name if setting.merge else None}
-                                if with_merge
-                                else {}
-                            )
+                            | (merge if with_merge else {})
                             | {"status": one.status(setting)}
                             | run_figures(results, Job(setting, seed), outcome)
                         )
@@ -189,10 +184,6 @@ class Presentation:
             maps=maps,
         )
 
-    @property
-    def _own(self) -> list[FarmResults]:
-        return [one for one in self.evidence.farms if not one.farm.is_standard]
-
     @cached_property
     def _all_rules(self) -> list[Rules]:
         return [Rules(setting.rules) for setting in self.evidence.settings]
@@ -205,7 +196,9 @@ class Presentation:
         return list(files.notes) if files and files.name in self.axes["server"] else []
 
     def _describe_own_rules(self) -> Iterator[str]:
-        by_world = {one.farm.site.world: one.farm.own_rules for one in self._own if one.farm.site}
+        by_world = {
+            one.farm.site.world: one.farm.own_rules for one in self.evidence.own if one.farm.site
+        }
         for world, rules in by_world.items():
             if own := {name: value for name, value in rules.items() if name != "server"}:
                 values = in_own_terms(self.subject, own, ", ")
@@ -243,58 +236,6 @@ class Presentation:
             "settings": [setting_data(t, one.shortfalls.get(s)) for s, t in one.trials.items()],
         }
 
-    def _warnings_on_runs(self) -> Iterator[Finding]:
-        """A farm of a save has its reason on its card."""
-        evidence = self.evidence
-        for one in evidence.untested if evidence.tested else ():
-            if (problem := one.problem) and not one.farm.site:
-                text = f"{problem.title}. {problem.text}"
-                yield Finding(f"Not tested: {one.farm.label}", text, problem.options)
-        for one in self._own:
-            if not one.farm.site:
-                yield from find_warnings(list(one.results.values())[-1], None)
-        for name, card in self.cards.items():
-            if (litter := len(card.cases[0].farm.litter)) >= _LITTER_MIN:
-                text = (
-                    f"{litter:,} item entities lay around {name}, and are not in these figures. "
-                    "A wide radius merges those too, but piles beside a stream may then swallow "
-                    "its items. To test that, make the save the source of a scenario."
-                )
-                yield Finding("Old piles are left out", text)
-            runs = (run for one in card.cases for t in one.trials.values() for run in t.outcomes)
-            if any(run.figures["reached_edge"] for run in runs):
-                text = f"Some items of {name} reached the edge of what is loaded, and stayed there."
-                yield Finding("Items at the edge", text)
-
-    def _warnings_on_coverage(self) -> Iterator[Finding]:
-        selection, farms = self.selection, self.evidence.farms
-        if not (selection or any(one.farm.is_standard for one in farms)):
-            return
-        found = sum(1 for site in selection.sites if site.found) if selection else 0
-        if selection and selection.total > found:
-            title = f"{found:,} of the {counted(selection.total, 'farm')} that were found "
-            title += f"{'is' if found == 1 else 'are'} tried"
-            text = (
-                "The advice says nothing of the others, which the report lists. Raise --max-farms, "
-                f"up to {FARMS_MAX}, search one part with --area, or choose farms by their places:"
-            )
-            options = (f"--farm {spell_place(site.place)}" for site in selection.others[:1])
-            yield Finding(title, text, "".join(options))
-        if untested := [card for card in self.cards.values() if card.status == "untested"]:
-            title = f"{len(untested):,} of your farms {'is' if len(untested) == 1 else 'are'}"
-            text = "Such a farm fails in the plain game as it is run here, so the advice says "
-            yield Finding(f"{title} not tested", text + "nothing of it.")
-        if all(one.problem for one in self._own):
-            text = "They are our own designs, not this server's."
-            if selection and selection.searched and not selection.total:
-                text += " No farm was found in its save."
-            text += " To test one of yours, name the item, the rate and the box in which it falls:"
-            drop = f"{self.lead_in} {_DROP_OPTION}".lstrip()
-            yield Finding("Only the standard farms are tested", text, drop)
-        elif not selection:
-            text = "With --run or a scenario, only the farms that a drop names are tested."
-            yield Finding("Your other farms are not tested", text)
-
     def _assumptions(self) -> dict[str, list[str]]:
         subject, assumptions = self.subject, {}
         if self.compares_servers:
@@ -305,7 +246,7 @@ class Presentation:
         assumptions["Rules tried"] = [
             f"{name}={','.join(map(spell, values))}" for name, values in self.axes.items()
         ]
-        for one in self._own:
+        for one in self.evidence.own:
             if not one.farm.site:
                 plain = one.results[PLAIN_GAME]
                 assumptions |= describe_setup(one.farm.scenario, plain.counters, one.notes)

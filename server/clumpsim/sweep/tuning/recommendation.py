@@ -18,6 +18,10 @@ from clumpsim.sweep.tuning.evidence import Evidence, Harm
 from clumpsim.sweep.tuning.subject import MOD, Subject
 
 _FARMS_NAMED_MAX = 3
+_WITHOUT_THE_MOD = (
+    "Without the mod, every farm that was tested works. With it, a hopper takes one item at a "
+    "time, even if clumping is off."
+)
 _STANDARD_FARMS = "A standard farm is our own design, and stands for what players may yet build."
 
 
@@ -123,6 +127,8 @@ class _Adviser:
             tone, headline = "neutral", "Keep today's settings" if has_keys else "Leave the mod off"
         else:
             tone, headline = "good", self._name_the_change(choice or self._today)
+        if self._subject.server == MOD and broken and self._left(choice or self._today):
+            reasons.append(_WITHOUT_THE_MOD)
         if choice is None:
             reasons.append("No setting that was tried does better without harming a farm.")
             if not unsavable:
