@@ -237,6 +237,7 @@ def test_the_mods_cap_is_lowered_even_if_it_breaks_a_farm_at_every_radius():
     Path("fabric/server.properties").touch()
     advice = run_command("--rule merge_radius=1", "fabric")
     assert advice["headline"].startswith("Today's settings break your farm at 0 ")
+    assert "Without the mod, every farm that was tested works." in advice["reason"]
     assert advice["recommended"] == {"max_clump_size": 99}
     assert advice["apply"][0] == "/gamerule item_clumps:max_clump_size 99"
 
