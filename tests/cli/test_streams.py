@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from scripts.make_examples import item, write_dimension
+from tests.importers.support import ground
+
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it uses the shell's redirections")
 
 
@@ -42,3 +45,9 @@ def test_the_exit_status_holds_and_nothing_strays_to_another_stream(line, status
 def test_output_that_cannot_be_written_is_one_line():
     status, _, errors = run("--version >/dev/full")
     assert (status, errors) == (2, "clumpsim: [Errno 28] No space left on device\n")
+
+
+def test_a_reader_that_leaves_during_inspect_is_no_fault_of_the_save(tmp_path):
+    save = write_dimension(tmp_path, ground(), [item("bone", (1, 64, 5))])
+    status, _, errors = run(f"inspect {save} >&$GONE")
+    assert status == 141 and "Broken pipe" not in errors

@@ -109,6 +109,8 @@ def _errors_naming(path: Path) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except BrokenPipeError:  # of our output, in which findings print while the source is open
+        raise
     except OSError as error:
         raise InputError(f"{error.filename or path}: {error.strerror}") from None
 
