@@ -16,7 +16,8 @@ run: .venv/installed viewer
 test: lint viewer
 	@# Once, before the workers would each do it.
 	$(BIN)/python -c "from clumpsim.kernels import warm_up; warm_up(print)"
-	$(BIN)/pytest -n 2 --dist loadfile $(addprefix --ignore=,$(ONLY_IN_DEBUG_MODE))
+	@# In order, so that a worker runs the browser tests together, on one page.
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(addprefix --ignore=,$(ONLY_IN_DEBUG_MODE))
 	@# The debug mode holds for a whole process, and has compiled code of its own.
 	CLUMPSIM_DEBUG=1 $(BIN)/python -c "from clumpsim.kernels import warm_up; warm_up(print)"
 	CLUMPSIM_DEBUG=1 $(BIN)/pytest -n 2 tests/proof tests/engine/test_debug_mode.py
