@@ -46,7 +46,10 @@ def program(folder, *words):
     folder.mkdir(exist_ok=True)
     with (folder / "log").open("w") as log:
         command = [sys.executable, "-m", *words]
+        # A child inherits an ignored SIGINT, as it is when the tests run in the background.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         process = psutil.Popen(command, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
+        signal.signal(signal.SIGINT, inherited)
     try:
         yield process
     finally:
