@@ -45,6 +45,24 @@ MACHINES = [
     "setblock 13 64 5 redstone_block",
     1,
 ]
+# What the browser's tools send, on the example collector.
+WORKBENCH = [
+    "drop add bone 9000 1 68 1 2 68 2",
+    "drop add string 18000 1 68 2 3 68 3",
+    "setblock 4 63 0 chest{Items:[{id:egg,count:3}]}",
+    "setblock 0 64 9 hopper[facing=east]",
+    "feed add coal 9000 0 64 9",
+    "counter add 0 64 9",
+    "gauge add 4 64 0 5 68 4",
+    "player Walker spawn at 0 64 20",
+    "player Walker move forward while_connected",
+    40,
+    None,
+    "drop remove 1",
+    "gauge remove 1",
+    "player Walker stop",
+    32,
+]
 
 
 def main():
@@ -52,8 +70,10 @@ def main():
         write_collector(Path(folder, "collector.litematic"))
         Path(folder, "kept.toml").write_text(BUSY + MORE, encoding="utf-8")
         scenario = load(Path(folder, "kept.toml")).override(rules={"max_clump_size": 500})
+        collector = load(Path(folder, "collector.litematic"))
     keep("", SCRIPT, scenario)
     keep("-machines", MACHINES, load(ROOT / "configs" / "loader.toml"))
+    keep("-workbench", WORKBENCH, collector)
 
 
 def keep(suffix, script, scenario):

@@ -20,9 +20,10 @@ def holds(found, wanted):
 
 
 VERSIONS = range(1, FORMAT_VERSION + 1)
+FURTHER = [f"{version}-{kind}" for version in VERSIONS[1:] for kind in ("machines", "workbench")]
 
 
-@pytest.mark.parametrize("name", [*VERSIONS, *(f"{version}-machines" for version in VERSIONS[1:])])
+@pytest.mark.parametrize("name", [*VERSIONS, *FURTHER])
 def test_a_kept_run_opens_whole(name, tmp_path, capsys):
     kept = Path(__file__).parents[1] / "runs" / "kept" / f"format-{name}.clump"
     facts = json.loads(kept.with_suffix(".json").read_text("utf-8"))
