@@ -6,6 +6,7 @@ import numpy as np
 
 from clumpsim.commands.supplies import supply_from_text
 from clumpsim.core.errors import InputError
+from clumpsim.core.text import bare_id
 from clumpsim.engine.block_entities.supply import Supply
 from clumpsim.gamedata.items import Kind
 from clumpsim.nbt import snbt
@@ -23,10 +24,10 @@ def spell_item(kind: Kind) -> str:
     named = dict(snbt.read(kind.components).value) if kind.components else {}
     old_tag = snbt.canonical(named.pop(OLD_TAG)) if OLD_TAG in named else ""
     components = ",".join(
-        name if name.startswith("!") else f"{_bare(name)}={snbt.canonical(tag)}"
+        name if name.startswith("!") else f"{bare_id(name)}={snbt.canonical(tag)}"
         for name, tag in named.items()
     )
-    return _bare(kind.item) + (f"[{components}]" if components else "") + old_tag
+    return bare_id(kind.item) + (f"[{components}]" if components else "") + old_tag
 
 
 def spell_mix(supply: Supply) -> str:
@@ -48,8 +49,8 @@ def settings_of(supply: Supply) -> dict[str, int | str]:
 
 def _spell_offer(kind: Kind) -> str:
     """A filled box gets the short form if that reads back as the very same box."""
-    inside = {_bare(item): count for item, count in items_in(kind).items()}
-    box = "box" if kind.item == "minecraft:shulker_box" else _bare(kind.item)
+    inside = {bare_id(item): count for item, count in items_in(kind).items()}
+    box = "box" if kind.item == "minecraft:shulker_box" else bare_id(kind.item)
     counted = [f"{count}x{item}" for item, count in inside.items()]
     for stacks in (inside, counted) if inside else ():
         text = f"{box}={'+'.join(stacks)}"
@@ -57,7 +58,3 @@ def _spell_offer(kind: Kind) -> str:
             if supply_from_text(text).plain_kind == kind:
                 return text
     return spell_item(kind)
-
-
-def _bare(name: str) -> str:
-    return name.removeprefix("minecraft:")

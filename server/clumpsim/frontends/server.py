@@ -16,7 +16,6 @@ from clumpsim.frontends.http.monitoring import Monitor
 from clumpsim.frontends.websocket.connection import Clients, Connection
 from clumpsim.frontends.websocket.welcome import welcome_message
 from clumpsim.host.hosting import Host, hosting
-from clumpsim.host.playback import Playback
 from clumpsim.host.simulation import Simulation
 from clumpsim.scenario import Scenario
 from clumpsim_client import wire
@@ -77,8 +76,6 @@ class WebServer:
         self.clients = Clients()
         self.monitor = Monitor(host, auth, self.clients)
         self._welcome = welcome_message(host)
-        if isinstance(host.simulation, Playback):
-            self._welcome["marks"] = host.simulation.marks
 
     async def handle(self, socket: websocket.ServerConnection) -> None:
         await Connection(socket, self.host, self.auth, self.clients).handle(self._welcome)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from clumpsim.core.geometry import Cell
 from clumpsim.core.limits import TICKS_PER_HOUR
-from clumpsim.core.text import spell_place
+from clumpsim.core.text import bare_id, spell_place
 from clumpsim.inspection.blueprint import FURNACES
 from clumpsim.inspection.dropping import calm_spot
 from clumpsim.inspection.filters import ItemFilter
@@ -57,14 +57,14 @@ def _choose_item(paths: ItemPaths, main: InputPort, filters: Mapping[Cell, ItemF
     """One that the machine accepts."""
     for kind, _ in paths.stacks(main.cell):
         if main.takes == "filled boxes" and (packed := items_in(kind)):
-            return _bare(packed.most_common(1)[0][0])
+            return bare_id(packed.most_common(1)[0][0])
     for cell in main.reach:
         # Items do not pass through a chest that lists them; a hopper or a cart draws from it.
         lists = (at for at in sorted(paths.back.get(cell, ())) if not paths.lines.is_hopper(at))
         for at in (cell, *lists):
             for kind, _ in filters[at].passed if at in filters else ():
                 if not kind.components:
-                    return _bare(kind.item)
+                    return bare_id(kind.item)
         if paths.name(cell) in ACCEPTED and cell not in paths.box_places:
             return ACCEPTED[paths.name(cell)]
     return ANY_ITEM
@@ -115,10 +115,6 @@ def _measurement(paths: ItemPaths, output: OutputPort) -> list[str]:
         return ["--counter", *_words(paths.ahead(output.cell))]
     is_stuck = paths.lines.is_hopper(output.cell)  # a counter there would count what it passes on
     return [] if is_stuck else ["--counter", *_words(output.cell)]
-
-
-def _bare(item: str) -> str:
-    return item.removeprefix("minecraft:")
 
 
 def _words(*cells: Cell) -> list[str]:

@@ -1,14 +1,15 @@
-"""A breadth-first search among cells."""
+"""A breadth-first search among cells, or the squares of a grid."""
 
 from collections.abc import Callable, Iterable
 from math import inf
+from typing import TypeVar
 
-from clumpsim.core.geometry import Cell
+Node = TypeVar("Node", bound=tuple[int, ...])
 
 
 def spread(
-    first: Iterable[Cell], neighbours: Callable[[Cell], Iterable[Cell]], most: float = inf
-) -> list[Cell]:
+    first: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]], most: float = inf
+) -> list[Node]:
     """The first cells and about so many that can be reached from them, the nearest first."""
     found = list(dict.fromkeys(first))
     seen = set(found)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from clumpsim.core.text import counted
+from clumpsim.core.text import bare_id, counted, spell_place
 from clumpsim.measuring.model import Account, Ending, FirstBackup, SortingFault, Timing, WentIn
 from clumpsim.measuring.stock import PASSING_ITEMS
 
@@ -64,9 +64,9 @@ def describe_faults(account: Account) -> list[str]:
 
 
 def _describe_fault(fault: SortingFault) -> str:
-    items = f"{fault['items']:,} {_short(fault['item'])}"
-    its_filter = f"filter for {_short(fault['filter_item'])} at {_spell(fault['filter'])}"
-    place = f"the {fault['block']} at {_spell(fault['pos'])}"
+    items = f"{fault['items']:,} {bare_id(fault['item'])}"
+    its_filter = f"filter for {bare_id(fault['filter_item'])} at {spell_place(fault['filter'])}"
+    place = f"the {fault['block']} at {spell_place(fault['pos'])}"
     if fault["fault"] == "misrouted":
         return f"Misrouted: {items} reached {place}, behind the {its_filter}."
     if fault["fault"] == "passed_filter":
@@ -75,7 +75,7 @@ def _describe_fault(fault: SortingFault) -> str:
 
 
 def _describe_backup(backup: FirstBackup) -> str:
-    place = f"the {backup['block'] or 'ground'} at {_spell(backup['pos'])}"
+    place = f"the {backup['block'] or 'ground'} at {spell_place(backup['pos'])}"
     if backup["refusing"]:
         return f"First to back up: {place}, which refused its feed in tick {backup['tick']:,}."
     return f"First to back up: {place}, between ticks {backup['after']:,} and {backup['tick']:,}."
@@ -119,7 +119,7 @@ def with_few_containers(ended: Sequence[Ending]) -> list[Ending]:
 
 
 def describe_ending(ending: Ending) -> str:
-    pos = _spell(ending.get("pos", ()))
+    pos = spell_place(ending.get("pos", ()))
     if ending["place"] == "counter":
         return f"taken by the {ending['counter']} counter"
     if ending["place"] == "lost":
@@ -134,16 +134,8 @@ def describe_ending(ending: Ending) -> str:
 
 def list_items(by_item: Mapping[str, int]) -> str:
     if len(by_item) == 1:
-        return _short(next(iter(by_item)))
-    parts = [f"{count:,} {_short(item)}" for item, count in by_item.items()]
+        return bare_id(next(iter(by_item)))
+    parts = [f"{count:,} {bare_id(item)}" for item, count in by_item.items()]
     if len(parts) > ITEMS_SHOWN + 1:
         parts[ITEMS_SHOWN:] = [f"and {len(parts) - ITEMS_SHOWN:,} other kinds"]
     return ", ".join(parts) or "no net change"
-
-
-def _short(item: str) -> str:
-    return item.removeprefix("minecraft:")
-
-
-def _spell(pos: Sequence[int]) -> str:
-    return " ".join(map(str, pos))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from clumpsim.core.limits import TICKS_PER_HOUR
+from clumpsim.core.text import spell_place
 from clumpsim.measuring.model import TOTAL, Backup, Flow, FullStorage, Rate
 
 
@@ -76,15 +77,15 @@ def _caveat(rate: Rate) -> str:
 
 
 def _describe_backup(backup: Backup) -> str:
-    items, place = f"{_about(backup['per_hour'])} items an hour", _spell(backup["pos"])
+    items, place = f"{_about(backup['per_hour'])} items an hour", spell_place(backup["pos"])
     if backup["place"] == "ground":
         return f"{items} are left on the ground (most at {place})"
     return f"{items} build up on the way to storage (most in the {backup['block']} at {place})"
 
 
 def _describe_storage(storage: FullStorage, now: int) -> str:
-    name, tick = f"The {storage['block']} at {_spell(storage['pos'])}", storage["tick"]
-    remedy = f"--counter {_spell(storage['pos'])} keeps it from filling."
+    name, tick = f"The {storage['block']} at {spell_place(storage['pos'])}", storage["tick"]
+    remedy = f"--counter {spell_place(storage['pos'])} keeps it from filling."
     if "player" in storage:
         name, remedy = f"{storage['player']}'s inventory", "Collect with hoppers instead."
     if tick <= now:
@@ -99,7 +100,3 @@ def _describe_storage(storage: FullStorage, now: int) -> str:
 def _about(number: float, digits: int = 3) -> str:
     """Rounded, as further digits would change with the seed."""
     return f"{float(f'{number:.{digits}g}'):,.0f}"
-
-
-def _spell(pos: Sequence[int]) -> str:
-    return " ".join(map(str, pos))

@@ -108,10 +108,6 @@ def backup_per_hour(outcome: Outcome) -> float:
     return sum(backup["per_hour"] for backup in outcome.flow["backups"])
 
 
-def list_names(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-
 def amount(value: float) -> str:
     """A figure with as many digits as a reader wants."""
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}".removesuffix(".0")

@@ -1,4 +1,5 @@
 import { MathUtils, Spherical, Vector3 } from "three";
+import { UP } from "../directions";
 import type { Viewer } from "../viewer";
 import { isOrbiting, isTaken, STEPS } from "./keys";
 
@@ -13,7 +14,6 @@ const FRAME_MS_MAX = 100;
 
 const ZOOMS: Record<string, number> = { "+": -1, "=": -1, "-": 1, _: 1 };
 const LIFTS: Record<string, number> = { PageUp: 1, PageDown: -1 };
-const UP = new Vector3(0, 1, 0);
 
 type Move = (steps: number) => void;
 

@@ -1,5 +1,6 @@
 import { Vector3 } from "three";
 import { appearanceOf } from "../art/appearance";
+import { UP } from "../directions";
 import { builtNear } from "../mirror/extent";
 import { uncut } from "../mirror/rays";
 import { FLOOR_Y } from "../net/protocol";
@@ -11,7 +12,6 @@ const NO_CUT = Number.POSITIVE_INFINITY;
 const SAMPLES_MAX = 40;
 const SLIDER_REACH = 32;
 const FLOATING_HEIGHT = 3; // the camera's target is in mid-air from this height above the blocks
-const UP = new Vector3(0, 1, 0);
 
 /** Leaves out the blocks from some height up, to show a farm that has a roof or is underground. */
 export class Cutaway {

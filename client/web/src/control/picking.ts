@@ -1,5 +1,6 @@
 import { Box3, Ray, Vector3 } from "three";
 import { pileRadius } from "../art/item-shapes";
+import { DOWN } from "../directions";
 import type { BlockHit } from "../mirror/rays";
 import { PLAYER_HEIGHT } from "../scene/players";
 import type { Viewer } from "../viewer";
@@ -7,7 +8,6 @@ import { isClear, isSolid, type Pixel } from "./aim";
 import { boxOf } from "./choice-box";
 import { type Choice, isSame } from "./selection";
 
-const DOWN = new Vector3(0, -1, 0);
 const UNDER_REACH = 2;
 // An entity in a hopper or a wall is hit this far behind the block's surface.
 const ITEM_DEPTH = 0.5;

@@ -1,9 +1,9 @@
 import { MathUtils, Vector3 } from "three";
+import { UP } from "../directions";
 import type { Viewer } from "../viewer";
 import { isTaken, STEPS } from "./keys";
 
 const RISES: Record<string, number | undefined> = { PageUp: 1, PageDown: -1 };
-const UP = new Vector3(0, 1, 0);
 // The camera goes after a block that is further from its target than this share of its distance.
 const LEEWAY = 0.25;
 

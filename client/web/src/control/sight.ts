@@ -2,12 +2,12 @@
 
 import { Ray, Spherical, Vector3 } from "three";
 import { appearanceOf } from "../art/appearance";
+import { UP } from "../directions";
 import { type BlockStates, castRay } from "../mirror/rays";
 import type { Rig } from "../scene/rig";
 
 const HIDDEN_SHARE = 0.7;
 const RAY_REACH = 64;
-const UP = new Vector3(0, 1, 0);
 // Angles from straight down, in radians.
 const STEEPER_VIEWS = [0.8, 0.55, 0.3, 0.1];
 

@@ -1,4 +1,5 @@
 import { Box3, Ray, Vector3 } from "three";
+import { DOWN } from "../directions";
 import { AIR } from "../mirror/blocks";
 import { hitsAlong, uncut } from "../mirror/rays";
 import type { BlockState, Box, Triple } from "../net/protocol";
@@ -10,7 +11,6 @@ import type { Coordinates } from "./coordinates";
 const MARGIN = 2;
 const POINT_MARGIN = 3;
 const ITEM_IN_CELL = new Vector3(0.5, 0.125, 0.5);
-const DOWN = new Vector3(0, -1, 0);
 
 /** Flies the camera to a place, and sees to it that the place shows once its blocks have come. */
 export class Travel {

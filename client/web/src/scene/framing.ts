@@ -1,11 +1,11 @@
 import { Box2, type Box3, MathUtils, Matrix4, Vector2, Vector3 } from "three";
+import { UP } from "../directions";
 
 export const DISTANCE_MAX = 1500;
 const DISTANCE_MIN = 10;
 const FILLED_SHARE = 0.94;
 // A box stays in the middle of the window if that leaves it this share of the area's size.
 const CENTRED_SHARE_MIN = 0.55;
-const UP = new Vector3(0, 1, 0);
 
 /** From a box to a camera that has not seen it yet. A long one is seen from its broad side. */
 export function openingDirection(box: Box3): Vector3 {

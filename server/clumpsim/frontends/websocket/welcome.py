@@ -6,6 +6,7 @@ from clumpsim.core import limits
 from clumpsim.engine.journal import CAUSES
 from clumpsim.gamedata.blocks import parse_state
 from clumpsim.host.hosting import Host
+from clumpsim.host.playback import Playback
 from clumpsim.host.startup import source_kind
 from clumpsim.rules import RULES, Rule, rules_on
 from clumpsim.servers import SERVERS
@@ -33,6 +34,7 @@ def welcome_message(host: Host) -> wire.Message:
         "rules": [_describe(rule) for rule in RULES.values()],
         "servers": {name: _rules_that_act_on(name) for name in SERVERS},
         "causes": CAUSES,
+        **({"marks": host.simulation.marks} if isinstance(host.simulation, Playback) else {}),
     }
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clumpsim.gamedata.items import Kind
+from clumpsim.host.views.view_state import NAME_LENGTH_MAX
 from clumpsim_client.wire import Message
 
 PILES_MAX = 8
 _CUBE = 8  # items are counted in cubes of so many blocks; a pile is a cube and those around it
 _CANDIDATES = 32 * PILES_MAX
 _SAMPLE = 2000
-_NAME_LENGTH_MAX = 200
 # A cube's key has its x, z and y in one number. Heights beyond the last bits count as equal.
 _HEIGHT_BITS, _ACROSS_BITS = 12, 24
 _AROUND = [
@@ -68,6 +68,6 @@ def _describe(items: NDArray[Any], rows: NDArray[Any], kinds: Mapping[int, Kind]
         "box": [*places.min(axis=0).tolist(), *places.max(axis=0).tolist()],
         "entities": len(rows),
         "items": int(counts.sum(dtype=np.int64)),
-        "item": commonest.item[:_NAME_LENGTH_MAX],
-        "name": commonest.display_name[:_NAME_LENGTH_MAX],
+        "item": commonest.item[:NAME_LENGTH_MAX],
+        "name": commonest.display_name[:NAME_LENGTH_MAX],
     }

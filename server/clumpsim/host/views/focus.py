@@ -1,12 +1,13 @@
 """Where the action is, for a viewer to point its camera at."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clumpsim.inspection.spreading import spread
 from clumpsim_client.items import Items
 from clumpsim_client.wire import Region
 
@@ -57,14 +58,14 @@ def _in_largest_scene(places: NDArray[Any], weights: NDArray[Any]) -> NDArray[np
 
 def _scenes(squares: list[Square]) -> dict[Square, int]:
     """A number for each square, which it shares with those that it touches."""
-    scene_of: dict[Square, int] = {}
     occupied = dict.fromkeys(squares)
+
+    def touching(square: Square) -> Iterable[Square]:
+        x, z = square
+        return filter(occupied.__contains__, product((x - 1, x, x + 1), (z - 1, z, z + 1)))
+
+    scene_of: dict[Square, int] = {}
     for number, first in enumerate(occupied):
-        waiting = [first]
-        while waiting:
-            x, z = square = waiting.pop()
-            if square not in scene_of:
-                scene_of[square] = number
-                around = product((x - 1, x, x + 1), (z - 1, z, z + 1))
-                waiting += filter(occupied.__contains__, around)
+        if first not in scene_of:
+            scene_of |= dict.fromkeys(spread([first], touching), number)
     return scene_of

@@ -20,7 +20,7 @@ from clumpsim_client.wire import STEPS_PER_BLOCK, Message, Region
 # so that the same items stay in view from frame to frame.
 _SAMPLE_DRAWN, _SAMPLE_LEAST = 0.9, 0.7
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
-_NAME_LENGTH_MAX = 200
+NAME_LENGTH_MAX = 200
 _FOCUS_TICKS = 20
 
 
@@ -39,7 +39,7 @@ class KindTable:
     def _number(self, kind: Kind) -> int:
         number = self._numbers.setdefault((kind.item, kind.stack_size), len(self.entries))
         if number == len(self.entries):
-            item, name = kind.item[:_NAME_LENGTH_MAX], kind.display_name[:_NAME_LENGTH_MAX]
+            item, name = kind.item[:NAME_LENGTH_MAX], kind.display_name[:NAME_LENGTH_MAX]
             self.entries.append({"item": item, "name": name, "stack_size": kind.stack_size})
         return number
 

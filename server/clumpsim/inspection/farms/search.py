@@ -46,10 +46,6 @@ def find_farms(
     return found if isinstance(found, FarmSearch) else find_farms_in_contents(found)
 
 
-def find_farms_in_world(world: World) -> FarmSearch:
-    return prepare_search(world)()
-
-
 def prepare_search(world: World) -> Callable[[], FarmSearch]:
     """Takes a quick copy of a world. Another thread can then search it."""
     copy = WorldCopy(world, _COPIED_ITEMS_MAX)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from clumpsim.core.geometry import DOWN, Cell, beside
-from clumpsim.core.text import counted, spell_place
+from clumpsim.core.text import counted, list_names, spell_place
 from clumpsim.importers.anvil.dimensions import OVERWORLD
 from clumpsim.inspection.farms.entries import FarmEntry
 from clumpsim.inspection.farms.found import PartKind
@@ -65,7 +65,7 @@ def list_assumptions(
     main, others = entries[0], len(entries) - 1
     more = f", and at {counted(others, 'other place')}" if others else ""
     yield f"Items enter {_PLACES[main.way]}, at {spell_place(main.place)}{more}."
-    yield f"They are {_joined(plan.items)}, {_EVIDENCE[plan.evidence]}."
+    yield f"They are {list_names(plan.items)}, {_EVIDENCE[plan.evidence]}."
     end, others = plan.ends[0], len(plan.ends) - 1
     block = "loader's box" if end in paths.box_places else paths.name(end)
     more = f", or in {counted(others, 'other container')}" if others else ""
@@ -88,7 +88,3 @@ def list_assumptions(
 
 def _collectors(paths: ItemPaths, parts: Parts) -> list[Cell]:
     return [*parts.get("collector", ()), *filter(paths.is_open, parts.get("filter", ()))]
-
-
-def _joined(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from clumpsim.core.text import spell_place
+from clumpsim.core.text import list_names, spell_place
 from clumpsim.rules import Rules
 from clumpsim.scenario.model import Drop
 from clumpsim.scenario.rates import inflows
 from clumpsim.sweep.plan import Setting
-from clumpsim.sweep.results import amount, list_names
+from clumpsim.sweep.results import amount
 from clumpsim.sweep.tuning.candidates import changes
 from clumpsim.sweep.tuning.edits import in_own_terms
 from clumpsim.sweep.tuning.evidence import Evidence, FarmResults

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from statistics import fmean
 
+from clumpsim.core.text import list_names, spell_place
 from clumpsim.measuring.model import TOTAL, Ending
 from clumpsim.sweep.comparison import (
     RATE_TOLERANCE_ITEMS,
@@ -13,7 +14,7 @@ from clumpsim.sweep.comparison import (
     judge,
     shortfall,
 )
-from clumpsim.sweep.results import Results, Trial, list_names
+from clumpsim.sweep.results import Results, Trial
 from clumpsim.sweep.tuning.farms import Farm
 
 _COUNTER_NOTE = re.compile(r"(?P<name>the \w+ counter) .*?(?P<place>-?\d+ -?\d+ -?\d+)")
@@ -95,7 +96,7 @@ def _gone_astray(baseline: Trial, trial: Trial) -> str:
         if items > TOLERANCE * _went_in(baseline) * len(baseline.outcomes):
             verbs = {"ground": "lie on the ground", "despawned": "despawn"}
             verb = verbs.get(fate, f"are lost ({fate})")
-            return f"items {verb} at {_spell(places[fate]['pos'])}"
+            return f"items {verb} at {spell_place(places[fate]['pos'])}"
     return ""
 
 
@@ -111,13 +112,9 @@ def _missorting(baseline: Trial, trial: Trial) -> Shortfall:
         return Shortfall(verdict)
     faults = (fault for outcome in trial.outcomes for fault in outcome.account["sorting_faults"])
     worst = max(faults, key=lambda fault: fault["items"])
-    item, place = worst["item"].removeprefix("minecraft:"), _spell(worst["filter"])
+    item, place = worst["item"].removeprefix("minecraft:"), spell_place(worst["filter"])
     text = _SORTING[worst["fault"]].format(item=item, filter=place)
     return Shortfall(verdict, fmean(gaps) / went_in, text)
-
-
-def _spell(cell: list[int]) -> str:
-    return " ".join(map(str, cell))
 
 
 def _went_in(trial: Trial) -> float:

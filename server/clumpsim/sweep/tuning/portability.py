@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from clumpsim.core.text import list_names
 from clumpsim.sweep.advice import Tone
 from clumpsim.sweep.guide import GUIDE, GUIDE_RULES
 from clumpsim.sweep.plan import PLAIN_GAME, Setting
-from clumpsim.sweep.results import list_names
 from clumpsim.sweep.tuning.candidates import describe
 from clumpsim.sweep.tuning.evidence import Evidence
 from clumpsim.sweep.tuning.recommendation import (

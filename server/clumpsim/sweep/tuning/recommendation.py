@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from clumpsim.core.text import counted
+from clumpsim.core.text import counted, list_names
 from clumpsim.idle_rules import effect_of
 from clumpsim.measuring.old_piles import SETTLED_TICKS
 from clumpsim.rules import Rules, Value
@@ -11,7 +11,7 @@ from clumpsim.sweep import mod
 from clumpsim.sweep.advice import NEARLY_ALL, Tone, is_worthwhile
 from clumpsim.sweep.comparison import TOLERANCE, Verdict
 from clumpsim.sweep.plan import PLAIN_GAME, Setting
-from clumpsim.sweep.results import amount, list_names
+from clumpsim.sweep.results import amount
 from clumpsim.sweep.tuning.candidates import BEYOND, changes
 from clumpsim.sweep.tuning.edits import in_own_terms, key_name, key_value, lines_to_apply
 from clumpsim.sweep.tuning.evidence import Evidence, Harm
